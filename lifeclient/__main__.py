@@ -1,0 +1,3 @@
+from lifeclient.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,3 @@
+from lifed.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,1 @@
+"""Boards, and the rules and kernels that step them."""

@@ -1,0 +1,87 @@
+"""The one interface over every engine.
+
+A board is a value: stepping or editing it gives another board and leaves it as it was. So a
+failed command has nothing to undo, and any thread may read a board while the game moves on.
+"""
+
+from abc import ABC, abstractmethod
+from typing import NamedTuple
+
+from numpy.random import Generator
+
+from lifed.engine.cells import Bitmap, Cells, inside
+from lifed.engine.rules import Rule
+from lifed.protocol.errors import LifeError
+from lifed.protocol.geometry import Edge, Region
+
+
+class Slice(NamedTuple):
+    """A short stretch of stepping."""
+
+    board: "Board"
+    generations: int
+    effort: float  # counted, not timed: 1 is a full slice, about 20 ms
+
+
+class Board(ABC):
+    rule: Rule
+    edge: Edge
+    extent: Region  # where cells may be
+
+    @property
+    @abstractmethod
+    def population(self) -> int: ...
+
+    @property
+    @abstractmethod
+    def bounds(self) -> Region | None:
+        """The smallest region that holds every live cell."""
+
+    @abstractmethod
+    def advance(self, generations: int) -> Slice:
+        """Go as many of `generations` as one slice of work allows."""
+
+    @abstractmethod
+    def bitmap(self, region: Region, scale: int = 1) -> Bitmap:
+        """For each square of `region.scaled_down(scale)`, whether any of its cells lives."""
+
+    @abstractmethod
+    def cells(self) -> Cells:
+        """The live cells in reading order."""
+
+    @abstractmethod
+    def with_cells(self, cells: Cells, alive: bool = True) -> "Board": ...
+
+    @abstractmethod
+    def with_soup(self, region: Region, density: float, random: Generator) -> "Board":
+        """With the region overwritten by random cells."""
+
+    @abstractmethod
+    def cropped(self, region: Region) -> "Board":
+        """With every cell outside the region dead."""
+
+    @abstractmethod
+    def cleared(self) -> "Board": ...
+
+    def after(self, generations: int) -> "Board":
+        """Go all the way, however long it takes."""
+        board = self
+        while generations:
+            board, done, _ = board.advance(generations)
+            generations -= done
+        return board
+
+    def check_holds(self, cells: Cells) -> None:
+        strays = cells[~inside(cells, self.extent)]
+        if not len(strays):
+            return
+        row, col = strays[0]
+        extent = self.extent
+        noun, value, first, last = (
+            ("column", col, extent.left, extent.right - 1)
+            if extent.top <= row < extent.bottom
+            else ("row", row, extent.top, extent.bottom - 1)
+        )
+        raise LifeError(
+            "out_of_bounds", f"{noun} {value} is off the board: {noun}s run from {first} to {last}"
+        )

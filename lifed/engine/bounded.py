@@ -1,0 +1,143 @@
+"""A board with edges, one bit a cell. The bits past the last column are always zero."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+from numpy.random import Generator
+from numpy.typing import NDArray
+
+from lifed.engine.board import Board, Slice
+from lifed.engine.cells import Bitmap, Cells, Words, check_listable, pack, unpack
+from lifed.engine.layout import SCRATCH_WORDS, SPAN, layout_for
+from lifed.engine.rules import Rule
+from lifed.protocol.errors import LifeError
+from lifed.protocol.geometry import Edge, Region
+from lifed.protocol.limits import MAX_BOARD_CELLS
+
+_SLICE_WORDS = 30_000_000  # word updates in a slice
+_PASS_OVERHEAD_WORDS = 15_000
+_SOUP_CELLS_AT_ONCE = 2**22
+
+
+@dataclass(frozen=True, eq=False)
+class BoundedBoard(Board):
+    rule: Rule
+    edge: Edge
+    extent: Region
+    words: Words
+    # The span of the pass that led here, and the tiles that another such pass could change.
+    restless: tuple[int, NDArray[np.bool_]] | None = None
+
+    @classmethod
+    def empty(cls, rows: int, cols: int, edge: Edge, rule: Rule) -> "BoundedBoard":
+        words = -(-cols // 64)
+        if rows * words * 64 > MAX_BOARD_CELLS:
+            raise LifeError(
+                "too_big",
+                f"{rows:,} rows by {cols:,} columns is over the board size limit "
+                f"of {MAX_BOARD_CELLS:,} cells",
+            )
+        return cls(rule, edge, Region(0, 0, rows, cols), np.zeros((rows, words), np.uint64))
+
+    @cached_property
+    def population(self) -> int:
+        return int(np.bitwise_count(self.words).sum(dtype=np.int64))
+
+    @cached_property
+    def bounds(self) -> Region | None:
+        if not self.population:
+            return None
+        rows = np.flatnonzero(np.bitwise_or.reduce(self.words, axis=1))
+        cols = np.flatnonzero(unpack(np.bitwise_or.reduce(self.words, axis=0)))
+        return Region.between(int(rows[0]), int(cols[0]), int(rows[-1]) + 1, int(cols[-1]) + 1)
+
+    def advance(self, generations: int) -> Slice:
+        from lifed.engine.tiles import run_pass  # numba loads when it is first needed
+
+        layout = layout_for(self.extent.rows, self.extent.cols, self.edge)
+        scratch = np.zeros((2, SCRATCH_WORDS), np.uint64)
+        everything = np.ones((layout.bands, layout.columns), np.bool_)
+        last_span, awake = self.restless or (0, everything)
+        source, spare = self.words, None
+        done, work = 0, 0.0
+        while done < generations and work < _SLICE_WORDS:
+            span = min(SPAN, generations - done)
+            if span != last_span:
+                last_span, awake = span, everything
+            share = np.count_nonzero(awake) / awake.size
+            if not share:
+                done += (generations - done) // span * span
+                continue
+            # A sleeping tile did not change in the last pass, so the spare already holds it.
+            target = spare if spare is not None else source.copy()
+            woken = np.zeros_like(awake)
+            run_pass(source, target, layout, span, awake, woken, scratch)
+            source, spare, awake = target, None if source is self.words else source, woken
+            done += span
+            work += _PASS_OVERHEAD_WORDS + share * span * layout.rows * (layout.words + 2)
+        board = replace(self, words=source, restless=(last_span, awake))
+        return Slice(board, done, work / _SLICE_WORDS)
+
+    def bitmap(self, region: Region, scale: int = 1) -> Bitmap:
+        squares = region.scaled_down(scale)
+        bitmap = np.zeros((squares.rows, squares.cols), np.bool_)
+        part = squares.scaled_up(scale).overlap(self.extent)
+        if not part.area:
+            return bitmap
+        words = self.words[part.top : part.bottom, part.left // 64 : -(-part.right // 64)]
+        if scale > 1:
+            words = np.bitwise_or.reduceat(words, np.arange(0, part.rows, scale), axis=0)
+        cells = unpack(words)[:, part.left % 64 :][:, : part.cols]
+        if scale > 1:
+            cells = np.logical_or.reduceat(cells, np.arange(0, part.cols, scale), axis=1)
+        top, left = part.top // scale - squares.top, part.left // scale - squares.left
+        bitmap[top : top + cells.shape[0], left : left + cells.shape[1]] = cells
+        return bitmap
+
+    def cells(self) -> Cells:
+        check_listable(self.population)
+        rows, words = np.nonzero(self.words)
+        found = np.flatnonzero(unpack(self.words[rows, words]))
+        holders = found >> 6
+        return np.column_stack((rows[holders], words[holders] * 64 + (found & 63)))
+
+    def with_cells(self, cells: Cells, alive: bool = True) -> "BoundedBoard":
+        self.check_holds(cells)
+        words = self.words.copy()
+        rows, cols = cells.T
+        places = rows * words.shape[1] + (cols >> 6)
+        bits = np.uint64(1) << (cols & 63).astype(np.uint64)
+        if alive:
+            np.bitwise_or.at(words.reshape(-1), places, bits)
+        else:
+            np.bitwise_and.at(words.reshape(-1), places, ~bits)
+        return self._holding(words)
+
+    def with_soup(self, region: Region, density: float, random: Generator) -> "BoundedBoard":
+        words = self.words.copy()
+        kept = ~self._column_mask(region)
+        rows_at_once = max(1, _SOUP_CELLS_AT_ONCE // self.extent.cols)
+        for top in range(region.top, region.bottom, rows_at_once):
+            rows = min(rows_at_once, region.bottom - top)
+            soup = np.zeros((rows, self.extent.cols), np.bool_)
+            soup[:, region.left : region.right] = random.random((rows, region.cols)) < density
+            words[top : top + rows] = words[top : top + rows] & kept | pack(soup)
+        return self._holding(words)
+
+    def cropped(self, region: Region) -> "BoundedBoard":
+        part = region.overlap(self.extent)
+        words = np.zeros_like(self.words)
+        words[part.top : part.bottom] = self.words[part.top : part.bottom] & self._column_mask(part)
+        return self._holding(words)
+
+    def cleared(self) -> "BoundedBoard":
+        return self._holding(np.zeros(self.words.shape, np.uint64))
+
+    def _column_mask(self, region: Region) -> Words:
+        columns = np.zeros((1, self.extent.cols), np.bool_)
+        columns[0, region.left : region.right] = True
+        return pack(columns)
+
+    def _holding(self, words: Words) -> "BoundedBoard":
+        return replace(self, words=words, restless=None)

@@ -1,0 +1,78 @@
+"""Cells as arrays."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lifed.protocol.errors import LifeError
+from lifed.protocol.geometry import Region
+from lifed.protocol.limits import MAX_LISTED_CELLS
+
+Cells = NDArray[np.int64]  # one (row, col) pair a live cell
+Bitmap = NDArray[np.bool_]  # one element a cell
+Words = NDArray[np.uint64]  # one bit a cell; the lowest bit of a word is its leftmost cell
+
+
+def as_cells(pairs: object) -> Cells:
+    return np.asarray(pairs, dtype=np.int64).reshape(-1, 2)
+
+
+def bounds_of(cells: Cells) -> Region | None:
+    if not len(cells):
+        return None
+    rows, cols = cells.T
+    return Region.between(
+        int(rows.min()), int(cols.min()), int(rows.max()) + 1, int(cols.max()) + 1
+    )
+
+
+def at_origin(cells: Cells) -> Cells:
+    """The same shape with its top left at row 0, column 0."""
+    bounds = bounds_of(cells)
+    return cells - as_cells([bounds.top, bounds.left]) if bounds else cells
+
+
+def inside(cells: Cells, region: Region) -> NDArray[np.bool_]:
+    rows, cols = cells.T
+    found: NDArray[np.bool_] = (rows >= region.top) & (rows < region.bottom)
+    found &= (cols >= region.left) & (cols < region.right)
+    return found
+
+
+def in_reading_order(cells: Cells) -> Cells:
+    """Sorted by row, then column, without repeats."""
+    ordered = cells[np.lexsort((cells[:, 1], cells[:, 0]))]
+    fresh = np.ones(len(ordered), dtype=bool)
+    fresh[1:] = (ordered[1:] != ordered[:-1]).any(axis=1)
+    return ordered[fresh]
+
+
+def oriented(cells: Cells, flip: str | None, rotate: int) -> Cells:
+    """Flipped, then turned clockwise, with its top left at the origin."""
+    rows, cols = cells.T
+    if flip == "horizontal":
+        cols = -cols
+    elif flip == "vertical":
+        rows = -rows
+    for _ in range(rotate // 90):
+        rows, cols = cols, -rows
+    return at_origin(np.column_stack((rows, cols)))
+
+
+def check_listable(count: int) -> None:
+    if count > MAX_LISTED_CELLS:
+        raise LifeError(
+            "too_big", f"{count:,} cells are over the limit of {MAX_LISTED_CELLS:,} listed cells"
+        )
+
+
+def pack(bitmap: Bitmap) -> Words:
+    """Rows of cells as rows of words, the last one padded with dead cells."""
+    rows, cols = bitmap.shape
+    octets = np.zeros((rows, -(-cols // 64) * 8), dtype=np.uint8)
+    octets[:, : -(-cols // 8)] = np.packbits(bitmap, axis=1, bitorder="little")
+    return octets.view(np.uint64)
+
+
+def unpack(words: Words) -> Bitmap:
+    octets = np.ascontiguousarray(words).view(np.uint8)
+    return np.unpackbits(octets, axis=-1, bitorder="little").view(np.bool_)

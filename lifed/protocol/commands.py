@@ -1,0 +1,198 @@
+"""Every command, declared once: its fields, help, needed role and result.
+
+The daemon's checks, the shell's subcommands and the Python API all derive from these classes.
+A class's name is its `cmd`, and its docstring is its help.
+"""
+
+from collections.abc import Sequence
+from types import MappingProxyType
+from typing import Annotated, Any, ClassVar, Generic, Literal, TypeVar, get_args
+
+from msgspec import Meta, Struct
+
+from lifed.protocol import messages
+from lifed.protocol.geometry import Edge
+from lifed.protocol.limits import MAX_COORDINATE
+from lifed.protocol.messages import Result, Role
+
+ResultT_co = TypeVar("ResultT_co", bound=Result, covariant=True)
+
+Coordinate = Annotated[int, Meta(ge=-MAX_COORDINATE, le=MAX_COORDINATE)]
+Length = Annotated[int, Meta(ge=1, le=2 * MAX_COORDINATE + 1)]
+Count = Annotated[int, Meta(ge=0)]
+Position = tuple[Coordinate, Coordinate]
+Word = Annotated[str, Meta(max_length=256)]
+
+
+def _help(text: str) -> Meta:
+    return Meta(description=text)
+
+
+class Command(
+    Struct,
+    Generic[ResultT_co],
+    frozen=True,
+    forbid_unknown_fields=True,
+    omit_defaults=True,
+    tag_field="cmd",
+    tag=str.lower,
+):
+    role: ClassVar[Role] = Role.PLAYER
+    positional: ClassVar[tuple[str, ...]] = ()  # the fields that a shell takes without a flag
+
+
+class InRegion(Command[ResultT_co], frozen=True, kw_only=True):
+    top: Annotated[Coordinate | None, _help("the region's first row")] = None
+    left: Annotated[Coordinate | None, _help("the region's first column")] = None
+    rows: Annotated[Length | None, _help("the region's height")] = None
+    cols: Annotated[Length | None, _help("the region's width")] = None
+
+
+class InView(InRegion[ResultT_co], frozen=True, kw_only=True):
+    role = Role.VIEWER
+    scale: Annotated[Length | None, _help("cells a character, each way: a power of two")] = None
+
+
+class WithFile(Command[ResultT_co], frozen=True, kw_only=True):
+    text: str | None = None
+    data: bytes | None = None
+    format: Annotated[Word | None, _help("the file's format, to settle a doubt")] = None
+
+
+class Status(Command[messages.Status], frozen=True):
+    """Tell the game's size, rule, speed and population."""
+
+    role = Role.VIEWER
+
+
+class Play(Command[Result], frozen=True):
+    """Start the clock."""
+
+
+class Stop(Command[Result], frozen=True):
+    """Stop the clock, and anyone's long step."""
+
+
+class Cancel(Command[Result], frozen=True):
+    """End a long command that this connection sent."""
+
+    role = Role.VIEWER
+    request: int | float | str
+
+
+class Step(Command[messages.Stepped], frozen=True):
+    """Advance by exactly so many generations."""
+
+    positional = ("generations",)
+    generations: Annotated[Count, _help("how many (1)")] = 1
+
+
+class Speed(Command[Result], frozen=True):
+    """Set the clock's rate."""
+
+    positional = ("rate",)
+    rate: Annotated[
+        Annotated[float, Meta(ge=0.001, le=1e9)] | Literal["max"],
+        _help("generations a second, or max"),
+    ]
+
+
+class Clear(Command[Result], frozen=True):
+    """Kill every cell, stop, and return to generation 0."""
+
+
+class New(Command[Result], frozen=True, kw_only=True):
+    """Start again on another board; what is left out takes the daemon's default."""
+
+    role = Role.HOST
+    rows: Annotated[Length | None, _help("the board's height")] = None
+    cols: Annotated[Length | None, _help("the board's width")] = None
+    edge: Annotated[Edge | None, _help("what happens at the rim")] = None
+    rule: Annotated[Word | None, _help("such as B3/S23")] = None
+
+
+class Set(Command[Result], frozen=True):
+    """Bring cells to life, or kill them."""
+
+    positional = ("cells",)
+    cells: Annotated[Sequence[Position], _help("row and column numbers, pair after pair")]
+    alive: Annotated[bool, _help("make them live (the default), or dead")] = True
+
+
+class Place(WithFile[messages.Placed], frozen=True):
+    """Add a named pattern, or a file's cells, to the board."""
+
+    pattern: Word | None = None
+    at: Annotated[Position | None, _help("where its top left goes (at random)")] = None
+    rotate: Annotated[Literal[0, 90, 180, 270], _help("degrees clockwise")] = 0
+    flip: Annotated[Literal["horizontal", "vertical"] | None, _help("before rotating")] = None
+    replace: Annotated[bool, _help("clear the board first")] = False
+
+
+class Inspect(WithFile[messages.Inspected], frozen=True):
+    """Describe a named pattern or a file, and change nothing."""
+
+    role = Role.VIEWER
+    pattern: Word | None = None
+
+
+class Random(InRegion[Result], frozen=True):
+    """Overwrite the board, or a region, with soup."""
+
+    density: Annotated[float, Meta(ge=0, le=1), _help("the share of live cells (0.5)")] = 0.5
+    seed: Annotated[Count | None, _help("the same seed gives the same soup")] = None
+
+
+class Load(WithFile[Result], frozen=True):
+    """Replace the board with a file's, and stop."""
+
+
+class Export(InRegion[messages.Exported], frozen=True):
+    """Give the board, or a region, as the text of a file."""
+
+    role = Role.VIEWER
+    positional = ("format",)
+    format: Annotated[Word, _help("coords (the default) or lab")] = "coords"
+
+
+class View(InView[messages.Viewed], frozen=True):
+    """Give the board, or a region, as a grid of X and dots."""
+
+
+class Watch(InView[Result], frozen=True, kw_only=True):
+    """Get a frame now, and one after each change."""
+
+    fps: Annotated[float, Meta(ge=0.001, le=1000), _help("most frames a second (60)")] = 60
+    compress: Annotated[bool, _help("have frames sent compressed")] = False
+    window: Annotated[
+        Annotated[int, Meta(ge=1, le=1000)] | None, _help("most frames unacknowledged")
+    ] = None
+
+
+class Unwatch(Command[Result], frozen=True):
+    """Get no more frames."""
+
+    role = Role.VIEWER
+
+
+class Ack(Command[Result], frozen=True):
+    """Acknowledge the frames up to `seq`. There is no reply."""
+
+    role = Role.VIEWER
+    seq: Count
+
+
+def name_of(kind: type[Command[Any]]) -> str:
+    return str(kind.__struct_config__.tag)
+
+
+def result_of(kind: type[Command[ResultT_co]]) -> type[ResultT_co]:
+    result: type[ResultT_co] = get_args(vars(kind)["__orig_bases__"][0])[0]
+    return result
+
+
+_ALL: tuple[type[Command[Any]], ...] = (
+    *(Status, Play, Stop, Cancel, Step, Speed, Clear, New, Set, Place, Inspect, Random),
+    *(Load, Export, View, Watch, Unwatch, Ack),
+)
+COMMANDS = MappingProxyType({name_of(kind): kind for kind in _ALL})

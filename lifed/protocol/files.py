@@ -1,0 +1,49 @@
+"""The user's own files, as both command lines read and write them."""
+
+import os
+import stat
+from pathlib import Path
+
+from lifed.protocol.errors import LifeError
+from lifed.protocol.limits import MAX_TEXT_BYTES
+
+
+def user_path(name: str) -> Path:
+    return Path(os.path.expanduser(name))  # noqa: PTH111 - pathlib's raises for an unknown ~user
+
+
+def read_file(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_TEXT_BYTES + 1)
+    except OSError as error:
+        raise LifeError("not_found", f"cannot read {path}: {error.strerror}") from None
+    if len(data) > MAX_TEXT_BYTES:
+        raise LifeError("too_big", f"{path} is over the file limit of {MAX_TEXT_BYTES >> 20} MiB")
+    return data
+
+
+def write_file(path: Path, data: bytes, mode: int = 0o666) -> None:
+    """Leave the file with all of `data`, or as it was."""
+    try:
+        if path.exists() and not path.is_file():
+            path.write_bytes(data)  # a pipe or a device is written to, never replaced
+        else:
+            _replace(Path(os.path.realpath(path)), data, mode)
+    except OSError as error:
+        raise LifeError("storage", f"cannot write {path}: {error.strerror}") from None
+
+
+def _replace(path: Path, data: bytes, mode: int) -> None:
+    if path.exists():
+        path.open("ab").close()  # renaming would get past a read-only file's protection
+        mode = stat.S_IMODE(path.stat().st_mode)
+    draft = path.with_name(f".lifed-{os.urandom(6).hex()}")
+    try:
+        with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)

@@ -1,0 +1,55 @@
+"""Places on a board. Rows come first and count downwards."""
+
+from typing import Literal, Self
+
+from msgspec import Struct
+
+Cell = tuple[int, int]
+Edge = Literal["dead", "wrap", "infertile"]
+
+
+class Region(Struct, frozen=True):
+    """A rectangle of cells."""
+
+    top: int
+    left: int
+    rows: int
+    cols: int
+
+    @property
+    def bottom(self) -> int:
+        """The first row below the region."""
+        return self.top + self.rows
+
+    @property
+    def right(self) -> int:
+        """The first column to the right of the region."""
+        return self.left + self.cols
+
+    @property
+    def area(self) -> int:
+        return self.rows * self.cols
+
+    @classmethod
+    def between(cls, top: int, left: int, bottom: int, right: int) -> Self:
+        return cls(top, left, max(0, bottom - top), max(0, right - left))
+
+    def overlap(self, other: "Region") -> "Region":
+        return Region.between(
+            max(self.top, other.top),
+            max(self.left, other.left),
+            min(self.bottom, other.bottom),
+            min(self.right, other.right),
+        )
+
+    def covers(self, other: "Region") -> bool:
+        return self.overlap(other) == other
+
+    def scaled_down(self, scale: int) -> "Region":
+        """The squares of `scale` cells a side that the region touches, counted in squares."""
+        return Region.between(
+            self.top // scale, self.left // scale, -(-self.bottom // scale), -(-self.right // scale)
+        )
+
+    def scaled_up(self, scale: int) -> "Region":
+        return Region(self.top * scale, self.left * scale, self.rows * scale, self.cols * scale)

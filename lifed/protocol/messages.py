@@ -1,0 +1,127 @@
+"""What the daemon sends: results of commands, and the messages that carry them."""
+
+from enum import StrEnum
+from typing import Any, Literal
+
+from msgspec import Struct
+
+from lifed.protocol.geometry import Cell, Region
+
+PROTOCOL_VERSION = 1
+LIVE = "X"
+DEAD = "."
+
+RequestId = int | float | str | None
+Rate = int | float | Literal["max"]
+
+
+class Role(StrEnum):
+    VIEWER = "viewer"
+    PLAYER = "player"
+    HOST = "host"
+
+
+class Result(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """The game just after a command."""
+
+    generation: int
+    population: int
+    warnings: tuple[str, ...] = ()
+
+
+class Status(Result, frozen=True, kw_only=True):
+    running: bool
+    rate: Rate
+    rule: str
+    edge: str
+    rows: int | None
+    cols: int | None
+    viewers: int
+    bounds: Region | None
+
+
+class Stepped(Result, frozen=True, kw_only=True):
+    completed: bool
+
+
+class Placed(Result, frozen=True, kw_only=True):
+    at: Cell
+
+
+class Inspected(Result, frozen=True, kw_only=True):
+    name: str | None
+    rows: int
+    cols: int
+    rule: str | None
+    comments: tuple[str, ...]
+    cells: list[Cell]
+
+
+class Exported(Result, frozen=True, kw_only=True):
+    text: str
+
+
+class Viewed(Result, frozen=True, kw_only=True):
+    top: int
+    left: int
+    scale: int
+    grid: list[str]
+
+
+class Message(Struct, frozen=True, tag_field="type", tag=str.lower):
+    pass
+
+
+class Hello(Message, frozen=True):
+    protocol: int
+    game: str
+    role: Role
+    name: str
+    status: Status
+
+
+class Reply(Message, frozen=True):
+    id: RequestId
+    result: Any
+
+
+class Error(Message, frozen=True):
+    id: RequestId
+    code: str
+    message: str
+
+
+class Progress(Message, frozen=True):
+    """How far a long command has come."""
+
+    id: RequestId
+    done: int
+    total: int
+
+
+class Frame(Message, frozen=True):
+    """A whole picture of one view; it never depends on an earlier frame."""
+
+    seq: int
+    generation: int
+    population: int
+    running: bool
+    top: int
+    left: int
+    scale: int
+    grid: list[str]
+
+
+class Event(Message, frozen=True, omit_defaults=True):
+    """Something that somebody did."""
+
+    kind: str
+    who: str
+    generation: int
+
+
+class StatusChange(Status, frozen=True, tag_field="type", tag="status"):
+    """A `Status` that comes unasked."""
+
+
+Notice = Frame | Event | StatusChange

@@ -1,0 +1,95 @@
+"""What the two command lines have in common: options, errors and exit statuses."""
+
+import argparse
+import os
+import sys
+from collections.abc import Callable
+from enum import IntEnum
+from typing import Any, NoReturn
+
+from lifed.protocol.errors import LifeError
+from lifed.protocol.text import plain, quoted
+
+
+class Exit(IntEnum):
+    DONE = 0
+    FAILED = 1
+    USAGE = 2
+    NO_DAEMON = 3
+    INTERRUPTED = 130
+
+
+class UsageError(Exception):
+    """The words of a command are wrong."""
+
+
+class Parser(argparse.ArgumentParser):
+    """Raises a one-line error where argparse would print its usage and exit."""
+
+    def error(self, message: str) -> NoReturn:
+        raise UsageError(message)
+
+    def add_setting(self, flag: str, **details: Any) -> None:
+        """Add an option that can also come from a variable, as `LIFED_ROWS` for `--rows`."""
+        variable = f"{self.prog.split()[0]}{flag[1:]}".replace("-", "_").upper()
+        if value := os.environ.get(variable):
+            try:
+                details["default"] = _from_variable(value, details)
+            except (ValueError, argparse.ArgumentTypeError) as error:
+                raise UsageError(f"{variable}: {error}") from None
+        self.add_argument(flag, **details)
+
+
+def _from_variable(value: str, details: dict[str, Any]) -> object:
+    convert = details.get("type", str)
+    if details.get("action") == "store_true":
+        return value.lower() not in {"0", "false", "no", "off"}
+    if details.get("action") == "append":
+        return [convert(item) for item in value.replace(",", " ").split()]
+    if value not in details.get("choices", [value]):
+        raise ValueError(f"{quoted(value)} is not one of {', '.join(details['choices'])}")
+    return convert(value)
+
+
+def whole_number(least: int | None = None, most: int | None = None) -> Callable[[str], int]:
+    """An argument type."""
+
+    def convert(text: str) -> int:
+        try:
+            number = int(text)
+        except ValueError:
+            raise argparse.ArgumentTypeError(f"{quoted(text)} is not a whole number") from None
+        if least is not None and number < least:
+            raise argparse.ArgumentTypeError(f"{number} is less than {least}")
+        if most is not None and number > most:
+            raise argparse.ArgumentTypeError(f"{number} is more than {most}")
+        return number
+
+    return convert
+
+
+def complain(program: str, message: object) -> None:
+    print(f"{program}: {plain(str(message))}", file=sys.stderr)
+
+
+def exit_status(program: str, work: Callable[[], int]) -> int:
+    """Do a program's work, so that a user's mistake is one line and never a traceback."""
+    try:
+        status = work()
+        sys.stdout.flush()
+        return status
+    except UsageError as error:
+        complain(program, f"{error} (see {program} --help)")
+        return Exit.USAGE
+    except LifeError as error:
+        complain(program, error)
+        return Exit.FAILED
+    except KeyboardInterrupt:
+        return Exit.INTERRUPTED
+    except OSError as error:
+        # Python flushes standard output again as it exits; that must not fail as well.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if isinstance(error, BrokenPipeError):
+            return Exit.DONE
+        complain(program, error)
+        return Exit.FAILED

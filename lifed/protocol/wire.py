@@ -1,0 +1,94 @@
+"""Requests and messages as JSON text."""
+
+import zlib
+from types import MappingProxyType
+from typing import Any, NamedTuple
+
+import msgspec
+
+from lifed.protocol.commands import COMMANDS, Command
+from lifed.protocol.errors import LifeError
+from lifed.protocol.messages import (
+    Error,
+    Event,
+    Frame,
+    Hello,
+    Message,
+    Progress,
+    Reply,
+    RequestId,
+    StatusChange,
+)
+from lifed.protocol.text import plain, quoted
+
+_MESSAGES = MappingProxyType(
+    {
+        kind.__struct_config__.tag: kind
+        for kind in (Hello, Reply, Error, Progress, Frame, Event, StatusChange)
+    }
+)
+_FIELDS = msgspec.json.Decoder(dict[str, msgspec.Raw])
+_ID: msgspec.json.Decoder[RequestId] = msgspec.json.Decoder(RequestId)
+
+
+class Request(NamedTuple):
+    id: RequestId
+    command: Command[Any]
+    progress: bool = False
+
+
+def encode_request(request: Request) -> bytes:
+    fields = {"id": request.id, **msgspec.to_builtins(request.command)}
+    return msgspec.json.encode(fields | {"progress": True} if request.progress else fields)
+
+
+def decode_request(text: str | bytes) -> Request | Error:
+    """The request, or the error that answers it."""
+    request_id: RequestId = None
+    try:
+        if isinstance(text, bytes):
+            raise LifeError("bad_request", "a request is a text message, not a binary one")
+        fields = _FIELDS.decode(text)
+        request_id = _field(fields, "id", _ID, "a number or a string")
+        return Request(request_id, *_command(fields))
+    except LifeError as error:
+        return Error(request_id, error.code, error.message)
+    except msgspec.ValidationError:
+        return Error(request_id, "bad_request", "a request is a JSON object")
+    except msgspec.DecodeError as error:
+        return Error(request_id, "bad_request", str(error))
+    except RecursionError:
+        return Error(request_id, "too_big", "the JSON is nested too deeply")
+
+
+def _field(
+    fields: dict[str, msgspec.Raw], name: str, decoder: msgspec.json.Decoder[Any], expected: str
+) -> Any:
+    try:
+        return decoder.decode(fields.pop(name, b"null"))
+    except msgspec.DecodeError:
+        raise LifeError("bad_request", f"`{name}` must be {expected}") from None
+
+
+_NAME = msgspec.json.Decoder(str)
+_FLAG: msgspec.json.Decoder[bool | None] = msgspec.json.Decoder(bool | None)
+
+
+def _command(fields: dict[str, msgspec.Raw]) -> tuple[Command[Any], bool]:
+    name = _field(fields, "cmd", _NAME, "the name of a command")
+    progress = _field(fields, "progress", _FLAG, "true or false")
+    if name not in COMMANDS:
+        raise LifeError(
+            "unknown_command", f"unknown command {quoted(name)}: try {', '.join(COMMANDS)}"
+        )
+    try:
+        return msgspec.json.decode(msgspec.json.encode(fields), type=COMMANDS[name]), bool(progress)
+    except msgspec.DecodeError as error:
+        raise LifeError("bad_request", f"{name}: {plain(str(error)[:200])}") from None
+
+
+def decode_message(data: str | bytes) -> Message | StatusChange | None:
+    """What the daemon sent; None for a type of message that this version does not know."""
+    fields = msgspec.json.decode(zlib.decompress(data) if isinstance(data, bytes) else data)
+    kind = _MESSAGES.get(fields.get("type"))
+    return msgspec.convert(fields, kind) if kind else None
