@@ -12,7 +12,7 @@ from msgspec import Meta, Struct
 
 from lifed.protocol import messages
 from lifed.protocol.geometry import Edge
-from lifed.protocol.limits import MAX_COORDINATE
+from lifed.protocol.limits import FASTEST_RATE, MAX_COORDINATE, SLOWEST_RATE
 from lifed.protocol.messages import Result, Role
 
 ResultT_co = TypeVar("ResultT_co", bound=Result, covariant=True)
@@ -92,7 +92,7 @@ class Speed(Command[Result], frozen=True):
 
     positional = ("rate",)
     rate: Annotated[
-        Annotated[float, Meta(ge=0.001, le=1e9)] | Literal["max"],
+        Annotated[float, Meta(ge=SLOWEST_RATE, le=FASTEST_RATE)] | Literal["max"],
         _help("generations a second, or max"),
     ]
 

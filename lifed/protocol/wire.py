@@ -1,5 +1,6 @@
 """Requests and messages as JSON text."""
 
+from collections.abc import Mapping
 import zlib
 from types import MappingProxyType
 from typing import Any, NamedTuple
@@ -21,7 +22,7 @@ from lifed.protocol.messages import (
 )
 from lifed.protocol.text import plain, quoted
 
-_MESSAGES = MappingProxyType(
+_MESSAGES: Mapping[object, type[Message | StatusChange]] = MappingProxyType(
     {
         kind.__struct_config__.tag: kind
         for kind in (Hello, Reply, Error, Progress, Frame, Event, StatusChange)
@@ -29,6 +30,8 @@ _MESSAGES = MappingProxyType(
 )
 _FIELDS = msgspec.json.Decoder(dict[str, msgspec.Raw])
 _ID: msgspec.json.Decoder[RequestId] = msgspec.json.Decoder(RequestId)
+_NAME = msgspec.json.Decoder(str)
+_FLAG: msgspec.json.Decoder[bool | None] = msgspec.json.Decoder(bool | None)
 
 
 class Request(NamedTuple):
@@ -37,8 +40,13 @@ class Request(NamedTuple):
     progress: bool = False
 
 
+def _plain_value(value: Any) -> object:
+    """Lets a caller pass numpy's numbers and arrays, or any iterable of cells."""
+    return value.tolist() if hasattr(value, "tolist") else list(value)
+
+
 def encode_request(request: Request) -> bytes:
-    fields = {"id": request.id, **msgspec.to_builtins(request.command)}
+    fields = {"id": request.id, **msgspec.to_builtins(request.command, enc_hook=_plain_value)}
     return msgspec.json.encode(fields | {"progress": True} if request.progress else fields)
 
 
@@ -70,8 +78,6 @@ def _field(
         raise LifeError("bad_request", f"`{name}` must be {expected}") from None
 
 
-_NAME = msgspec.json.Decoder(str)
-_FLAG: msgspec.json.Decoder[bool | None] = msgspec.json.Decoder(bool | None)
 
 
 def _command(fields: dict[str, msgspec.Raw]) -> tuple[Command[Any], bool]:

@@ -1,0 +1,120 @@
+"""Arguments in; serve, or run a file."""
+
+import argparse
+import asyncio
+import logging
+import sys
+from pathlib import Path
+from typing import get_args
+
+from lifed.engine.rules import Rule, parse_rule
+from lifed.game.state import Defaults
+from lifed.offline import run_file
+from lifed.protocol import limits
+from lifed.protocol.errors import LifeError
+from lifed.protocol.files import user_path
+from lifed.protocol.geometry import Edge
+from lifed.protocol.messages import Rate
+from lifed.protocol.shell import Exit, Parser, exit_status, whole_number
+from lifed.protocol.text import quoted
+from lifed.server.daemon import Daemon
+from lifed.server.settings import Settings
+
+
+def main() -> int:
+    words = sys.argv[1:]
+    return exit_status("lifed", lambda: _run(words[1:]) if words[:1] == ["run"] else _serve(words))
+
+
+def _serve(words: list[str]) -> int:
+    options = _daemon_parser().parse_args(words)
+    logging.basicConfig(level=logging.INFO, format="%(asctime)s %(levelname)s %(message)s")
+    logging.getLogger("websockets").setLevel(logging.CRITICAL)
+    settings = Settings(
+        host=options.host,
+        port=options.port,
+        defaults=Defaults(options.rows, options.cols, options.edge, options.rule, options.rate),
+        seed=options.seed,
+        patterns=options.patterns,
+        allowed_hosts=tuple(options.allow_host),
+        exit_when_empty=options.exit_when_empty,
+    )
+    asyncio.run(Daemon(settings).run())
+    return Exit.DONE
+
+
+def _daemon_parser() -> Parser:
+    parser = Parser(
+        prog="lifed",
+        description="Serve shared games of Life. `lifed run FILE` runs a file without serving.",
+        epilog="Each option can also come from a variable: LIFED_ROWS for --rows, and so on.",
+    )
+    add = parser.add_setting
+    add("--host", default=limits.DEFAULT_HOST, help="the address to listen on (%(default)s)")
+    add(
+        "--port",
+        type=whole_number(0, 65535),
+        default=limits.DEFAULT_PORT,
+        help="0 picks a free one (%(default)s)",
+    )
+    size = whole_number(1)
+    add("--rows", type=size, default=limits.MAX_ROW, help="a new board's height (%(default)s)")
+    add("--cols", type=size, default=limits.MAX_COL, help="a new board's width (%(default)s)")
+    add("--edge", choices=get_args(Edge), default="dead", help="its rim (%(default)s)")
+    add("--rule", type=_rule, default=limits.DEFAULT_RULE, help="its rule (%(default)s)")
+    add(
+        "--rate",
+        type=_rate,
+        default=limits.DEFAULT_RATE,
+        help="generations a second, or max (%(default)s)",
+    )
+    add("--seed", type=whole_number(0), metavar="N", help="make random choices repeatable")
+    add("--patterns", type=_folder, metavar="DIR", help="your own patterns, over the library's")
+    add(
+        "--allow-host",
+        action="append",
+        default=[],
+        metavar="NAME",
+        help="another name that clients know this machine by",
+    )
+    add("--exit-when-empty", action="store_true", help="end when the last client has left")
+    return parser
+
+
+def _run(words: list[str]) -> int:
+    parser = Parser(prog="lifed run", description="Print a pattern file's generations.")
+    add = parser.add_argument
+    add("path", type=user_path, metavar="FILE")
+    add("--generations", type=whole_number(0), metavar="N", help="(a lab file's count, else 0)")
+    add("--rows", type=whole_number(1), help="the board's height (the file's)")
+    add("--cols", type=whole_number(1), help="the board's width (the file's)")
+    add("--edge", choices=get_args(Edge), help="its rim (the file's)")
+    add("--rule", type=_rule, help="its rule (the file's)")
+    add("--output", type=user_path, metavar="FILE", help="save the last generation there instead")
+    run_file(**vars(parser.parse_args(words)))
+    return Exit.DONE
+
+
+def _rule(text: str) -> Rule:
+    try:
+        return parse_rule(text)
+    except LifeError as error:
+        raise argparse.ArgumentTypeError(error.message) from None
+
+
+def _rate(text: str) -> Rate:
+    if text == "max":
+        return "max"
+    try:
+        rate = float(text)
+    except ValueError:
+        rate = 0
+    if not limits.SLOWEST_RATE <= rate <= limits.FASTEST_RATE:
+        raise argparse.ArgumentTypeError(f"{quoted(text)} is not max, or from 0.001 to 10^9")
+    return int(rate) if rate == int(rate) else rate
+
+
+def _folder(text: str) -> Path:
+    if not user_path(text).is_dir():
+        raise argparse.ArgumentTypeError(f"{text} is not a folder")
+    return user_path(text)

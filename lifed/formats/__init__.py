@@ -1,0 +1,1 @@
+"""Pattern files: reading them by content, writing them by name, and the library."""

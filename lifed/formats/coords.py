@@ -1,0 +1,116 @@
+"""Lists of row and column numbers, as people and spreadsheets save them."""
+
+import re
+from array import array
+
+import numpy as np
+
+from lifed.engine.cells import Cells, check_listable
+from lifed.formats.pattern import Pattern, bad_line
+from lifed.protocol.limits import MAX_COORDINATE
+from lifed.protocol.text import counted, quoted
+
+_SEPARATORS = str.maketrans(dict.fromkeys(",;|()[]{}\"'", " ") | {"\N{MINUS SIGN}": "-"})
+_NUMBER = re.compile(r"([-+]?[0-9]{1,20})(?:\.0+)?")
+_NAME = re.compile(r"#+\s*name\s*:\s*(.*\S)", re.IGNORECASE)
+_ROW_WORDS = frozenset({"r", "row", "rows", "y", "i"})
+_COLUMN_WORDS = frozenset({"c", "col", "cols", "column", "columns", "x", "j"})
+_MOST_TITLES = 3
+
+
+def words_of(line: str) -> list[str]:
+    """A line without its separators and its comment."""
+    return line.partition("#")[0].partition("//")[0].translate(_SEPARATORS).split()
+
+
+def is_numbers(line: str) -> bool:
+    words = words_of(line)
+    return bool(words) and all(_NUMBER.fullmatch(word) for word in words)
+
+
+def number_in(word: str, line: int) -> int:
+    match = _NUMBER.fullmatch(word)
+    if not match:
+        raise bad_line(line, f"{quoted(word)} is not a whole number")
+    number = int(match[1])
+    if abs(number) > MAX_COORDINATE:
+        raise bad_line(line, f"{number} is beyond the coordinate limit of 2^52")
+    return number
+
+
+def read(lines: list[str]) -> Pattern:
+    numbers, places = array("q"), array("q")
+    titles: list[tuple[int, list[str]]] = []
+    column_first = False
+    for place, line in enumerate(lines, 1):
+        words = words_of(line)
+        if not words:
+            continue
+        if not numbers and (header := _header(words)):
+            column_first = header == "column first"
+        elif not numbers and len(titles) < _MOST_TITLES and _is_title(words):
+            titles.append((place, words))
+        else:
+            numbers.extend([number_in(word, place) for word in words])
+            places.extend([place] * len(words))
+    if titles and not numbers:
+        raise bad_line(titles[0][0], f"{quoted(titles[0][1][0])} is not a whole number")
+    check_listable(len(numbers) // 2)
+    cells, cell_lines = _paired(np.array(numbers, np.int64), np.array(places, np.int64))
+    comments = [line.strip() for line in lines[:100] if line.lstrip().startswith("#")]
+    warnings = [f"line {place} was read as a title" for place, _ in titles]
+    return Pattern(
+        cells[:, ::-1] if column_first else cells,
+        name=next((match[1] for match in map(_NAME.match, comments) if match), None),
+        comments=tuple(line.lstrip("# ") for line in comments if not _NAME.match(line)),
+        lines=cell_lines,
+        warnings=tuple(warnings if numbers else ["the file lists no cells"]),
+    )
+
+
+def _header(words: list[str]) -> str | None:
+    if len(words) == 2:
+        first, second = (word.lower() for word in words)
+        if first in _ROW_WORDS and second in _COLUMN_WORDS:
+            return "row first"
+        if first in _COLUMN_WORDS and second in _ROW_WORDS:
+            return "column first"
+    return None
+
+
+def _is_title(words: list[str]) -> bool:
+    """Words, and nothing that could be a mistyped pair."""
+    if not words[0][0].isalpha() or (len(words) == 2 and _NUMBER.fullmatch(words[1])):
+        return False
+    return words[0] == "sep=" or any(re.match(r"[^\W\d]{3}", word) for word in words)
+
+
+def _paired(numbers: Cells, places: Cells) -> tuple[Cells, Cells]:
+    """The cells, and the line of each. A count of the pairs may come first."""
+    if len(numbers) % 2 and numbers[0] == len(numbers) // 2 and _may_be_count(places):
+        numbers, places = numbers[1:], places[1:]
+    lines, counts = np.unique(places, return_counts=True)
+    odd = np.flatnonzero(counts % 2)
+    if len(odd) and (counts > 1).any():
+        if odd[0] == 0 and counts[0] == 1 and len(odd) == 1:
+            cause = f"{numbers[0]} is not the count of the {len(numbers) // 2} pairs that follow"
+        else:
+            cause = f"expected a row and a column, found {counted(counts[odd[0]], 'number')}"
+        raise bad_line(lines[odd[0]], cause)
+    if len(numbers) % 2:
+        raise bad_line(places[-1], f"row {numbers[-1]} has no column")
+    return numbers.reshape(-1, 2), places[::2]
+
+
+def _may_be_count(places: Cells) -> bool:
+    """The first number is alone on its line, or the whole list is one long line."""
+    return (
+        len(places) == 1 or places[0] != places[1] or (len(places) > 3 and places[0] == places[-1])
+    )
+
+
+def write(cells: Cells) -> str:
+    return "".join(
+        "".join([f"{row} {col}\n" for row, col in cells[start : start + 1024].tolist()])
+        for start in range(0, len(cells), 1024)
+    )

@@ -1,0 +1,43 @@
+"""From a file's bytes to its lines, however it was saved."""
+
+import codecs
+import re
+
+from lifed.protocol.errors import LifeError
+
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+
+
+def lines_of(content: str | bytes) -> list[str]:
+    text = content if isinstance(content, str) else _decode(content)
+    text = text.lstrip("\ufeff").rstrip("\x1a")  # a byte order mark; DOS's end of file
+    if "\0" in text:
+        raise LifeError("bad_pattern", "this is not a text file, so it holds no pattern")
+    if "\r" in text:
+        text = re.sub(r"\r{1,2}\n|\r", "\n", text)
+    return text.split("\n")
+
+
+def _decode(data: bytes) -> str:
+    try:
+        return data.decode(_encoding(data))
+    except UnicodeDecodeError:
+        return data.decode("cp1252", errors="replace")
+
+
+def _encoding(data: bytes) -> str:
+    for mark, encoding in _MARKS:
+        if data.startswith(mark):
+            return encoding
+    # Without a mark, UTF-16 shows in the zero half of each ASCII character.
+    start = data[:256]
+    if start[1::2].count(0) * 3 > len(start):
+        return "utf-16-le"
+    if start[::2].count(0) * 3 > len(start):
+        return "utf-16-be"
+    return "utf-8"

@@ -1,0 +1,36 @@
+"""Cells drawn as rows of characters."""
+
+import numpy as np
+
+from lifed.engine.cells import Bitmap, Cells, as_cells, check_listable
+from lifed.protocol.errors import LifeError
+from lifed.protocol.geometry import Region
+from lifed.protocol.limits import MAX_TEXT_BYTES
+from lifed.protocol.messages import DEAD, LIVE
+
+
+def draw(bitmap: Bitmap, live: str = LIVE, dead: str = DEAD) -> list[str]:
+    rows, cols = bitmap.shape
+    text = np.where(bitmap, np.uint8(ord(live)), np.uint8(ord(dead))).tobytes().decode()
+    return [text[row * cols : (row + 1) * cols] for row in range(rows)]
+
+
+def check_drawable(region: Region) -> None:
+    if region.area > MAX_TEXT_BYTES:
+        raise LifeError(
+            "too_big",
+            f"{region.rows:,} rows of {region.cols:,} characters are over the file limit "
+            f"of {MAX_TEXT_BYTES >> 20} MiB",
+        )
+
+
+def cells_in(rows: list[str], live: str) -> Cells:
+    """Where the `live` characters are. Rows may differ in length."""
+    text = np.frombuffer("\n".join(["", *rows]).encode("ascii", "replace"), np.uint8)
+    is_live = np.zeros(256, np.bool_)
+    is_live[list(live.encode())] = True
+    marks = is_live[text]
+    check_listable(int(np.count_nonzero(marks)))
+    found, breaks = np.flatnonzero(marks), np.flatnonzero(text == ord("\n"))
+    row = np.searchsorted(breaks, found) - 1
+    return as_cells(np.column_stack((row, found - breaks[row] - 1)))

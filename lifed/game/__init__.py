@@ -1,0 +1,1 @@
+"""A game as a state machine: no sockets, clock or disk."""

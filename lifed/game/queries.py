@@ -1,0 +1,112 @@
+"""Commands that only read a game."""
+
+from typing import Any, NamedTuple
+
+from msgspec.structs import asdict
+
+from lifed.engine.board import Board
+from lifed.engine.cells import at_origin, bounds_of, in_reading_order
+from lifed.formats import grids
+from lifed.formats.library import Library
+from lifed.formats.pattern import Pattern
+from lifed.formats.reading import read_pattern
+from lifed.formats.writing import write_board
+from lifed.game.state import State
+from lifed.protocol import commands
+from lifed.protocol.errors import LifeError
+from lifed.protocol.geometry import Region
+from lifed.protocol.limits import MAX_VIEW_CELLS
+from lifed.protocol.messages import Exported, Inspected, Status, Viewed
+
+MAX_INSPECTED_CELLS = 2**18
+
+
+class View(NamedTuple):
+    """What a viewer asked to see. What it left out follows the board."""
+
+    region: Region | None
+    scale: int | None
+
+
+def region_of(command: commands.InRegion[Any], board: Board) -> Region | None:
+    """The region that a command names, if any. A side that it leaves out is the board's."""
+    if (command.top, command.left, command.rows, command.cols) == (None, None, None, None):
+        return None
+    whole = board.extent
+    top = whole.top if command.top is None else command.top
+    left = whole.left if command.left is None else command.left
+    rows, cols = command.rows or whole.bottom - top, command.cols or whole.right - left
+    return Region(top, left, max(rows, 1), max(cols, 1))
+
+
+def view_of(command: commands.InView[Any], board: Board) -> View:
+    region, scale = region_of(command, board), command.scale
+    if scale and scale.bit_count() != 1:
+        raise LifeError("bad_request", f"`scale` must be a power of two, not {scale}")
+    if region or scale:
+        squares = (region or board.extent).scaled_down(scale or 1)
+        if squares.area > MAX_VIEW_CELLS:
+            raise LifeError(
+                "too_big",
+                f"{squares.rows:,} rows of {squares.cols:,} characters are over the view size "
+                f"limit of {MAX_VIEW_CELLS:,}: ask for a smaller region or a larger scale",
+            )
+    return View(region, scale)
+
+
+def look(state: State, view: View) -> Viewed:
+    region, scale = view.region or state.board.extent, view.scale or 1
+    while region.scaled_down(scale).area > MAX_VIEW_CELLS:
+        scale *= 2
+    shown = region.scaled_down(scale).scaled_up(scale)
+    grid = grids.draw(state.board.bitmap(region, scale))
+    return Viewed(**asdict(state.result()), top=shown.top, left=shown.left, scale=scale, grid=grid)
+
+
+def status(state: State, viewers: int) -> Status:
+    board = state.board
+    return Status(
+        **asdict(state.result()),
+        running=state.running,
+        rate=state.rate,
+        rule=board.rule.name,
+        edge=board.edge,
+        rows=board.extent.rows,
+        cols=board.extent.cols,
+        viewers=viewers,
+        bounds=board.bounds,
+    )
+
+
+def pattern_in(command: commands.WithFile[Any], library: Library) -> Pattern:
+    """The pattern that a command names or carries."""
+    name = getattr(command, "pattern", None)
+    if sum(source is not None for source in (name, command.text, command.data)) != 1:
+        choices = "`pattern`, " * hasattr(command, "pattern") + "`text` or `data`"
+        raise LifeError("bad_request", f"give exactly one of {choices}")
+    if name is not None:
+        return library.get(name)
+    return read_pattern(command.text or command.data or "", command.format)
+
+
+def inspect(state: State, pattern: Pattern) -> Inspected:
+    cells = in_reading_order(at_origin(pattern.cells))
+    if len(cells) > MAX_INSPECTED_CELLS:
+        raise LifeError(
+            "too_big", f"{len(cells):,} cells are over the preview limit of {MAX_INSPECTED_CELLS:,}"
+        )
+    size = bounds_of(cells) or Region(0, 0, 0, 0)
+    return Inspected(
+        **asdict(state.result(pattern.warnings)),
+        name=pattern.name,
+        rows=size.rows,
+        cols=size.cols,
+        rule=None,
+        comments=pattern.comments,
+        cells=cells.tolist(),
+    )
+
+
+def export(state: State, command: commands.Export) -> Exported:
+    text = write_board(state.board, command.format, region_of(command, state.board))
+    return Exported(**asdict(state.result()), text=text)

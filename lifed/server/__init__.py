@@ -1,0 +1,1 @@
+"""Connections, the tick loop and frame delivery."""

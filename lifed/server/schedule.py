@@ -1,0 +1,45 @@
+"""When generations are due."""
+
+from lifed.protocol.messages import Rate
+
+_FORGIVEN_SECONDS = 0.1  # any later than this is a pause, which is not made up for
+_SHORTEST_WAIT_SECONDS = 0.004  # faster rates take several generations a tick
+_LONGEST_STRIDE = 2**20
+
+
+class Schedule:
+    """Each generation is due one period after the last was *due*, so lateness never adds up."""
+
+    def __init__(self, rate: Rate, now: float) -> None:
+        self.rate = rate
+        self._period = 0.0 if rate == "max" else 1 / rate
+        self._due = now + self._period
+        self._stride = 1  # about as many generations as one slice of work covers
+
+    def wait(self, now: float) -> float:
+        """Seconds until the next tick."""
+        if self._due <= now and self._owed(now) >= self._stride:
+            return 0
+        fast = self._period < _SHORTEST_WAIT_SECONDS
+        return max(self._due - now, _SHORTEST_WAIT_SECONDS if fast else 0)
+
+    def lateness(self, now: float) -> float:
+        return max(0, now - self._due) if self._period else 0
+
+    def take(self, now: float) -> int:
+        """How many generations to try now."""
+        if now - self._due > _FORGIVEN_SECONDS:
+            self._due = now
+        return min(self._owed(now), self._stride)
+
+    def record(self, tried: int, done: int, effort: float) -> None:
+        self._due += done * self._period
+        if done < tried:
+            self._stride = max(1, done, tried // 2)
+        elif tried == self._stride and effort < 0.5:
+            self._stride = min(2 * tried, _LONGEST_STRIDE)
+
+    def _owed(self, now: float) -> int:
+        if now < self._due:
+            return 0
+        return 1 + int((now - self._due) / self._period) if self._period else self._stride

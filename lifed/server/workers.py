@@ -1,0 +1,39 @@
+"""The threads that all games share.
+
+Work waits its turn in one queue. A `Lane` puts one piece in that queue at a time, so a game that
+has much to do cannot crowd out another. Files cannot be read or written in slices, so they share
+fewer places than there are threads.
+"""
+
+import asyncio
+import os
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
+
+ValueT = TypeVar("ValueT")
+
+_FILES_AT_ONCE = 2
+
+
+class Lane:
+    def __init__(self, pool: ThreadPoolExecutor, width: int = 1) -> None:
+        self._pool = pool
+        self._places = asyncio.Semaphore(width)
+
+    async def run(self, work: Callable[[], ValueT]) -> ValueT:
+        async with self._places:
+            return await asyncio.get_running_loop().run_in_executor(self._pool, work)
+
+
+class Workers:
+    def __init__(self) -> None:
+        threads = min(32, max(4, os.cpu_count() or 1) + _FILES_AT_ONCE)
+        self._pool = ThreadPoolExecutor(threads, thread_name_prefix="lifed")
+        self.files = Lane(self._pool, _FILES_AT_ONCE)
+
+    def lane(self) -> Lane:
+        return Lane(self._pool)
+
+    def close(self) -> None:
+        self._pool.shutdown(cancel_futures=True)

@@ -1,0 +1,1 @@
+"""The pattern library, installed as `lifed.patterns`."""
