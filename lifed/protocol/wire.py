@@ -1,7 +1,7 @@
 """Requests and messages as JSON text."""
 
-from collections.abc import Mapping
 import zlib
+from collections.abc import Mapping
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
@@ -76,8 +76,6 @@ def _field(
         return decoder.decode(fields.pop(name, b"null"))
     except msgspec.DecodeError:
         raise LifeError("bad_request", f"`{name}` must be {expected}") from None
-
-
 
 
 def _command(fields: dict[str, msgspec.Raw]) -> tuple[Command[Any], bool]:

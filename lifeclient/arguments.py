@@ -1,0 +1,97 @@
+"""A command's shell arguments, derived from its declaration."""
+
+import argparse
+from collections.abc import Iterator
+from typing import Any, TypeVar
+
+import msgspec
+from msgspec import inspect
+
+from lifed.protocol.commands import Command
+from lifed.protocol.shell import Parser, UsageError, whole_number
+from lifed.protocol.text import quoted
+
+CommandT = TypeVar("CommandT", bound=Command[Any])
+
+_FROM_A_FILE = ("text", "data", "pattern")  # the shell takes one file name in their place
+
+
+def add_fields(parser: Parser, kind: type[Command[Any]], positional: tuple[str, ...]) -> None:
+    declared = inspect.type_info(kind)
+    assert isinstance(declared, inspect.StructType)
+    for field in declared.fields:
+        if field.name in _FROM_A_FILE:
+            continue
+        details = _details(list(_alternatives(field.type)))
+        details["default"] = argparse.SUPPRESS
+        if isinstance(field.type, inspect.Metadata):
+            details["help"] = (field.type.extra_json_schema or {}).get("description")
+        if field.name not in positional and not field.required:
+            parser.add_argument(f"--{field.name}", **details)
+            continue
+        if not field.required:
+            details |= {"nargs": "?", "default": None}
+        if isinstance(details.get("metavar"), tuple):
+            details["metavar"] = "ROW COL"
+        parser.add_argument(field.name, **details)
+
+
+def command_from(kind: type[CommandT], values: dict[str, Any]) -> CommandT:
+    fields = {name: value for name, value in values.items() if value is not None}
+    try:
+        command: CommandT = msgspec.convert(fields, kind)
+    except msgspec.ValidationError as error:
+        problem, _, place = str(error).partition(" - at `$.")
+        raise UsageError(f"{place.rstrip('`')}: {problem}") from None
+    return command
+
+
+def pairs_in(words: list[str]) -> list[tuple[int, int]]:
+    """Row and column numbers, however they are punctuated."""
+    text = " ".join(words).translate(str.maketrans(",;()[]", "      "))
+    try:
+        numbers = [whole_number()(word) for word in text.split()]
+    except argparse.ArgumentTypeError as error:
+        raise UsageError(str(error)) from None
+    if len(numbers) % 2:
+        raise UsageError(f"row {numbers[-1]} has no column")
+    return list(zip(numbers[::2], numbers[1::2], strict=True))
+
+
+class _Pairs(argparse.Action):
+    def __call__(self, parser: Any, namespace: Any, values: Any, option: Any = None) -> None:
+        setattr(namespace, self.dest, pairs_in(values))
+
+
+def _alternatives(declared: inspect.Type) -> Iterator[inspect.Type]:
+    if isinstance(declared, inspect.Metadata):
+        yield from _alternatives(declared.type)
+    elif isinstance(declared, inspect.UnionType):
+        for member in declared.types:
+            yield from _alternatives(member)
+    elif not isinstance(declared, inspect.NoneType):
+        yield declared
+
+
+def _details(alternatives: list[inspect.Type]) -> dict[str, Any]:
+    match alternatives:
+        case [inspect.BoolType()]:
+            return {"action": argparse.BooleanOptionalAction}
+        case [inspect.IntType()]:
+            return {"type": whole_number()}
+        case [inspect.LiteralType(values=values)]:
+            return {"choices": values, "type": whole_number() if values[0] == 0 else str}
+        case [inspect.TupleType()]:
+            return {"nargs": 2, "type": whole_number(), "metavar": ("ROW", "COL")}
+        case [inspect.CollectionType()]:
+            return {"nargs": "+", "action": _Pairs, "metavar": "ROW COL"}
+        case [inspect.StrType()]:
+            return {}
+    return {"type": _number_or_max}
+
+
+def _number_or_max(text: str) -> float | str:
+    try:
+        return text if text == "max" else float(text)
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"{quoted(text)} is not a number") from None

@@ -1,0 +1,120 @@
+"""The terminal game, or one command and out."""
+
+import argparse
+import io
+import sys
+
+from lifeclient import errands, reports
+from lifeclient.blocking import BlockingClient
+from lifeclient.dialing import DEFAULT_URL, Address, Disconnected
+from lifeclient.scripting import run_errand, run_script
+from lifed.protocol.errors import LifeError
+from lifed.protocol.files import read_file, user_path
+from lifed.protocol.messages import Error
+from lifed.protocol.shell import Exit, Parser, UsageError, complain, exit_status
+from lifed.protocol.text import plain, quoted
+
+
+def main() -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
+    return exit_status("lifeclient", lambda: _run(sys.argv[1:]))
+
+
+def _run(arguments: list[str]) -> int:
+    parser = _parser()
+    options, words = parser.parse_known_args(arguments)
+    if words[:1] in (["-h"], ["--help"], ["help"]):
+        parser.print_help()
+        return Exit.DONE
+    if words and words[0].startswith("-"):
+        raise UsageError(f"unknown option {quoted(words[0])}")
+    try:
+        address = Address.parse(options.url or DEFAULT_URL, options.game, options.name)
+    except LifeError as error:
+        raise UsageError(error.message) from None
+    try:
+        if not words:
+            _play(address, options)
+        elif words[0] == "script":
+            _script(address, words[1:], options.json)
+        else:
+            errand = errands.parse(words)
+            with _connect(address) as client:
+                run_errand(client, errand, options.json)
+    except Disconnected as error:
+        complain("lifeclient", error)
+        return Exit.NO_DAEMON
+    except LifeError as error:
+        if options.json:
+            print(reports.as_json(Error(None, error.code, error.message)))
+        raise
+    return Exit.DONE
+
+
+def _connect(address: Address) -> BlockingClient:
+    try:
+        return BlockingClient(address)
+    except Disconnected as error:
+        raise Disconnected(f"{error}: start one with `lifed`, or give another --url") from None
+
+
+def _script(address: Address, words: list[str], json: bool) -> None:
+    parser = Parser(prog="lifeclient script", description="Run commands, one a line.")
+    parser.add_argument("file", metavar="FILE", help="- is standard input")
+    name = parser.parse_args(words).file
+    data = sys.stdin.buffer if name == "-" else io.BytesIO(read_file(user_path(name)))
+    lines = io.TextIOWrapper(data, "utf-8-sig", errors="replace")
+    with _connect(address) as client:
+        run_script(client, "standard input" if name == "-" else name, lines, json)
+
+
+def _play(address: Address, options: argparse.Namespace) -> None:
+    if not (sys.stdin and sys.stdin.isatty() and sys.stdout.isatty()):
+        raise LifeError(
+            "unsupported",
+            "the game needs a terminal; without one, give a command such as `lifeclient show`",
+        )
+    from lifeclient.tui.app import play  # one-shot commands start sooner without it
+    from lifeclient.tui.looks import Looks
+
+    looks = Looks.chosen(options.style, options.live, options.dead)
+    play(address, looks, may_start=not options.url, patterns=options.patterns)
+
+
+def _character(text: str) -> str:
+    from prompt_toolkit.utils import get_cwidth
+
+    if len(text) != 1 or plain(text) != text or get_cwidth(text) != 1:
+        raise argparse.ArgumentTypeError(f"{quoted(text)} is not one narrow character")
+    return text
+
+
+def _parser() -> Parser:
+    listed = {**errands.HELP, "script": "Run a file of commands, one a line."}
+    parser = Parser(
+        prog="lifeclient",
+        usage="lifeclient [options] [COMMAND ...]",
+        description="Play Life in the terminal, or send one command.",
+        epilog="commands (each has its own --help):\n"
+        + "".join(f"  {name:10}{text}\n" for name, text in listed.items())
+        + "\nEach option can also come from a variable: LIFECLIENT_URL for --url, and so on.",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        add_help=False,  # after a command, --help is that command's
+        allow_abbrev=False,
+    )
+    add = parser.add_setting
+    add("--url", help=f"the daemon's address ({DEFAULT_URL})")
+    add("--game", metavar="NAME", help="which game to join (main)")
+    add("--name", help="what others see you as")
+    add(
+        "--style",
+        choices=["auto", "chars", "blocks", "half", "braille"],
+        default="auto",
+        help="how cells are drawn (the largest that shows the whole board)",
+    )
+    add("--live", type=_character, metavar="X", help="a live cell's character")
+    add("--dead", type=_character, metavar=".", help="a dead cell's character")
+    add("--patterns", type=user_path, metavar="DIR", help="for a daemon that this client starts")
+    add("--json", action="store_true", help="print results as JSON")
+    return parser

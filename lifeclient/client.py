@@ -1,0 +1,226 @@
+"""The asyncio API."""
+
+import asyncio
+import itertools
+from collections import deque
+from collections.abc import AsyncGenerator, Callable, Coroutine, Generator
+from contextlib import suppress
+from typing import Any, Concatenate, ParamSpec, Self, TypeVar
+
+import msgspec
+from websockets.asyncio.client import ClientConnection
+from websockets.exceptions import ConnectionClosed
+from websockets.frames import CloseCode
+
+from lifeclient.dialing import DEFAULT_URL, Address, Disconnected, dial
+from lifed.protocol import commands
+from lifed.protocol.commands import Command
+from lifed.protocol.errors import LifeError
+from lifed.protocol.messages import Error, Frame, Hello, Notice, Progress, Reply, RequestId, Result
+from lifed.protocol.wire import Request, decode_message, encode_request
+
+Fields = ParamSpec("Fields")
+ResultT = TypeVar("ResultT", bound=Result)
+OnProgress = Callable[[int, int], None]
+
+WINDOW = 8  # frames; half of it is acknowledged at a time
+_KEPT_NOTICES = 2000  # for a caller who does not read them; the oldest go first
+
+
+def _method(
+    kind: Callable[Fields, Command[ResultT]],
+) -> Callable[Concatenate["Client", Fields], Coroutine[Any, Any, ResultT]]:
+    async def call(client: "Client", /, *fields: Fields.args, **named: Fields.kwargs) -> ResultT:
+        return await client._request(kind(*fields, **named))
+
+    call.__doc__ = kind.__doc__
+    return call
+
+
+class Client:
+    """A connection to one game. Each command is a method, with the command's fields."""
+
+    status = _method(commands.Status)
+    play = _method(commands.Play)
+    stop = _method(commands.Stop)
+    step = _method(commands.Step)
+    speed = _method(commands.Speed)
+    clear = _method(commands.Clear)
+    new = _method(commands.New)
+    set = _method(commands.Set)
+    place = _method(commands.Place)
+    inspect = _method(commands.Inspect)
+    random = _method(commands.Random)
+    load = _method(commands.Load)
+    export = _method(commands.Export)
+    view = _method(commands.View)
+    watch = _method(commands.Watch)
+    unwatch = _method(commands.Unwatch)
+
+    def __init__(self, socket: ClientConnection, hello: Hello) -> None:
+        self.hello = hello
+        self._socket = socket
+        self._ids = itertools.count(1)
+        self._waiting: dict[RequestId, tuple[asyncio.Future[Any], OnProgress | None]] = {}
+        self._notices: deque[Notice] = deque(maxlen=_KEPT_NOTICES)
+        self._noticed = asyncio.Event()
+        self._ack_every: int | None = None
+        self._unacknowledged = 0
+        self._reader = asyncio.create_task(self._read())
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.close()
+
+    async def close(self) -> None:
+        await self._socket.close()
+        await self._reader
+
+    async def notices(self) -> AsyncGenerator[Notice]:
+        """Frames, events and changes of status, once `watch` has been sent."""
+        while True:
+            while not self._notices:
+                if self._reader.done():
+                    raise self._lost()
+                self._noticed.clear()
+                await self._noticed.wait()
+            notice = self._notices.popleft()
+            if isinstance(notice, Frame):
+                await self._acknowledge(notice)
+            yield notice
+
+    async def frames(
+        self,
+        *,
+        top: int | None = None,
+        left: int | None = None,
+        rows: int | None = None,
+        cols: int | None = None,
+        scale: int | None = None,
+        fps: float = 60,
+    ) -> AsyncGenerator[Frame]:
+        """The board now, then after each change. A slow reader skips frames."""
+        await self.unwatch()
+        self._notices.clear()
+        await self.watch(
+            top=top,
+            left=left,
+            rows=rows,
+            cols=cols,
+            scale=scale,
+            fps=fps,
+            compress=True,
+            window=WINDOW,
+        )
+        async for notice in self.notices():
+            if isinstance(notice, Frame):
+                yield notice
+
+    async def _request(
+        self, command: Command[ResultT], on_progress: OnProgress | None = None
+    ) -> ResultT:
+        request = Request(next(self._ids), command, on_progress is not None)
+        answer = asyncio.get_running_loop().create_future()
+        self._waiting[request.id] = answer, on_progress
+        if isinstance(command, commands.Watch):
+            self._ack_every = command.window and max(1, command.window // 2)
+        try:
+            await self._send(request)
+            reply = await answer
+        except asyncio.CancelledError:
+            assert request.id is not None
+            await self._send(Request(None, commands.Cancel(request.id)))
+            raise
+        finally:
+            del self._waiting[request.id]
+        if reply is None:
+            raise self._lost()
+        if isinstance(reply, Error):
+            code: Any = reply.code  # a newer daemon may have more codes
+            raise LifeError(code, reply.message)
+        return msgspec.convert(reply.result, commands.result_of(type(command)))
+
+    async def _acknowledge(self, frame: Frame) -> None:
+        self._unacknowledged += 1
+        if self._ack_every and self._unacknowledged >= self._ack_every:
+            self._unacknowledged = 0
+            await self._send(Request(None, commands.Ack(frame.seq)))
+
+    async def _send(self, request: Request) -> None:
+        try:
+            await self._socket.send(encode_request(request), text=True)
+        except ConnectionClosed:
+            self._settle(request.id, None)
+
+    async def _read(self) -> None:
+        """Always reading: a client that stops also stops answering pings."""
+        try:
+            with suppress(ConnectionClosed):
+                async for data in self._socket:
+                    self._receive(decode_message(data))
+        finally:
+            self._socket.transport.abort()
+            self._noticed.set()
+            for request_id in self._waiting:
+                self._settle(request_id, None)
+
+    def _receive(self, message: object) -> None:
+        if isinstance(message, Reply | Error):
+            self._settle(message.id, message)
+        elif isinstance(message, Progress):
+            _, on_progress = self._waiting.get(message.id, (None, None))
+            if on_progress:
+                on_progress(message.done, message.total)
+        elif isinstance(message, Notice):
+            self._notices.append(message)
+            self._noticed.set()
+
+    def _settle(self, request_id: RequestId, reply: Reply | Error | None) -> None:
+        answer, _ = self._waiting.get(request_id, (None, None))
+        if answer and not answer.done():
+            answer.set_result(reply)
+
+    def _lost(self) -> Exception:
+        goodbye = self._socket.protocol.close_rcvd
+        if goodbye and goodbye.code == CloseCode.MESSAGE_TOO_BIG:
+            return LifeError("too_big", f"over the daemon's message size limit: {goodbye.reason}")
+        reason = f": {goodbye.reason}" if goodbye and goodbye.reason else ""
+        return Disconnected(f"lost the daemon{reason}", goodbye.code if goodbye else None)
+
+
+async def join(address: Address) -> Client:
+    socket = await dial(address)
+    hello = None
+    try:
+        with suppress(ConnectionClosed, TimeoutError, msgspec.MsgspecError):
+            hello = decode_message(await asyncio.wait_for(socket.recv(), 30))
+    finally:
+        if not isinstance(hello, Hello):
+            socket.transport.abort()
+    if not isinstance(hello, Hello):
+        raise Disconnected(f"no daemon answers at {address.server}")
+    return Client(socket, hello)
+
+
+class _Connecting:
+    def __init__(self, address: Address) -> None:
+        self._address = address
+
+    def __await__(self) -> Generator[Any, None, Client]:
+        return join(self._address).__await__()
+
+    async def __aenter__(self) -> Client:
+        self._client = await self
+        return self._client
+
+    async def __aexit__(self, *_: object) -> None:
+        await self._client.close()
+
+
+def connect(
+    url: str = DEFAULT_URL, *, game: str | None = None, name: str | None = None
+) -> _Connecting:
+    """Join a game: `async with connect() as game`, or `game = await connect()`."""
+    return _Connecting(Address.parse(url, game, name))

@@ -1,0 +1,100 @@
+"""Shell commands: the words that a command line, a script's line and the terminal all take."""
+
+import difflib
+import shlex
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from types import MappingProxyType
+from typing import Any
+
+from lifeclient.arguments import add_fields, command_from
+from lifed.protocol import commands
+from lifed.protocol.commands import COMMANDS, Command
+from lifed.protocol.errors import LifeError
+from lifed.protocol.files import read_file, user_path, write_file
+from lifed.protocol.messages import Exported, Result
+from lifed.protocol.shell import Parser, UsageError, whole_number
+from lifed.protocol.text import quoted
+
+KINDS: Mapping[str, type[Command[Any]]] = MappingProxyType(
+    {**COMMANDS, "show": commands.View, "save": commands.Export}
+)
+HELP = MappingProxyType(
+    {name: (kind.__doc__ or "") for name, kind in KINDS.items()}
+    | {"show": "Print the board.", "save": "Write the board to a file."}
+)
+
+
+@dataclass(frozen=True)
+class Errand:
+    """A command, and what happens on this machine around it."""
+
+    command: Command[Any]
+    source: Path | None = None  # the file that it carries
+    target: Path | None = None  # where its text goes
+    frames: int | None = None  # how many to watch
+    json: bool = False
+
+    def finish(self, result: Result) -> Result:
+        if not (self.target and isinstance(result, Exported)):
+            return result
+        write_file(self.target, result.text.encode())
+        return Result(
+            generation=result.generation, population=result.population, warnings=result.warnings
+        )
+
+    def explain(self, error: LifeError) -> LifeError:
+        """The daemon never learns a file's name, so it is added here."""
+        return LifeError(error.code, f"{self.source}: {error}") if self.source else error
+
+
+def loading(path: Path) -> Errand:
+    return Errand(commands.Load(data=read_file(path)), source=path)
+
+
+def saving(path: Path) -> Errand:
+    return Errand(commands.Export(), target=path)
+
+
+def split(line: str) -> list[str]:
+    try:
+        return shlex.split(line, comments=True)
+    except ValueError as error:
+        raise UsageError(str(error).lower()) from None
+
+
+def parser_for(name: str) -> Parser:
+    if name not in KINDS:
+        close = difflib.get_close_matches(name, KINDS, 2)
+        hint = f": did you mean {' or '.join(close)}?" if close else ""
+        raise UsageError(f"unknown command {quoted(name)}{hint}")
+    kind = KINDS[name]
+    parser = Parser(prog=f"lifeclient {name}", description=HELP[name])
+    if "pattern" in kind.__struct_fields__:
+        parser.add_argument("source", metavar="PATTERN", help="a pattern's name, or a file")
+    elif issubclass(kind, commands.WithFile):
+        parser.add_argument("source", metavar="FILE")
+    elif name == "save":
+        parser.add_argument("target", metavar="FILE", type=user_path)
+    elif name == "watch":
+        parser.add_argument("--frames", type=whole_number(1), help="end after so many")
+    add_fields(parser, kind, () if name == "save" else kind.positional)
+    parser.add_argument("--json", action="store_true", help="print the result as JSON")
+    return parser
+
+
+def parse(words: list[str]) -> Errand:
+    values = vars(parser_for(words[0]).parse_args(words[1:]))
+    kind, source = KINDS[words[0]], None
+    target, frames, json = (values.pop(key, None) for key in ("target", "frames", "json"))
+    if (name := values.pop("source", None)) is not None:
+        if "pattern" in kind.__struct_fields__ and not _is_file_name(name):
+            values["pattern"] = name
+        else:
+            values["data"] = read_file(source := user_path(name))
+    return Errand(command_from(kind, values), source, target, frames, json)
+
+
+def _is_file_name(name: str) -> bool:
+    return any(mark in name for mark in "./\\") or user_path(name).is_file()

@@ -1,0 +1,55 @@
+"""Running shell commands against a daemon: one, or a script of them."""
+
+import sys
+from collections.abc import Iterable
+from itertools import islice
+
+from msgspec.structs import replace
+
+from lifeclient import errands, reports
+from lifeclient.blocking import BlockingClient
+from lifeclient.client import WINDOW
+from lifeclient.dialing import Disconnected
+from lifeclient.errands import Errand
+from lifed.protocol import commands
+from lifed.protocol.errors import LifeError
+from lifed.protocol.messages import Frame, Result
+from lifed.protocol.shell import UsageError, complain
+
+
+def run_errand(client: BlockingClient, errand: Errand, json: bool) -> None:
+    json = json or errand.json
+    if isinstance(errand.command, commands.Watch):
+        client._request(replace(errand.command, window=errand.command.window or WINDOW))
+        frames = (notice for notice in client.notices() if isinstance(notice, Frame))
+        for frame in islice(frames, errand.frames):
+            _print(frame, json)
+        client.unwatch()
+        return
+    if isinstance(errand.command, commands.Ack):
+        return  # `watch` has acknowledged its frames already
+    try:
+        result = client._request(errand.command)
+    except LifeError as error:
+        raise errand.explain(error) from None
+    _print(errand.finish(result), json)
+    for warning in result.warnings:
+        complain("lifeclient", f"warning: {warning}")
+
+
+def run_script(client: BlockingClient, name: str, lines: Iterable[str], json: bool) -> None:
+    """Stops at the first line that fails."""
+    for number, line in enumerate(lines, 1):
+        place = f"{name}, line {number}"
+        try:
+            if words := errands.split(line):
+                run_errand(client, errands.parse(words), json)
+        except LifeError as error:
+            raise LifeError(error.code, f"{place}: {error}") from None
+        except (UsageError, Disconnected) as error:
+            raise type(error)(f"{place}: {error}") from None
+
+
+def _print(result: Result | Frame, json: bool) -> None:
+    sys.stdout.write(f"{reports.as_json(result)}\n" if json else reports.as_text(result))
+    sys.stdout.flush()

@@ -1,0 +1,1 @@
+"""The terminal game. `model` holds its state, `widgets` draw it, and `keys` change it."""

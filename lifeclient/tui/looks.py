@@ -1,0 +1,57 @@
+"""The ways to draw cells, and which of them this terminal can show."""
+
+import locale
+import os
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+from lifed.protocol.messages import DEAD, LIVE
+
+
+class Style(NamedTuple):
+    """A *glyph* is `width` characters that show `down` by `across` squares of a grid."""
+
+    name: str
+    down: int
+    across: int
+    width: int
+
+
+BLOCKS = Style("blocks", 1, 1, 2)
+CHARS = Style("chars", 1, 1, 1)
+HALF = Style("half", 2, 1, 1)
+BRAILLE = Style("braille", 4, 2, 1)
+_LARGEST_FIRST = (BLOCKS, CHARS, HALF, BRAILLE)
+
+
+@dataclass(frozen=True)
+class Looks:
+    style: Style | None = None  # None: the largest that shows the whole board
+    live: str = LIVE
+    dead: str = DEAD
+    unicode: bool = True
+    colour: bool = True
+
+    @classmethod
+    def chosen(cls, style_name: str, live: str | None, dead: str | None) -> Self:
+        style = next((style for style in _LARGEST_FIRST if style.name == style_name), None)
+        unicode = _locale_is_utf8()
+        if live or dead:
+            style = CHARS
+        elif style is BRAILLE and not unicode:
+            style = HALF
+        return cls(style, live or LIVE, dead or DEAD, unicode, not os.environ.get("NO_COLOR"))
+
+    @property
+    def styles(self) -> tuple[Style, ...]:
+        return _LARGEST_FIRST if self.unicode else _LARGEST_FIRST[:-1]
+
+
+def _locale_is_utf8() -> bool:
+    if os.name == "nt":
+        return True
+    # Python replaces the C locale with C.UTF-8, so the user's choice shows only in LANG.
+    replaced = os.environ.get("LC_CTYPE") == "C.UTF-8" and not os.environ.get("LC_ALL")
+    if replaced and os.environ.get("LANG") in {"C", "POSIX"}:
+        return False
+    return locale.getencoding().lower().replace("-", "") == "utf8"

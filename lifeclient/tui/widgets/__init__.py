@@ -1,0 +1,1 @@
+"""One module a widget. Each only reads the model."""
