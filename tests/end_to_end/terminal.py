@@ -1,0 +1,97 @@
+"""The real client in a real pty, and the screen that a person would see."""
+
+import fcntl
+import os
+import pty
+import select
+import struct
+import subprocess
+import sys
+import termios
+
+import pyte
+
+from tests.harness import PATIENCE, environment, until
+
+ENTER, ESCAPE, TAB = "\r", "\x1b", "\t"
+UP, DOWN, RIGHT, LEFT = (f"\x1b[{letter}" for letter in "ABCD")
+_CONTROLLING = "import fcntl, termios; fcntl.ioctl(0, termios.TIOCSCTTY, 0)"
+
+
+class Terminal:
+    def __init__(self, words, cwd, size=(24, 80), default_url=None, **variables):
+        self._master, self._slave = pty.openpty()
+        self._modes = termios.tcgetattr(self._slave)
+        self.screen = pyte.Screen(80, 24)
+        self._stream = pyte.ByteStream(self.screen)
+        self.output = b""
+        self.resize(*size)
+        default = f"cli.DEFAULT_URL = {default_url!r}"
+        program = f"{_CONTROLLING}; from lifeclient import cli; {default}; exit(cli.main())"
+        self.process = subprocess.Popen(
+            [sys.executable, "-c", program, *map(str, words)],
+            stdin=self._slave,
+            stdout=self._slave,
+            stderr=self._slave,
+            cwd=cwd,
+            env=environment(TERM="xterm-256color", **variables),
+            start_new_session=True,
+        )
+
+    def resize(self, lines, columns):
+        self.screen.resize(lines, columns)
+        fcntl.ioctl(self._master, termios.TIOCSWINSZ, struct.pack("HHHH", lines, columns, 0, 0))
+
+    def type(self, keys):
+        os.write(self._master, keys.encode())
+
+    def read(self):
+        for _ in range(50):
+            if not select.select([self._master], [], [], 0)[0]:
+                break
+            data = os.read(self._master, 65536)
+            self.output += data
+            self._stream.feed(data)
+
+    @property
+    def text(self):
+        self.read()
+        return "\n".join(self.screen.display)
+
+    def until(self, condition):
+        return until(condition, lambda: f"the screen shows:\n{self.text}")
+
+    def shows(self, *texts):
+        self.until(lambda: all(text in self.text for text in texts))
+
+    def hides(self, text):
+        self.until(lambda: text not in self.text)
+
+    def half_blocks(self):
+        """The live cells, counted from the screen's top left."""
+        return {
+            (2 * line + half, column)
+            for line, row in enumerate(self.text.split("\n")[:-4])
+            for column, char in enumerate(row)
+            for half in (0, 1)
+            if char in ("█", "▀▄"[half])
+        }
+
+    def shows_cells(self, cells):
+        self.until(lambda: self.half_blocks() == cells)
+
+    def ends(self):
+        """The exit status, once the terminal is seen to be as it was."""
+        self.until(lambda: self.read() or self.process.poll() is not None)
+        self.read()
+        assert termios.tcgetattr(self._slave) == self._modes
+        assert self.output.rfind(b"\x1b[?1049l") > self.output.rfind(b"\x1b[?1049h")
+        assert self.output.rfind(b"\x1b[?25h") > self.output.rfind(b"\x1b[?25l")
+        assert b"Traceback" not in self.output
+        return self.process.returncode
+
+    def close(self):
+        self.process.kill()
+        self.process.wait(PATIENCE)
+        os.close(self._master)
+        os.close(self._slave)

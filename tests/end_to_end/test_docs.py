@@ -1,0 +1,63 @@
+"""The documentation's examples are run as they stand."""
+
+import json
+import re
+import subprocess
+import sys
+
+import pytest
+
+from lifed.protocol.commands import COMMANDS
+from tests.harness import PATIENCE, ROOT
+
+PROTOCOL = (ROOT / "docs/protocol.md").read_text()
+SCRIPTING = (ROOT / "docs/scripting.md").read_text()
+
+
+def blocks(page, language):
+    found = re.findall(f"```{language}\n(.*?)```", page, re.DOTALL)
+    assert found
+    return found
+
+
+@pytest.mark.parametrize("transcript", blocks(PROTOCOL, "transcript"), ids=lambda text: text[:40])
+def test_transcript(transcript, start_daemon, wire):
+    client = wire(start_daemon().url)
+    for line in transcript.splitlines():
+        arrow, text = line[0], line[2:]
+        if arrow == "→":
+            client.socket.send(text)
+            continue
+        expected = json.loads(text)
+        if expected["type"] == "hello":
+            assert client.hello == expected
+            continue
+        while (message := client.receive())["type"] == "status" != expected["type"]:
+            pass  # these are coalesced, so their place in the order is not fixed
+        assert message == expected
+
+
+def test_the_protocol_page_lists_every_command_and_field():
+    for name, kind in COMMANDS.items():
+        [row] = re.findall(rf"^\| `{name}` \|(.*?)\|", PROTOCOL, re.MULTILINE)
+        row = row.replace("a file", "`text` `data` `format`")
+        row = row.replace("a region", "`top` `left` `rows` `cols`")
+        assert set(re.findall(r"`(\w+)", row)) == set(kind.__struct_fields__), name
+
+
+@pytest.mark.parametrize("program", blocks(SCRIPTING, "python"), ids=lambda text: text[:20])
+def test_python_example(program, url):
+    program = program.replace("ws://127.0.0.1:3323", url)
+    done = subprocess.run(
+        [sys.executable, "-c", program], capture_output=True, text=True, timeout=PATIENCE
+    )
+    assert done.stderr == ""
+    assert done.stdout.splitlines() == re.findall(r"# prints: (.*)", program)
+
+
+def test_the_assignments_page_points_at_real_code():
+    page = (ROOT / "docs/assignments.md").read_text()
+    places = re.findall(r"`(\w+)` in \[.*?\]\(\.\./(.*?)\)", page)
+    assert len(places) > 8
+    for name, path in places:
+        assert re.search(rf"(def |class |^){name}\b", (ROOT / path).read_text(), re.MULTILINE), name

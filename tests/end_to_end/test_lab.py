@@ -1,0 +1,42 @@
+import pytest
+
+from tests import oracle
+from tests.harness import ROOT, assert_refused, run
+
+
+def drawn(cells, rows, cols):
+    return "".join(
+        "".join("X" if (row, col) in cells else "." for col in range(cols)) + "\n"
+        for row in range(rows)
+    )
+
+
+@pytest.mark.parametrize(("rows", "cols", "count"), [(25, 25, 6), (3, 70, 2), (1, 1, 0)])
+def test_it_prints_each_generation_and_nothing_else(tmp_path, rows, cols, count):
+    cells = oracle.soup(rows, cols, seed=1)
+    (tmp_path / "inputfile").write_text(f"{count}\n{drawn(cells, rows, cols)}")
+    boards = [oracle.step(cells, steps, rows, cols, "infertile") for steps in range(count + 1)]
+    done = run("lifed", "run", "inputfile", cwd=tmp_path)
+    assert done.stdout == "\n\n\n".join(drawn(board, rows, cols) for board in boards)
+    assert (done.returncode, done.stderr) == (0, "")
+
+
+def test_the_sample_is_25_by_25():
+    printed = run("lifed", "run", ROOT / "docs/examples/inputfile").stdout
+    assert [len(row) for row in printed.split()] == [25] * 25 * 5
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("2\n...\n..\n...\n", "line 3: this row has 2 cells, others have 3"),
+        ("two\n...\n...\n", "line 1: expected the number of generations, found 'two'"),
+        ("-1\n...\n...\n", "line 1: expected"),
+        ("2\n...\n.?.\n...\n", "line 3: '?' is not a cell"),
+    ],
+)
+def test_a_bad_file_prints_no_board(tmp_path, text, cause):
+    (tmp_path / "inputfile").write_text(text)
+    done = run("lifed", "run", "inputfile", cwd=tmp_path)
+    assert_refused(done, 1, f"inputfile: {cause}")
+    assert done.stdout == ""

@@ -1,0 +1,74 @@
+import json
+
+import pytest
+
+from tests.harness import ROOT, assert_refused, free_port, run
+from tests.oracle import GLIDER, moved, picture
+
+
+def test_commands_play_a_game(shell, tmp_path):
+    assert shell("place", "glider", "--at", 5, 5).stdout == "generation 0 population 5 at 5 5\n"
+    assert shell("step", 100).stdout == "generation 100 population 5\n"
+    assert picture(shell("show").stdout) == moved(GLIDER, 30, 30)
+    assert shell("save", "out.txt").returncode == 0
+    assert (tmp_path / "out.txt").read_text() == "30 31\n31 32\n32 30\n32 31\n32 32\n"
+
+
+def test_json_works_before_and_after_the_command(shell):
+    before, after = shell("--json", "status"), shell("status", "--json")
+    assert json.loads(before.stdout) == json.loads(after.stdout)
+    assert json.loads(after.stdout)["rows"] == 40
+    assert json.loads(shell("set", 99, 0, "--json").stdout)["code"] == "out_of_bounds"
+
+
+def test_a_script_stops_at_its_failing_line(shell, game):
+    script = "# two cells\nset 1 1 2 2\n\nset 2 2 --no-alive\nset 40 0\nclear\n"
+    assert_refused(shell("script", "-", stdin=script), 1, "line 5: row 40 is off the board")
+    assert picture(game.view().grid) == {(1, 1)}
+    assert_refused(shell("script", "-", stdin="play\njump"), 2, "line 2: unknown command 'jump'")
+
+
+def test_watch_streams_frames(shell, game):
+    game.play()
+    lines = shell("watch", "--frames", 3, "--rows", 1, "--cols", 2, "--json").stdout.splitlines()
+    frames = [json.loads(line) for line in lines]
+    assert [frame["grid"] for frame in frames] == [[".."]] * 3
+    assert frames[0]["generation"] < frames[2]["generation"]
+
+
+def test_load_takes_the_lab_file(shell, game):
+    assert shell("load", ROOT / "docs/examples/inputfile").returncode == 0
+    status = game.status()
+    assert (status.rows, status.cols, status.edge, status.population) == (25, 25, "infertile", 18)
+
+
+@pytest.mark.parametrize(
+    ("words", "status", "cause"),
+    [
+        ("set 0 80", 1, "column 80 is off the board"),
+        ("set one 2", 2, "'one' is not a whole number"),
+        ("set 1 2 3", 2, "row 3 has no column"),
+        ("speed fast", 2, "'fast' is not a number"),
+        ("step -1", 2, "generations"),
+        ("stpe", 2, "did you mean stop or step?"),
+        ("--colour", 2, "unknown option"),
+        ("load missing.txt", 1, "cannot read missing.txt"),
+        ("save no/where.txt", 1, "cannot write no/where.txt"),
+        ("place unicorn", 1, "no pattern named 'unicorn'"),
+        ("--game Main status", 2, "cannot name a game"),
+        ("", 1, "needs a terminal"),
+    ],
+)
+def test_a_mistake_gets_one_line(shell, words, status, cause):
+    assert_refused(shell(*words.split()), status, cause)
+
+
+def test_a_command_says_how_to_start_a_daemon():
+    done = run("lifeclient", "status", LIFECLIENT_URL=f"127.0.0.1:{free_port()}")
+    assert_refused(done, 3, "start one with `lifed`")
+
+
+def test_the_client_never_loads_the_engine(shell):
+    imports = shell("status", PYTHONPROFILEIMPORTTIME="1").stderr
+    assert "websockets" in imports
+    assert "numpy" not in imports and "numba" not in imports

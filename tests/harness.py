@@ -1,0 +1,120 @@
+"""Real daemons, shells and sockets."""
+
+import http.client
+import json
+import os
+import socket
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+from websockets.sync.client import connect
+
+ROOT = Path(__file__).parent.parent
+PATIENCE = 60  # seconds: enough for a first compile on a busy machine
+
+
+def environment(**extra):
+    own = ("LIFED_", "LIFECLIENT_", "NO_COLOR", "LC_", "PROMPT_TOOLKIT")
+    clean = {name: value for name, value in os.environ.items() if not name.startswith(own)}
+    return clean | {"LANG": "C.UTF-8"} | extra
+
+
+def run(program, *words, stdin="", cwd=None, **variables):
+    return subprocess.run(
+        [sys.executable, "-m", program, *map(str, words)],
+        input=stdin,
+        capture_output=True,
+        text=True,
+        cwd=cwd,
+        env=environment(**variables),
+        timeout=PATIENCE,
+    )
+
+
+def assert_refused(done, status, cause):
+    """One clear line, and no traceback."""
+    assert done.returncode == status, done.stderr
+    assert len(done.stderr.splitlines()) == 1, done.stderr
+    assert cause in done.stderr, done.stderr
+
+
+def until(condition, describe=lambda: "the condition never held"):
+    deadline = time.monotonic() + PATIENCE
+    while not (value := condition()):
+        assert time.monotonic() < deadline, describe()
+        time.sleep(0.01)
+    return value
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+class Daemon:
+    def __init__(self, folder, *options, port=0, **popen):
+        self.log_path = folder / "daemon.log"
+        with self.log_path.open("ab") as log:
+            self.process = subprocess.Popen(
+                [sys.executable, "-m", "lifed", "--port", str(port), *map(str, options)],
+                stdout=subprocess.PIPE,
+                stderr=log,
+                text=True,
+                env=environment(),
+                **popen,
+            )
+        line = self.process.stdout.readline()
+        assert line.startswith("lifed listening on ws"), self.log
+        self.url = line.split()[-1]
+        self.port = int(self.url.rpartition(":")[2])
+
+    @property
+    def log(self):
+        return self.log_path.read_text()
+
+    def get(self, path, **headers):
+        connection = http.client.HTTPConnection("127.0.0.1", self.port, timeout=PATIENCE)
+        connection.request("GET", path, headers=headers)
+        response = connection.getresponse()
+        response.text = response.read().decode()
+        connection.close()
+        return response
+
+    def stop(self):
+        self.process.terminate()
+        try:
+            return self.process.wait(PATIENCE)
+        finally:
+            self.kill()
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+        self.process.stdout.close()
+
+
+class Wire:
+    """A client that knows nothing but JSON."""
+
+    def __init__(self, url, **options):
+        self.socket = connect(
+            url, proxy=None, max_size=None, close_timeout=1, **options
+        ).__enter__()
+        self.hello = self.receive()
+
+    def send(self, **request):
+        self.socket.send(json.dumps(request))
+
+    def receive(self, *kinds):
+        """The next message, or the next of these types."""
+        while True:
+            message = json.loads(self.socket.recv(PATIENCE))
+            if not kinds or message["type"] in kinds:
+                return message
+
+    def ask(self, cmd, **fields):
+        self.send(id=0, cmd=cmd, **fields)
+        message = self.receive("reply", "error")
+        return message.get("result", message)

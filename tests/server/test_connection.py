@@ -1,0 +1,133 @@
+import json
+import zlib
+
+import pytest
+
+from tests import oracle
+from tests.oracle import GLIDER, moved, picture
+
+
+@pytest.mark.parametrize(
+    ("text", "request_id", "code", "cause"),
+    [
+        ('{"id":1,"cmd":', None, "bad_request", "truncated"),
+        ("[1]", None, "bad_request", "JSON object"),
+        (b"{}", None, "bad_request", "text message"),
+        ('{"id":[1],"cmd":"status"}', None, "bad_request", "`id`"),
+        ('{"id":"a"}', "a", "bad_request", "`cmd`"),
+        ('{"id":1,"cmd":"dance"}', 1, "unknown_command", "'dance'"),
+        ('{"id":1,"cmd":"play","fast":true}', 1, "bad_request", "`fast`"),
+        ('{"id":1,"cmd":"set","cells":[[0,0],["a",1]]}', 1, "bad_request", "cells[1][0]"),
+        ('{"id":1,"cmd":"set","cells":[[0,0],[0,80]]}', 1, "out_of_bounds", "column 80"),
+        ('{"id":1,"cmd":"place"}', 1, "bad_request", "exactly one"),
+        ('{"id":1,"cmd":"place","pattern":"../README"}', 1, "not_found", "no pattern"),
+        ('{"id":1,"cmd":"load","text":"0 0\\n0 99"}', 1, "out_of_bounds", "line 2: column 99"),
+        ('{"id":1,"cmd":"view","scale":3}', 1, "bad_request", "power of two"),
+        ('{"id":1,"cmd":"watch","rows":99999,"cols":99999}', 1, "too_big", "view size"),
+        ('{"id":1,"cmd":"new","rows":999999,"cols":999999}', 1, "too_big", "board size"),
+    ],
+)
+def test_a_bad_request_gets_one_error_and_changes_nothing(wire, text, request_id, code, cause):
+    client = wire()
+    client.ask("set", cells=[[5, 5]])
+    client.socket.send(text)
+    error = client.receive()
+    assert (error["type"], error["id"], error["code"]) == ("error", request_id, code)
+    assert cause in error["message"]
+    assert picture(client.ask("view")["grid"]) == {(5, 5)}
+
+
+def test_requests_sent_together_run_in_order(wire):
+    client = wire()
+    client.send(id=1, cmd="place", pattern="glider", at=[0, 0])
+    client.send(id=2, cmd="step", generations=40)
+    client.send(id=3, cmd="stop")
+    client.send(id=4, cmd="view")
+    replies = [client.receive() for _ in range(4)]
+    assert [reply["id"] for reply in replies] == [1, 2, 3, 4]
+    assert picture(replies[3]["result"]["grid"]) == moved(GLIDER, 10, 10)
+
+
+@pytest.mark.parametrize("ending", ["cancel", "own stop", "another's stop", "leaving"])
+def test_a_long_step_ends_early_and_keeps_its_progress(wire, ending):
+    stepper, other = wire(), wire()
+    stepper.ask("new", rows=16, cols=16, edge="wrap")
+    stepper.ask("place", pattern="glider", at=[0, 0])
+    stepper.send(id="long", cmd="step", generations=10**15, progress=True)
+    assert stepper.receive("progress")["total"] == 10**15
+    assert other.ask("status")["generation"] > 0
+    if ending == "cancel":
+        stepper.send(id=2, cmd="cancel", request="long")
+    elif ending == "leaving":
+        stepper.socket.close()
+    else:
+        (stepper if ending == "own stop" else other).send(id=2, cmd="stop")
+    if ending != "leaving":
+        assert stepper.receive("reply")["result"]["completed"] is False
+    reader = wire()
+    reader.ask("step", generations=0)
+    seen = reader.ask("view")
+    assert picture(seen["grid"]) == oracle.step(GLIDER, seen["generation"] % 64, 16, 16, "wrap")
+
+
+def test_games_are_apart(wire, url):
+    wire().ask("set", cells=[[0, 0]])
+    assert wire(f"{url}-b").hello["status"]["population"] == 0
+    assert wire().hello["status"]["population"] == 1
+
+
+def test_viewers_see_the_same_true_grid_for_a_seq(wire, game):
+    game.place("glider", at=(0, 0))
+    viewers = [wire(), wire()]
+    for viewer, fps in zip(viewers, (1000, 999), strict=True):
+        viewer.ask("watch", fps=fps)
+        assert picture(viewer.receive("frame")["grid"]) == GLIDER
+    for generation in range(1, 6):
+        game.step()
+        first, second = (viewer.receive("frame") for viewer in viewers)
+        assert first == second
+        assert picture(first["grid"]) == oracle.step(GLIDER, generation)
+
+
+def test_a_full_window_holds_frames_back_and_then_sends_the_newest(wire, game):
+    slow, quick = wire(), wire()
+    slow.ask("watch", window=1)
+    first = slow.receive("frame")
+    quick.ask("watch")
+    for col in range(5):
+        game.set([(0, col)])
+        while quick.receive("frame")["population"] <= col:
+            pass
+    slow.send(id=1, cmd="status")
+    assert slow.receive("reply", "frame")["type"] == "reply"
+    slow.send(cmd="ack", seq=first["seq"])
+    assert slow.receive("frame")["population"] == 5
+
+
+def test_the_last_change_arrives_at_a_low_fps(wire, game):
+    viewer = wire()
+    viewer.ask("watch", fps=2)
+    for col in range(30):
+        game.set([(0, col)])
+    populations = []
+    while 30 not in populations:
+        populations.append(viewer.receive("frame")["population"])
+    assert len(populations) < 30
+
+
+def test_a_compressed_frame_is_the_same_json(wire):
+    plain, packed = wire(), wire()
+    plain.ask("watch")
+    packed.ask("watch", compress=True)
+    while isinstance(data := packed.socket.recv(), str):
+        pass
+    assert json.loads(zlib.decompress(data)) == plain.receive("frame")
+
+
+def test_nothing_comes_unasked(wire, game):
+    quiet = wire()
+    quiet.ask("watch")
+    quiet.ask("unwatch")
+    game.set([(0, 0)])
+    quiet.send(id=1, cmd="status")
+    assert quiet.receive()["type"] == "reply"
