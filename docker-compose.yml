@@ -1,0 +1,23 @@
+# docker compose up -d           starts the daemon
+# docker compose run --rm client plays in it
+services:
+  daemon:
+    build: .
+    environment:
+      LIFED_ALLOW_HOST: daemon
+    ports:
+      - "127.0.0.1:3323:3323"
+    restart: unless-stopped
+
+  client:
+    build: .
+    profiles: [client]
+    entrypoint: [lifeclient]
+    command: []
+    environment:
+      LIFECLIENT_URL: ws://daemon:3323
+    stdin_open: true
+    tty: true
+    depends_on:
+      daemon:
+        condition: service_healthy
