@@ -54,6 +54,9 @@ class Client:
     load = _method(commands.Load)
     export = _method(commands.Export)
     view = _method(commands.View)
+    rule = _method(commands.Rule)
+    patterns = _method(commands.Patterns)
+    identify = _method(commands.Identify)
     watch = _method(commands.Watch)
     unwatch = _method(commands.Unwatch)
 

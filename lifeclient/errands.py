@@ -1,6 +1,7 @@
 """Shell commands: the words that a command line, a script's line and the terminal all take."""
 
 import difflib
+import gzip
 import shlex
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -12,7 +13,7 @@ from lifeclient.arguments import add_fields, command_from
 from lifed.protocol import commands
 from lifed.protocol.commands import COMMANDS, Command
 from lifed.protocol.errors import LifeError
-from lifed.protocol.files import read_file, user_path, write_file
+from lifed.protocol.files import format_for, read_file, save_text, user_path
 from lifed.protocol.messages import Exported, Result
 from lifed.protocol.shell import Parser, UsageError, whole_number
 from lifed.protocol.text import quoted
@@ -39,7 +40,7 @@ class Errand:
     def finish(self, result: Result) -> Result:
         if not (self.target and isinstance(result, Exported)):
             return result
-        write_file(self.target, result.text.encode())
+        save_text(self.target, result.text)
         return Result(
             generation=result.generation, population=result.population, warnings=result.warnings
         )
@@ -49,12 +50,18 @@ class Errand:
         return LifeError(error.code, f"{self.source}: {error}") if self.source else error
 
 
-def loading(path: Path) -> Errand:
-    return Errand(commands.Load(data=read_file(path)), source=path)
+def loading(path: Path, grow: bool = False) -> Errand:
+    return Errand(commands.Load(data=_content(path), grow=grow), source=path)
+
+
+def _content(path: Path) -> bytes:
+    """Large files travel compressed, to stay within the message size limit."""
+    data = read_file(path)
+    return gzip.compress(data, 1) if len(data) > 2**23 and data[:2] != b"\x1f\x8b" else data
 
 
 def saving(path: Path) -> Errand:
-    return Errand(commands.Export(), target=path)
+    return Errand(commands.Export(format_for(path)), target=path)
 
 
 def split(line: str) -> list[str]:
@@ -92,7 +99,9 @@ def parse(words: list[str]) -> Errand:
         if "pattern" in kind.__struct_fields__ and not _is_file_name(name):
             values["pattern"] = name
         else:
-            values["data"] = read_file(source := user_path(name))
+            values["data"] = _content(source := user_path(name))
+    if target:
+        values.setdefault("format", format_for(target))
     return Errand(command_from(kind, values), source, target, frames, json)
 
 

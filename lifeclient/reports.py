@@ -6,7 +6,7 @@ import msgspec
 
 from lifed.protocol import messages
 from lifed.protocol.messages import Frame, Result
-from lifed.protocol.text import plain
+from lifed.protocol.text import counted, plain
 
 
 def as_json(message: msgspec.Struct) -> str:
@@ -31,6 +31,13 @@ def _lines(result: Result | Frame) -> list[str]:
             return [f"{summary} at {row} {col}"]
         case messages.Stepped(completed=False):
             return [f"{summary} (ended early)"]
+        case messages.Listed():
+            return [
+                f"{each.key:22} {each.name:22} {', '.join(each.facts)}".rstrip()
+                for each in result.patterns
+            ]
+        case messages.Identified():
+            return [verdict(result)]
         case messages.Inspected():
             facts = {"name": result.name, "rows": result.rows, "cols": result.cols}
             return [
@@ -40,6 +47,22 @@ def _lines(result: Result | Frame) -> list[str]:
     if type(result) in (Result, messages.Stepped):
         return [summary]
     return _facts(msgspec.to_builtins(result) | {"warnings": None})
+
+
+def verdict(found: messages.Identified) -> str:
+    if found.since is None:
+        return f"nothing repeated within {counted(found.searched, 'generation')}"
+    if not found.period:
+        return f"dies out at generation {found.since}"
+    down, across = found.displacement or (0, 0)
+    parts = [
+        found.kind,
+        f"period {found.period}" * (found.period > 1),
+        f"displacement {down} {across}" * bool(down or across),
+        f"from generation {found.since}",
+        found.apgcode,
+    ]
+    return ", ".join(filter(None, parts))
 
 
 def _facts(facts: dict[str, object]) -> list[str]:

@@ -14,6 +14,7 @@ from lifeclient.errands import Errand
 from lifed.protocol import commands
 from lifed.protocol.errors import LifeError
 from lifed.protocol.messages import Frame, Result
+from lifed.protocol.progress import progress_bar
 from lifed.protocol.shell import UsageError, complain
 
 
@@ -29,7 +30,8 @@ def run_errand(client: BlockingClient, errand: Errand, json: bool) -> None:
     if isinstance(errand.command, commands.Ack):
         return  # `watch` has acknowledged its frames already
     try:
-        result = client._request(errand.command)
+        with progress_bar("generations") as report:
+            result = client._request(errand.command, report)
     except LifeError as error:
         raise errand.explain(error) from None
     _print(errand.finish(result), json)

@@ -82,10 +82,18 @@ def _daemon_parser() -> Parser:
 
 
 def _run(words: list[str]) -> int:
-    parser = Parser(prog="lifed run", description="Print a pattern file's generations.")
+    parser = Parser(
+        prog="lifed run",
+        description="Print a pattern file's generations, on its own grid or else the plane.",
+    )
     add = parser.add_argument
     add("path", type=user_path, metavar="FILE")
-    add("--generations", type=whole_number(0), metavar="N", help="(a lab file's count, else 0)")
+    add(
+        "--generations",
+        type=whole_number(0, limits.MAX_GENERATION),
+        metavar="N",
+        help="(a lab file's count, else 0)",
+    )
     add("--rows", type=whole_number(1), help="the board's height (the file's)")
     add("--cols", type=whole_number(1), help="the board's width (the file's)")
     add("--edge", choices=get_args(Edge), help="its rim (the file's)")

@@ -7,14 +7,17 @@ from pathlib import Path
 from lifed.engine.board import Board
 from lifed.engine.rules import Rule
 from lifed.formats import grids
+from lifed.formats.pattern import Pattern
 from lifed.formats.reading import read_pattern
 from lifed.formats.writing import write_board
-from lifed.game.loading import loaded
+from lifed.game.loading import filled
 from lifed.game.state import Defaults
 from lifed.protocol.errors import LifeError
-from lifed.protocol.files import read_file, write_file
+from lifed.protocol.files import format_for, read_file, save_text
 from lifed.protocol.geometry import Edge
 from lifed.protocol.limits import MAX_VIEW_CELLS
+from lifed.protocol.progress import progress_bar
+from lifed.protocol.shell import complain
 
 _BETWEEN_BOARDS = "\n\n\n"
 
@@ -31,15 +34,18 @@ def run_file(
     content = read_file(path)
     try:
         pattern = read_pattern(content)
-        defaults = Defaults(*pattern.grid) if pattern.grid else Defaults()
-        board = loaded(replace(pattern, grid=None), defaults.board(rows, cols, edge, rule))
+        empty = _defaults(pattern, bool(rows or cols)).board(rows, cols, edge, rule or pattern.rule)
+        board = filled(empty, pattern)
     except LifeError as error:
         raise LifeError(error.code, f"{path}: {error}") from None
+    _warn(pattern.warnings)
     generations = pattern.run_for if generations is None else generations
     if output:
-        board = board.after(generations)
-        write_file(output, write_board(board, "coords").encode())
-        print(f"generation {generations} population {board.population}")
+        board, generation = _advanced(board, generations), pattern.generation + generations
+        text, warnings = write_board(board, generation, format_for(output))
+        save_text(output, text)
+        _warn(warnings)
+        print(f"generation {generation} population {board.population}")
         return
     _print(board)
     for _ in range(generations):
@@ -48,8 +54,29 @@ def run_file(
         _print(board)
 
 
+def _defaults(pattern: Pattern, sized: bool) -> Defaults:
+    if pattern.grid:
+        return Defaults(*pattern.grid)
+    return Defaults() if sized else replace(Defaults(), edge="unbounded")
+
+
+def _advanced(board: Board, generations: int) -> Board:
+    done = 0
+    with progress_bar("generations") as report:
+        while done < generations:
+            board, count, _ = board.advance(generations - done)
+            done += count
+            report(done, generations)
+    return board
+
+
+def _warn(warnings: tuple[str, ...]) -> None:
+    for warning in warnings:
+        complain("lifed", f"warning: {warning}")
+
+
 def _print(board: Board) -> None:
-    region = board.extent
+    region = board.whole
     if region.area > MAX_VIEW_CELLS:
         raise LifeError(
             "too_big",

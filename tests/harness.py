@@ -3,12 +3,14 @@
 import http.client
 import json
 import os
+import shutil
 import socket
 import subprocess
 import sys
 import time
 from pathlib import Path
 
+import pytest
 from websockets.sync.client import connect
 
 ROOT = Path(__file__).parent.parent
@@ -46,6 +48,13 @@ def until(condition, describe=lambda: "the condition never held"):
         assert time.monotonic() < deadline, describe()
         time.sleep(0.01)
     return value
+
+
+def required(program):
+    """A program's path. Without it a test is skipped, except in CI."""
+    if path := shutil.which(program):
+        return path
+    return (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{program} is not installed")
 
 
 def free_port():

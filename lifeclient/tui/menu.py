@@ -11,6 +11,7 @@ from lifeclient.arguments import pairs_in
 from lifeclient.tui.model import Completing, Prompt, Question
 from lifeclient.tui.session import PATTERN_KEYS, Session
 from lifed.protocol import commands
+from lifed.protocol.errors import LifeError
 from lifed.protocol.files import user_path
 from lifed.protocol.text import counted
 
@@ -49,8 +50,16 @@ def save(session: Session) -> None:
 
 
 def load(session: Session) -> None:
-    async def read(path: Path) -> None:
-        result = await session.run_errand(errands.loading(path))
+    async def read(path: Path, grow: bool = False) -> None:
+        try:
+            result = await session.run_errand(errands.loading(path, grow))
+        except LifeError as error:
+            if error.code == "out_of_bounds" and not grow:
+                label = "Load it on the unbounded plane instead? (y/n)"
+                session.model.dialog = Question(label, lambda: session.start(read(path, True)))
+            raise
+        session.model.receive(await session.request(commands.Status()))
+        session.model.fit()
         _report(
             session, f"Loaded {counted(result.population, 'cell')} from {path}", result.warnings
         )

@@ -46,8 +46,8 @@ class Board(ABC):
         """For each square of `region.scaled_down(scale)`, whether any of its cells lives."""
 
     @abstractmethod
-    def cells(self) -> Cells:
-        """The live cells in reading order."""
+    def cells(self, region: Region | None = None) -> Cells:
+        """The live cells, or those of a region, in reading order."""
 
     @abstractmethod
     def with_cells(self, cells: Cells, alive: bool = True) -> "Board": ...
@@ -57,11 +57,23 @@ class Board(ABC):
         """With the region overwritten by random cells."""
 
     @abstractmethod
-    def cropped(self, region: Region) -> "Board":
-        """With every cell outside the region dead."""
+    def erased(self, region: Region) -> "Board": ...
+
+    @abstractmethod
+    def with_rule(self, rule: Rule) -> "Board":
+        """The same cells in a board that shares nothing changeable with this one."""
 
     @abstractmethod
     def cleared(self) -> "Board": ...
+
+    @property
+    def is_bounded(self) -> bool:
+        return self.edge != "unbounded"
+
+    @property
+    def whole(self) -> Region:
+        """What a command means when it names no region."""
+        return self.extent if self.is_bounded else self.bounds or Region(0, 0, 0, 0)
 
     def after(self, generations: int) -> "Board":
         """Go all the way, however long it takes."""

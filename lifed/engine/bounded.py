@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from lifed.engine.board import Board, Slice
 from lifed.engine.cells import Bitmap, Cells, Words, check_listable, pack, unpack
+from lifed.engine.circuits import circuit_for, cost_of
 from lifed.engine.layout import SCRATCH_WORDS, SPAN, layout_for
 from lifed.engine.rules import Rule
 from lifed.protocol.errors import LifeError
@@ -56,6 +57,7 @@ class BoundedBoard(Board):
         from lifed.engine.tiles import run_pass  # numba loads when it is first needed
 
         layout = layout_for(self.extent.rows, self.extent.cols, self.edge)
+        circuit, cost = circuit_for(self.rule), cost_of(self.rule)
         scratch = np.zeros((2, SCRATCH_WORDS), np.uint64)
         everything = np.ones((layout.bands, layout.columns), np.bool_)
         last_span, awake = self.restless or (0, everything)
@@ -72,10 +74,10 @@ class BoundedBoard(Board):
             # A sleeping tile did not change in the last pass, so the spare already holds it.
             target = spare if spare is not None else source.copy()
             woken = np.zeros_like(awake)
-            run_pass(source, target, layout, span, awake, woken, scratch)
+            run_pass(circuit, source, target, layout, span, awake, woken, scratch)
             source, spare, awake = target, None if source is self.words else source, woken
             done += span
-            work += _PASS_OVERHEAD_WORDS + share * span * layout.rows * (layout.words + 2)
+            work += _PASS_OVERHEAD_WORDS + cost * share * span * layout.rows * (layout.words + 2)
         board = replace(self, words=source, restless=(last_span, awake))
         return Slice(board, done, work / _SLICE_WORDS)
 
@@ -95,12 +97,14 @@ class BoundedBoard(Board):
         bitmap[top : top + cells.shape[0], left : left + cells.shape[1]] = cells
         return bitmap
 
-    def cells(self) -> Cells:
-        check_listable(self.population)
-        rows, words = np.nonzero(self.words)
-        found = np.flatnonzero(unpack(self.words[rows, words]))
+    def cells(self, region: Region | None = None) -> Cells:
+        part = self.extent.overlap(region or self.extent)
+        band = self.words[part.top : part.top + part.rows] & self._column_mask(part)
+        check_listable(int(np.bitwise_count(band).sum()))
+        rows, words = np.nonzero(band)
+        found = np.flatnonzero(unpack(band[rows, words]))
         holders = found >> 6
-        return np.column_stack((rows[holders], words[holders] * 64 + (found & 63)))
+        return np.column_stack((part.top + rows[holders], words[holders] * 64 + (found & 63)))
 
     def with_cells(self, cells: Cells, alive: bool = True) -> "BoundedBoard":
         self.check_holds(cells)
@@ -125,11 +129,14 @@ class BoundedBoard(Board):
             words[top : top + rows] = words[top : top + rows] & kept | pack(soup)
         return self._holding(words)
 
-    def cropped(self, region: Region) -> "BoundedBoard":
+    def erased(self, region: Region) -> "BoundedBoard":
         part = region.overlap(self.extent)
-        words = np.zeros_like(self.words)
-        words[part.top : part.bottom] = self.words[part.top : part.bottom] & self._column_mask(part)
+        words = self.words.copy()
+        words[part.top : part.bottom] &= ~self._column_mask(part)
         return self._holding(words)
+
+    def with_rule(self, rule: Rule) -> "BoundedBoard":
+        return replace(self, rule=rule, restless=None)
 
     def cleared(self) -> "BoundedBoard":
         return self._holding(np.zeros(self.words.shape, np.uint64))

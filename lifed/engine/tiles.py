@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifed.engine.cells import Words
+from lifed.engine.circuits import Circuit
 from lifed.engine.evolve import evolve
 from lifed.engine.jit import helper, kernel, unsigned
 from lifed.engine.layout import Layout
@@ -126,6 +127,7 @@ def _copy_back(
 
 @kernel
 def run_pass(
+    circuit: Circuit,
     source: Words,
     target: Words,
     layout: Layout,
@@ -144,7 +146,7 @@ def run_pass(
             present, future = scratch[0], scratch[1]
             _copy_out(source, layout, tile, span, present)
             for spent in range(2, span + 2):
-                evolve(present, future, spent * stride, (lines - spent) * stride, stride)
+                evolve(circuit, present, future, spent * stride, (lines - spent) * stride, stride)
                 if not layout.wraps:
                     _kill_outside(layout, tile, span, future)
                 present, future = future, present

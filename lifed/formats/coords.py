@@ -6,7 +6,7 @@ from array import array
 import numpy as np
 
 from lifed.engine.cells import Cells, check_listable
-from lifed.formats.pattern import Pattern, bad_line
+from lifed.formats.pattern import Pattern, bad_line, comments_from
 from lifed.protocol.limits import MAX_COORDINATE
 from lifed.protocol.text import counted, quoted
 
@@ -48,7 +48,7 @@ def read(lines: list[str]) -> Pattern:
             continue
         if not numbers and (header := _header(words)):
             column_first = header == "column first"
-        elif not numbers and len(titles) < _MOST_TITLES and _is_title(words):
+        elif not numbers and len(titles) < _MOST_TITLES and is_title(words):
             titles.append((place, words))
         else:
             numbers.extend([number_in(word, place) for word in words])
@@ -62,7 +62,8 @@ def read(lines: list[str]) -> Pattern:
     return Pattern(
         cells[:, ::-1] if column_first else cells,
         name=next((match[1] for match in map(_NAME.match, comments) if match), None),
-        comments=tuple(line.lstrip("# ") for line in comments if not _NAME.match(line)),
+        comments=comments_from(line.lstrip("# ") for line in comments if not _NAME.match(line)),
+        anchored=True,
         lines=cell_lines,
         warnings=tuple(warnings if numbers else ["the file lists no cells"]),
     )
@@ -78,9 +79,9 @@ def _header(words: list[str]) -> str | None:
     return None
 
 
-def _is_title(words: list[str]) -> bool:
+def is_title(words: list[str]) -> bool:
     """Words, and nothing that could be a mistyped pair."""
-    if not words[0][0].isalpha() or (len(words) == 2 and _NUMBER.fullmatch(words[1])):
+    if not words or not words[0][0].isalpha() or (len(words) == 2 and _NUMBER.fullmatch(words[1])):
         return False
     return words[0] == "sep=" or any(re.match(r"[^\W\d]{3}", word) for word in words)
 

@@ -1,16 +1,25 @@
 """Patterns by name. A name is looked up in a folder's listing, and never becomes a path."""
 
+import difflib
+import re
 from dataclasses import dataclass
 from importlib import resources
 from pathlib import Path
 
+from lifed.formats import apgcode
 from lifed.formats.pattern import Pattern
 from lifed.formats.reading import read_pattern
 from lifed.protocol.errors import LifeError
 from lifed.protocol.files import read_file
+from lifed.protocol.messages import Listing
 from lifed.protocol.text import quoted
 
-_SUFFIXES = frozenset({".txt"})
+_FILE_NAME = re.compile(r"([^.].*?)\.(txt|rle|cells|lif|life|mc)(\.gz)?", re.IGNORECASE)
+_HEAD_BYTES = 2048  # a listing reads no further into a file
+
+
+def _bare(name: str) -> str:
+    return re.sub(r"[\s_'-]", "", name.lower())
 
 
 @dataclass(frozen=True)
@@ -20,18 +29,50 @@ class Library:
     folder: Path | None = None
 
     def get(self, key: str) -> Pattern:
-        path = self._files().get(key.lower())
-        if path is None:
-            raise LifeError("not_found", f"there is no pattern named {quoted(key)}")
+        files = self._files()
+        if _bare(key) not in files:
+            if apgcode.CODE.fullmatch(key):
+                return apgcode.read([key])
+            close = [files[name][0] for name in difflib.get_close_matches(_bare(key), files, 1)]
+            hint = f": did you mean {close[0]}?" if close else ""
+            raise LifeError("not_found", f"there is no pattern named {quoted(key)}{hint}")
+        _, path = files[_bare(key)]
         try:
             return read_pattern(read_file(path))
         except LifeError as error:
             message = error.message.replace(str(path), "it")
             raise LifeError(error.code, f"{path.name}: {message}") from None
 
-    def _files(self) -> dict[str, Path]:
+    def search(self, query: str = "") -> list[Listing]:
+        """Those with every word of the query among their facts."""
+        listings = (_listing(*found) for _, found in sorted(self._files().items()))
+        return [listing for listing in listings if listing.matches(query)]
+
+    def _files(self) -> dict[str, tuple[str, Path]]:
         shipped = [Path(str(entry)) for entry in resources.files("lifed.patterns").iterdir()]
         own = sorted(self.folder.glob("*")) if self.folder else []
-        return {
-            path.stem.lower(): path for path in shipped + own if path.suffix.lower() in _SUFFIXES
-        }
+        named = ((_FILE_NAME.fullmatch(path.name), path) for path in shipped + own)
+        return {_bare(name[1]): (name[1], path) for name, path in named if name and path.is_file()}
+
+
+def _listing(key: str, path: Path) -> Listing:
+    try:
+        with path.open("rb") as file:
+            head = file.read(_HEAD_BYTES).decode("utf-8-sig", "replace")
+    except OSError:
+        head = ""  # placing it will say what is wrong
+
+    def fact(label: str, tag: str = "") -> str | None:
+        lead = rf"[#!]C? *{label}:" + (f"|#{tag} " if tag else "")
+        match = re.search(rf"^(?:{lead}) *(\S[^\r\n]*)", head, re.MULTILINE | re.IGNORECASE)
+        return match[1].strip()[:80] if match else None
+
+    period = fact("period") or ""
+    return Listing(
+        key=key,
+        name=fact("name", "N") or key,
+        kind=fact("kind"),
+        period=int(period) if period.isdecimal() else None,
+        speed=fact("speed"),
+        discoverer=fact("author", "O"),
+    )

@@ -1,31 +1,71 @@
 """What a file holds, whatever its format."""
 
-from dataclasses import dataclass
-from typing import NamedTuple
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
-from lifed.engine.cells import Cells
+from lifed.engine.cells import Cells, as_cells, bounds_of
+from lifed.engine.rules import Rule, parse_grid, parse_rule
 from lifed.protocol.errors import LifeError
-from lifed.protocol.geometry import Edge
+from lifed.protocol.geometry import Grid, Region
+from lifed.protocol.limits import MAX_GENERATION
+from lifed.protocol.text import quoted
 
+if TYPE_CHECKING:
+    from lifed.engine.plane import Plane
 
-class Grid(NamedTuple):
-    """The board that a file asks for."""
-
-    rows: int
-    cols: int
-    edge: Edge
+_MOST_COMMENTS = 100
+_LONGEST_COMMENT = 500
 
 
 @dataclass(frozen=True, eq=False)
 class Pattern:
-    cells: Cells
+    listed: Cells = field(default_factory=lambda: as_cells([]))
+    tree: "Plane | None" = None  # in place of `listed`, for what may be too large to list
     name: str | None = None
     comments: tuple[str, ...] = ()
-    grid: Grid | None = None
+    rule: Rule | None = None  # None where the format could not have named one
+    grid: Grid | None = None  # if there is one, cells count from its corner
+    generation: int = 0
+    anchored: bool = False  # keeps its position on a bounded board, and is not centred
     run_for: int = 0  # the generations that a lab file asks for
     lines: Cells | None = None  # beside each cell of a list, its line in the file
     warnings: tuple[str, ...] = ()
 
+    @property
+    def cells(self) -> Cells:
+        return self.tree.cells() if self.tree else self.listed
+
+    @property
+    def bounds(self) -> Region | None:
+        return self.tree.bounds if self.tree else bounds_of(self.listed)
+
 
 def bad_line(number: int, cause: str) -> LifeError:
     return LifeError("bad_pattern", f"line {number}: {cause}")
+
+
+def comments_from(lines: Iterable[str]) -> tuple[str, ...]:
+    kept = [line.strip()[:_LONGEST_COMMENT] for line in lines if line.strip()]
+    return tuple(kept[:_MOST_COMMENTS])
+
+
+def rule_on_line(number: int, text: str) -> tuple[Rule, Grid | None]:
+    try:
+        return parse_rule(text.partition(":")[0]), parse_grid(text)
+    except LifeError as error:
+        code = error.code if error.code == "unsupported" else "bad_pattern"
+        raise LifeError(code, f"line {number}: {error}") from None
+
+
+def generation_on_line(number: int, text: str) -> int:
+    digits = text.replace(",", "").strip()
+    if not re.fullmatch("[0-9]{1,70}", digits) or int(digits) > MAX_GENERATION:
+        raise bad_line(number, f"{quoted(text)} is not a generation from 0 to 10^60")
+    return int(digits)
+
+
+def golly_corner(grid: Grid) -> Cells:
+    """Where Golly has a grid's first cell: it puts the origin in the middle."""
+    return as_cells([-(grid.rows // 2), -(grid.cols // 2)])

@@ -1,17 +1,68 @@
 """A board as the text of a file."""
 
 from lifed.engine.board import Board
-from lifed.formats import coords, grids, picture
+from lifed.engine.cells import Bitmap
+from lifed.engine.rules import LIFE
+from lifed.engine.tiers import Tiers
+from lifed.formats import coords, grids, life, macrocell, picture, rle
+from lifed.formats.pattern import golly_corner
 from lifed.protocol.errors import LifeError
-from lifed.protocol.geometry import Region
+from lifed.protocol.files import WRITTEN_FORMATS
+from lifed.protocol.geometry import Grid, Region
 from lifed.protocol.text import quoted
 
+_DEAD_CELL = Region(0, 0, 1, 1)
 
-def write_board(board: Board, format_name: str, region: Region | None = None) -> str:
+
+def write_board(
+    board: Board, generation: int, format_name: str, region: Region | None = None
+) -> tuple[str, tuple[str, ...]]:
+    """The text, and warnings of what it leaves out. A region is written without the grid."""
+    whole_grid = board.is_bounded and not region
+    grid = Grid(board.extent.rows, board.extent.cols, board.edge) if whole_grid else None
     match format_name:
         case "coords":
-            return coords.write((board.cropped(region) if region else board).cells())
+            text = coords.write(board.cells(region))
+        case "life106":
+            text = life.write(board.cells(region))
+        case "rle":
+            text = rle.write(board.cells(region), board.rule, grid, generation)
+        case "macrocell":
+            text = macrocell.write(_tiers(board, region, grid), board.rule, grid, generation)
+        case "cells":
+            text = picture.write_cells(_drawable(board, region or board.bounds))
         case "lab":
-            grids.check_drawable(region or board.extent)
-            return picture.write(board.bitmap(region or board.extent))
-    raise LifeError("unsupported", f"unknown format {quoted(format_name)}: try coords, lab")
+            text = picture.write_lab(_drawable(board, region or board.whole))
+        case _:
+            raise LifeError(
+                "unsupported",
+                f"unknown format {quoted(format_name)}: try {', '.join(WRITTEN_FORMATS)}",
+            )
+    return text, _losses(board, format_name, region)
+
+
+def _drawable(board: Board, region: Region | None) -> Bitmap:
+    region = region if region and region.area else _DEAD_CELL
+    grids.check_drawable(region)
+    return board.bitmap(region)
+
+
+def _tiers(board: Board, region: Region | None, grid: Grid | None) -> Tiers:
+    from lifed.engine.plane import Plane  # numba loads when it is first needed
+
+    if isinstance(board, Plane) and not region:
+        return board.tree.tiers()
+    cells = board.cells(region) + (golly_corner(grid) if grid else 0)
+    return Plane.empty(LIFE).with_cells(cells).tree.tiers()
+
+
+def _losses(board: Board, format_name: str, region: Region | None) -> tuple[str, ...]:
+    has_rule = format_name in ("rle", "macrocell")
+    edges: tuple[str, ...]
+    if has_rule:
+        edges = ("dead", "wrap", "unbounded")
+    else:  # what names no edge is taken for one where nothing comes back
+        edges = ("infertile",) if format_name == "lab" else ("dead", "unbounded")
+    lost = [f"the rule {board.rule.name}"] * (board.rule != LIFE and not has_rule)
+    lost += [f"the {board.edge} edge"] * (board.edge not in edges and not region)
+    return tuple(f"the {format_name} format cannot hold {what}" for what in lost)

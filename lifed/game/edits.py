@@ -8,13 +8,12 @@ from lifed.engine.board import Board
 from lifed.engine.cells import as_cells, bounds_of, oriented
 from lifed.engine.rules import parse_rule
 from lifed.formats.pattern import Pattern
-from lifed.game.loading import loaded
+from lifed.game.loading import board_for, check_fits, filled
 from lifed.game.queries import region_of
 from lifed.game.state import Defaults
 from lifed.protocol import commands
 from lifed.protocol.errors import LifeError
 from lifed.protocol.geometry import Cell, Region
-from lifed.protocol.text import counted
 
 
 @dataclass(frozen=True)
@@ -38,34 +37,45 @@ def set_cells(board: Board, command: commands.Set) -> Edit:
     return Edit(board.with_cells(as_cells(command.cells), command.alive))
 
 
-def place(board: Board, command: commands.Place, pattern: Pattern, random: Generator) -> Edit:
+def change_rule(board: Board, command: commands.Rule) -> Edit:
+    return Edit(board.with_rule(parse_rule(command.rule)))
+
+
+def place(
+    board: Board, command: commands.Place, pattern: Pattern, defaults: Defaults, random: Generator
+) -> Edit:
     cells = oriented(pattern.cells, command.flip, command.rotate)
-    size, extent = bounds_of(cells) or Region(0, 0, 1, 1), board.extent
-    if size.rows > extent.rows or size.cols > extent.cols:
-        raise LifeError(
-            "out_of_bounds", f"the pattern needs {_size(size)}, but the board has {_size(extent)}"
-        )
+    size = bounds_of(cells) or Region(0, 0, 1, 1)
+    check_fits(size, board.extent)
+    room = board.extent if board.is_bounded else defaults.region
     at = command.at or (
-        int(random.integers(extent.rows - size.rows + 1)),
-        int(random.integers(extent.cols - size.cols + 1)),
+        int(random.integers(max(0, room.rows - size.rows) + 1)),
+        int(random.integers(max(0, room.cols - size.cols) + 1)),
     )
     warnings = pattern.warnings
+    if pattern.rule and pattern.rule != board.rule:
+        warnings += (f"the pattern's rule, {pattern.rule.name}, is ignored",)
     if pattern.grid:
-        warnings += ("the file's grid is ignored: load it to take that too",)
+        warnings += ("the pattern's grid is ignored",)
     base = board.cleared() if command.replace else board
     return Edit(base.with_cells(cells + as_cells(at)), 0 if command.replace else None, at, warnings)
 
 
-def _size(region: Region) -> str:
-    return f"{counted(region.rows, 'row')} by {counted(region.cols, 'column')}"
-
-
-def soup(board: Board, command: commands.Random, random: Generator) -> Edit:
-    region = region_of(command, board) or board.extent
+def soup(board: Board, command: commands.Random, defaults: Defaults, random: Generator) -> Edit:
+    region = region_of(command, board) or (board.whole if board.whole.area else defaults.region)
     board.check_holds(as_cells([region.top, region.left, region.bottom - 1, region.right - 1]))
     source = random if command.seed is None else default_rng(command.seed)
     return Edit(board.with_soup(region, command.density, source))
 
 
-def load(board: Board, pattern: Pattern) -> Edit:
-    return Edit(loaded(pattern, board), restart_at=0, warnings=pattern.warnings)
+def load(board: Board, command: commands.Load, pattern: Pattern, defaults: Defaults) -> Edit:
+    empty, warnings = board_for(pattern, board, defaults), pattern.warnings
+    if pattern.rule and pattern.rule.fills_space:
+        warnings += ("under B0 Golly may show these cells inverted; lifed takes them as written",)
+    try:
+        return Edit(filled(empty, pattern), pattern.generation, warnings=warnings)
+    except LifeError as error:
+        if error.code != "out_of_bounds" or not command.grow or not empty.is_bounded:
+            raise
+    plane = defaults.board(edge="unbounded", rule=empty.rule)
+    return Edit(filled(plane, pattern), pattern.generation, warnings=warnings)

@@ -69,9 +69,13 @@ class Game:
         return Outcome(self.state.result())
 
     def _step(self, total: int, order: Order) -> Work:
-        done = 0
+        done, start = 0, self.state
         while done < total:
-            done += self.advance(total - done)[0]
+            try:
+                done += self.advance(total - done)[0]
+            except LifeError:  # out of memory, or of coordinates
+                self.state = start
+                raise
             if done < total:
                 yield done, total
                 if order.ended():
@@ -87,12 +91,14 @@ class Game:
                 return edits.new(command, self._defaults)
             case commands.Set():
                 return edits.set_cells(board, command)
+            case commands.Rule():
+                return edits.change_rule(board, command)
             case commands.Random():
-                return edits.soup(board, command, self._random)
+                return edits.soup(board, command, self._defaults, self._random)
             case commands.Place() if pattern:
-                return edits.place(board, command, pattern, self._random)
+                return edits.place(board, command, pattern, self._defaults, self._random)
             case commands.Load() if pattern:
-                return edits.load(board, pattern)
+                return edits.load(board, command, pattern, self._defaults)
         raise TypeError(f"{command!r} does not change a game")
 
     def _apply(self, edit: edits.Edit, order: Order) -> Outcome:

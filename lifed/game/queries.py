@@ -16,7 +16,7 @@ from lifed.protocol import commands
 from lifed.protocol.errors import LifeError
 from lifed.protocol.geometry import Region
 from lifed.protocol.limits import MAX_VIEW_CELLS
-from lifed.protocol.messages import Exported, Inspected, Status, Viewed
+from lifed.protocol.messages import Exported, Inspected, Listed, Status, Viewed
 
 MAX_INSPECTED_CELLS = 2**18
 
@@ -32,7 +32,7 @@ def region_of(command: commands.InRegion[Any], board: Board) -> Region | None:
     """The region that a command names, if any. A side that it leaves out is the board's."""
     if (command.top, command.left, command.rows, command.cols) == (None, None, None, None):
         return None
-    whole = board.extent
+    whole = board.whole
     top = whole.top if command.top is None else command.top
     left = whole.left if command.left is None else command.left
     rows, cols = command.rows or whole.bottom - top, command.cols or whole.right - left
@@ -44,7 +44,7 @@ def view_of(command: commands.InView[Any], board: Board) -> View:
     if scale and scale.bit_count() != 1:
         raise LifeError("bad_request", f"`scale` must be a power of two, not {scale}")
     if region or scale:
-        squares = (region or board.extent).scaled_down(scale or 1)
+        squares = (region or board.whole).scaled_down(scale or 1)
         if squares.area > MAX_VIEW_CELLS:
             raise LifeError(
                 "too_big",
@@ -55,7 +55,7 @@ def view_of(command: commands.InView[Any], board: Board) -> View:
 
 
 def look(state: State, view: View) -> Viewed:
-    region, scale = view.region or state.board.extent, view.scale or 1
+    region, scale = view.region or state.board.whole, view.scale or 1
     while region.scaled_down(scale).area > MAX_VIEW_CELLS:
         scale *= 2
     shown = region.scaled_down(scale).scaled_up(scale)
@@ -71,8 +71,8 @@ def status(state: State, viewers: int) -> Status:
         rate=state.rate,
         rule=board.rule.name,
         edge=board.edge,
-        rows=board.extent.rows,
-        cols=board.extent.cols,
+        rows=board.extent.rows if board.is_bounded else None,
+        cols=board.extent.cols if board.is_bounded else None,
         viewers=viewers,
         bounds=board.bounds,
     )
@@ -90,23 +90,29 @@ def pattern_in(command: commands.WithFile[Any], library: Library) -> Pattern:
 
 
 def inspect(state: State, pattern: Pattern) -> Inspected:
-    cells = in_reading_order(at_origin(pattern.cells))
-    if len(cells) > MAX_INSPECTED_CELLS:
+    count = pattern.tree.population if pattern.tree else len(pattern.cells)
+    if count > MAX_INSPECTED_CELLS:
         raise LifeError(
-            "too_big", f"{len(cells):,} cells are over the preview limit of {MAX_INSPECTED_CELLS:,}"
+            "too_big", f"{count:,} cells are over the preview limit of {MAX_INSPECTED_CELLS:,}"
         )
+    cells = in_reading_order(at_origin(pattern.cells))
     size = bounds_of(cells) or Region(0, 0, 0, 0)
     return Inspected(
         **asdict(state.result(pattern.warnings)),
         name=pattern.name,
         rows=size.rows,
         cols=size.cols,
-        rule=None,
+        rule=pattern.rule.name if pattern.rule else None,
         comments=pattern.comments,
         cells=cells.tolist(),
     )
 
 
 def export(state: State, command: commands.Export) -> Exported:
-    text = write_board(state.board, command.format, region_of(command, state.board))
-    return Exported(**asdict(state.result()), text=text)
+    region = region_of(command, state.board)
+    text, warnings = write_board(state.board, state.generation, command.format, region)
+    return Exported(**asdict(state.result(warnings)), text=text)
+
+
+def patterns(state: State, command: commands.Patterns, library: Library) -> Listed:
+    return Listed(**asdict(state.result()), patterns=library.search(command.query))

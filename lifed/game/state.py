@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from lifed.engine.board import Board
 from lifed.engine.bounded import BoundedBoard
 from lifed.engine.rules import LIFE, Rule
-from lifed.protocol.geometry import Edge
+from lifed.protocol.errors import LifeError
+from lifed.protocol.geometry import Edge, Region
 from lifed.protocol.limits import DEFAULT_RATE, MAX_COL, MAX_ROW
 from lifed.protocol.messages import Rate, Result
 
@@ -38,7 +39,18 @@ class Defaults:
         edge: Edge | None = None,
         rule: Rule | None = None,
     ) -> Board:
-        """An empty board."""
-        return BoundedBoard.empty(
-            rows or self.rows, cols or self.cols, edge or self.edge, rule or self.rule
-        )
+        """An empty board. A size asks for a bounded one, even where the plane is the default."""
+        sized = rows or cols
+        if edge == "unbounded" and sized:
+            raise LifeError("bad_request", "the unbounded plane has no rows or cols")
+        edge = edge or ("dead" if sized and self.edge == "unbounded" else self.edge)
+        if edge != "unbounded":
+            return BoundedBoard.empty(rows or self.rows, cols or self.cols, edge, rule or self.rule)
+        from lifed.engine.plane import Plane  # numba loads when it is first needed
+
+        return Plane.empty(rule or self.rule)
+
+    @property
+    def region(self) -> Region:
+        """Where things go on the plane when nothing says where."""
+        return Region(0, 0, self.rows, self.cols)

@@ -146,13 +146,15 @@ class Random(InRegion[Result], frozen=True):
 class Load(WithFile[Result], frozen=True):
     """Replace the board with a file's, and stop."""
 
+    grow: Annotated[bool, _help("if it does not fit, use the unbounded plane")] = False
+
 
 class Export(InRegion[messages.Exported], frozen=True):
     """Give the board, or a region, as the text of a file."""
 
     role = Role.VIEWER
     positional = ("format",)
-    format: Annotated[Word, _help("coords (the default) or lab")] = "coords"
+    format: Annotated[Word, _help("coords, rle, cells, life106, macrocell or lab")] = "coords"
 
 
 class View(InView[messages.Viewed], frozen=True):
@@ -182,6 +184,29 @@ class Ack(Command[Result], frozen=True):
     seq: Count
 
 
+class Rule(Command[Result], frozen=True):
+    """Change the rule, and keep the cells."""
+
+    role = Role.HOST
+    positional = ("rule",)
+    rule: Annotated[Word, _help("such as B36/S23, or HighLife")]
+
+
+class Patterns(Command[messages.Listed], frozen=True):
+    """List the library's patterns."""
+
+    role = Role.VIEWER
+    positional = ("query",)
+    query: Annotated[Word, _help("words to look for among their facts")] = ""
+
+
+class Identify(InRegion[messages.Identified], frozen=True):
+    """Say what the board, or a region on its own, holds or becomes."""
+
+    role = Role.VIEWER
+    limit: Annotated[int, Meta(ge=1, le=10**6), _help("most generations to try (4000)")] = 4000
+
+
 def name_of(kind: type[Command[Any]]) -> str:
     return str(kind.__struct_config__.tag)
 
@@ -193,6 +218,6 @@ def result_of(kind: type[Command[ResultT_co]]) -> type[ResultT_co]:
 
 _ALL: tuple[type[Command[Any]], ...] = (
     *(Status, Play, Stop, Cancel, Step, Speed, Clear, New, Set, Place, Inspect, Random),
-    *(Load, Export, View, Watch, Unwatch, Ack),
+    *(Load, Export, View, Watch, Unwatch, Ack, Rule, Patterns, Identify),
 )
 COMMANDS = MappingProxyType({name_of(kind): kind for kind in _ALL})

@@ -1,11 +1,35 @@
 """The user's own files, as both command lines read and write them."""
 
+import gzip
 import os
 import stat
 from pathlib import Path
+from types import MappingProxyType
 
 from lifed.protocol.errors import LifeError
 from lifed.protocol.limits import MAX_TEXT_BYTES
+
+WRITTEN_FORMATS = MappingProxyType(
+    {
+        "coords": (".txt",),
+        "rle": (".rle",),
+        "cells": (".cells",),
+        "life106": (".lif", ".life"),
+        "macrocell": (".mc",),
+        "lab": (".lab", ".grid"),
+    }
+)
+
+
+def format_for(path: Path) -> str:
+    """By the extension, before any `.gz`; coords for one that means nothing."""
+    name = path.name.lower().removesuffix(".gz")
+    return next((key for key, ends in WRITTEN_FORMATS.items() if name.endswith(ends)), "coords")
+
+
+def save_text(path: Path, text: str) -> None:
+    data = text.encode()
+    write_file(path, gzip.compress(data, 6) if path.suffix.lower() == ".gz" else data)
 
 
 def user_path(name: str) -> Path:

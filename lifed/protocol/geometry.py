@@ -1,11 +1,21 @@
 """Places on a board. Rows come first and count downwards."""
 
-from typing import Literal, Self
+from typing import Literal, NamedTuple, Self
 
 from msgspec import Struct
 
+from lifed.protocol.limits import MAX_COORDINATE
+
 Cell = tuple[int, int]
-Edge = Literal["dead", "wrap", "infertile"]
+Edge = Literal["dead", "wrap", "infertile", "unbounded"]
+
+
+class Grid(NamedTuple):
+    """A bounded board's shape, as a file asks for it."""
+
+    rows: int
+    cols: int
+    edge: Edge
 
 
 class Region(Struct, frozen=True):
@@ -53,3 +63,6 @@ class Region(Struct, frozen=True):
 
     def scaled_up(self, scale: int) -> "Region":
         return Region(self.top * scale, self.left * scale, self.rows * scale, self.cols * scale)
+
+
+PLANE = Region.between(-MAX_COORDINATE, -MAX_COORDINATE, MAX_COORDINATE, MAX_COORDINATE)

@@ -57,6 +57,39 @@ class Inspected(Result, frozen=True, kw_only=True):
     cells: list[Cell]
 
 
+class Listing(Struct, frozen=True):
+    """A pattern in the library. `key` is what `place` takes."""
+
+    key: str
+    name: str
+    kind: str | None
+    period: int | None
+    speed: str | None
+    discoverer: str | None
+
+    @property
+    def facts(self) -> list[str]:
+        period = self.period and f"period {self.period}"
+        return [fact for fact in (self.kind, period, self.speed, self.discoverer) if fact]
+
+    def matches(self, query: str) -> bool:
+        text = " ".join([self.key, self.name, *self.facts]).lower()
+        return all(word in text for word in query.lower().split())
+
+
+class Listed(Result, frozen=True, kw_only=True):
+    patterns: list[Listing]
+
+
+class Identified(Result, frozen=True, kw_only=True, omit_defaults=False):
+    kind: str  # dies out, still life, oscillator, spaceship, or unknown
+    searched: int  # how many generations were run
+    since: int | None = None
+    period: int | None = None
+    displacement: Cell | None = None
+    apgcode: str | None = None
+
+
 class Exported(Result, frozen=True, kw_only=True):
     text: str
 
@@ -118,6 +151,7 @@ class Event(Message, frozen=True, omit_defaults=True):
     kind: str
     who: str
     generation: int
+    message: str | None = None  # why a game halted
 
 
 class StatusChange(Status, frozen=True, tag_field="type", tag="status"):

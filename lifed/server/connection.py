@@ -8,6 +8,7 @@ import asyncio
 import logging
 import time
 from collections import deque
+from collections.abc import Generator
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -17,6 +18,7 @@ from websockets.exceptions import ConnectionClosed
 from lifed.formats.library import Library
 from lifed.game import queries
 from lifed.game.game import Order
+from lifed.game.identifying import identify
 from lifed.protocol import commands
 from lifed.protocol.errors import LifeError
 from lifed.protocol.messages import PROTOCOL_VERSION, Error, Hello, Progress, Reply, Result, Role
@@ -24,7 +26,7 @@ from lifed.protocol.wire import Request, decode_request
 from lifed.server.frames import Channel, Viewer
 from lifed.server.peer import Peer, packet_of
 from lifed.server.room import Room
-from lifed.server.workers import Workers
+from lifed.server.workers import SLICE_SECONDS, Workers
 
 log = logging.getLogger(__name__)
 
@@ -81,6 +83,8 @@ class Connection:
                 return
             case Request(command=commands.Stop()):
                 self._room.stops += 1
+                for call in self._calls:
+                    call.cancelled = True
             case Request(command=commands.Cancel(request=target)):
                 for call in self._calls:
                     call.cancelled |= call.request.id == target
@@ -126,6 +130,10 @@ class Connection:
                 return await files.run(lambda: queries.export(state, command))
             case commands.Inspect() if pattern:
                 return await files.run(lambda: queries.inspect(state, pattern))
+            case commands.Patterns():
+                return await files.run(lambda: queries.patterns(state, command, self._library))
+            case commands.Identify():
+                return await self._in_slices(call, identify(state, command))
             case commands.Cancel():
                 return await room.reader.run(state.result)
             case commands.Unwatch():
@@ -136,6 +144,27 @@ class Connection:
             command, self._name, pattern, lambda: call.cancelled or call.stops != room.stops
         )
         return await room.writer.submit(order, lambda *counts: self._report(call, *counts))
+
+    async def _in_slices(
+        self, call: _Call, work: Generator[tuple[int, int], None, Result]
+    ) -> Result:
+        """A long command that only reads, and so need not hold up the game."""
+
+        def one_slice() -> tuple[int, int] | Result:
+            deadline = time.monotonic() + SLICE_SECONDS
+            try:
+                while (progress := next(work)) and time.monotonic() < deadline:
+                    pass
+            except StopIteration as end:
+                result: Result = end.value
+                return result
+            return progress
+
+        while not isinstance(reached := await self._workers.files.run(one_slice), Result):
+            if call.cancelled:
+                raise LifeError("cancelled", "ended before it was done")
+            self._report(call, *reached)
+        return reached
 
     def _report(self, call: _Call, done: int, total: int) -> None:
         wanted = isinstance(call.request, Request) and call.request.progress

@@ -13,6 +13,7 @@ from typing import TypeVar
 
 ValueT = TypeVar("ValueT")
 
+SLICE_SECONDS = 0.02  # how long work that can be divided holds a thread
 _FILES_AT_ONCE = 2
 
 

@@ -17,11 +17,9 @@ from lifed.game.state import State
 from lifed.protocol.errors import LifeError
 from lifed.protocol.messages import Event, Result
 from lifed.server.schedule import Schedule
-from lifed.server.workers import Lane
+from lifed.server.workers import SLICE_SECONDS, Lane
 
 log = logging.getLogger(__name__)
-
-_TURN_SECONDS = 0.02
 
 OnProgress = Callable[[int, int], None]
 
@@ -97,7 +95,7 @@ class Writer:
 
     def _turn(self) -> list[_Job]:
         finished = []
-        deadline = time.monotonic() + _TURN_SECONDS
+        deadline = time.monotonic() + SLICE_SECONDS
         while self._jobs and time.monotonic() < deadline:
             job = self._jobs[0]
             try:
@@ -120,5 +118,6 @@ class Writer:
         except Exception as error:
             log.error("a game stopped: %s", error, exc_info=not isinstance(error, LifeError))
             self._game.state = replace(self._game.state, running=False)
-            events.append(Event("halted", "", self._game.state.generation))
+            cause = error.message if isinstance(error, LifeError) else "lifed has a bug"
+            events.append(Event("halted", "", self._game.state.generation, cause))
         self._publish(self._game.state, events)

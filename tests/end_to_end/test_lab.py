@@ -40,3 +40,12 @@ def test_a_bad_file_prints_no_board(tmp_path, text, cause):
     done = run("lifed", "run", "inputfile", cwd=tmp_path)
     assert_refused(done, 1, f"inputfile: {cause}")
     assert done.stdout == ""
+
+
+def test_another_file_runs_on_the_plane(tmp_path):
+    acorn = ROOT / "patterns/acorn.rle"
+    done = run("lifed", "run", acorn, "--generations", 5206, "--output", "end.rle", cwd=tmp_path)
+    assert done.stdout == "generation 5206 population 633\n"
+    assert (tmp_path / "end.rle").read_text().count("Gen=5206") == 1
+    assert_refused(run("lifed", "run", tmp_path / "end.rle"), 1, "--output")
+    assert run("lifed", "run", acorn).stdout == ".X.....\n...X...\nXX..XXX\n"

@@ -101,6 +101,14 @@ def test_bad_files_are_named_and_change_nothing(terminal, game, tmp_path):
     assert board(game) == {(1, 1)}
 
 
+def test_a_file_that_does_not_fit_is_offered_the_plane(terminal, tmp_path):
+    (tmp_path / "wide.rle").write_text("x = 0, y = 0\n2o9000b2o!")
+    terminal.type(f"lwide.rle{ENTER}")
+    terminal.shows("needs 1 row by 9,004 columns", "unbounded plane instead?")
+    terminal.type("y")
+    terminal.shows("Loaded 4 cells", "unbounded")
+
+
 def test_two_terminals_and_a_script_share_a_game_that_outlives_one(open_terminal, shell, game):
     first, second = open_terminal(), open_terminal()
     first.shows("2 viewers")

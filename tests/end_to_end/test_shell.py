@@ -14,6 +14,32 @@ def test_commands_play_a_game(shell, tmp_path):
     assert (tmp_path / "out.txt").read_text() == "30 31\n31 32\n32 30\n32 31\n32 32\n"
 
 
+@pytest.mark.parametrize(
+    ("name", "start"),
+    [
+        ("a.RLE", b"#CXRLE"),
+        ("a.cells", b"!Name"),
+        ("a.lif", b"#Life 1.06"),
+        ("a.mc", b"[M2]"),
+        ("a.mc.gz", b"\x1f\x8b"),
+        ("a.anything", b"18 39"),
+    ],
+)
+def test_a_save_goes_by_its_extension(shell, game, tmp_path, name, start):
+    game.place("glider", at=(18, 38))
+    assert shell("save", name).stderr == ""
+    assert (tmp_path / name).read_bytes().startswith(start)
+    game.clear()
+    shell("load", name)
+    assert picture(game.view().grid) == moved(GLIDER, 18, 38)
+
+
+def test_a_save_says_what_its_format_cannot_hold(shell, game):
+    game.new(edge="wrap", rule="HighLife")
+    warnings = shell("save", "a.cells").stderr
+    assert "cannot hold the rule B36/S23" in warnings and "cannot hold the wrap edge" in warnings
+
+
 def test_json_works_before_and_after_the_command(shell):
     before, after = shell("--json", "status"), shell("status", "--json")
     assert json.loads(before.stdout) == json.loads(after.stdout)

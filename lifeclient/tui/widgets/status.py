@@ -14,7 +14,7 @@ def status_text(model: Model) -> str:
         f"population {now.population:,}",
         state if model.connected else "reconnecting",
         counted(status.viewers, "viewer"),
-        f"{status.rows}x{status.cols} {status.edge}",
+        f"{status.rows}x{status.cols} {status.edge}" if status.rows else status.edge,
         status.rule,
         model.game,
     ]

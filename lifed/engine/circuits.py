@@ -1,0 +1,75 @@
+"""A rule as data for the kernels, so that changing it compiles nothing."""
+
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lifed.engine.cells import Words
+from lifed.engine.rules import LIFE, Rule, with_count
+
+# Which kernel runs a rule.
+CONWAY, COUNTING, GATES = range(3)
+
+# A register holds CHUNK words. These come first; then there is one for each gate's output.
+CHUNK = 64
+ALL_DEAD, ALL_LIVE, FIRST_NEIGHBOUR, CENTRE, FIRST_GATE = 0, 1, 2, 10, 11
+
+Gate = tuple[int, int, int]  # registers: where the first is dead take the second, else the third
+
+
+class Circuit(NamedTuple):
+    kind: int
+    born: int  # for COUNTING: a bit for each number of neighbours
+    stays: int
+    gates: NDArray[np.int64]  # for GATES: the last one gives the next generation
+    registers: Words  # scratch space, so a circuit serves one thread at a time
+
+
+def circuit_for(rule: Rule) -> Circuit:
+    kind, born, stays, gates = _design(rule)
+    registers = np.zeros((FIRST_GATE + len(gates)) * CHUNK, np.uint64)
+    registers[ALL_LIVE * CHUNK : (ALL_LIVE + 1) * CHUNK] = 2**64 - 1
+    return Circuit(kind, born, stays, np.array(gates, np.int64).reshape(-1, 3), registers)
+
+
+def cost_of(rule: Rule) -> float:
+    """Roughly how much longer a generation takes than under B3/S23."""
+    kind, _, _, gates = _design(rule)
+    return (1, 1.5, 3 + len(gates) / 6)[kind]
+
+
+@lru_cache(256)
+def _design(rule: Rule) -> tuple[int, int, int, tuple[Gate, ...]]:
+    born, stays = _counts(rule.born), _counts(rule.stays)
+    if born is not None and stays is not None:
+        return CONWAY if rule == LIFE else COUNTING, born, stays, ()
+    return GATES, 0, 0, _decision_diagram(rule)
+
+
+def _counts(arrangements: frozenset[int]) -> int | None:
+    """The numbers of neighbours as bits, if nothing but the number matters."""
+    counts = {arrangement.bit_count() for arrangement in arrangements}
+    if all(with_count(count) <= arrangements for count in counts):
+        return sum(1 << count for count in counts)
+    return None
+
+
+def _decision_diagram(rule: Rule) -> tuple[Gate, ...]:
+    """Decide on one cell after another, sharing every decision that comes up twice."""
+    gates: list[Gate] = []
+
+    @cache
+    def register_for(outcomes: tuple[bool, ...]) -> int:
+        if len(outcomes) == 1:
+            return ALL_LIVE if outcomes[0] else ALL_DEAD
+        half = len(outcomes) // 2
+        if_dead, if_live = register_for(outcomes[:half]), register_for(outcomes[half:])
+        if if_dead == if_live:
+            return if_dead
+        gates.append((FIRST_NEIGHBOUR + half.bit_length() - 1, if_dead, if_live))
+        return FIRST_GATE + len(gates) - 1
+
+    register_for(tuple(each in side for side in (rule.born, rule.stays) for each in range(256)))
+    return tuple(gates)

@@ -1,0 +1,68 @@
+"""HashLife's memory: every distinct square once, in flat arrays.
+
+A *leaf* is 16 × 16 cells, level 4. A *branch* of level n is four squares of level n - 1, and
+remembers its futures. Number 0 is the empty square of any level.
+
+A forest is only ever added to, by one thread at a time, so other threads may read the squares
+they know of. Growing it or collecting its garbage makes another forest.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lifed.engine.cells import Words
+
+Numbers = NDArray[np.uint32]  # of squares
+LeafRows = NDArray[np.uint16]  # 16 rows a leaf; the lowest bit is the leftmost cell
+
+LEAF_LEVEL = 4
+LEAF_SIDE = 1 << LEAF_LEVEL
+DEEPEST_LEVEL = 210  # enough for one jump to the generation limit
+
+# A branch's columns: its quarters, its level, its centre after 2^(level-2) generations,
+# and its centre after 2^EXPONENT for one smaller exponent.
+NORTH_WEST, NORTH_EAST, SOUTH_WEST, SOUTH_EAST, LEVEL, FULL, PARTIAL, EXPONENT = range(8)
+UNKNOWN = 2**32 - 1
+
+# A row of the stack: a branch, how many of its 13 parts are done, the parts, their futures.
+BRANCH, DONE, PARTS, FUTURES, STACK_WIDTH = 0, 1, 2, 15, 28
+
+# A place for one leaf and one branch: their cells, quarters, population and table slots.
+BYTES_A_PLACE = 32 + 32 + 16 + 2 * 2 * 4
+SMALLEST_CAPACITY = 2**13
+
+
+class Forest(NamedTuple):
+    leaves: Words
+    branches: Numbers
+    populations: Words  # of branches, low and high word; 0 until counted
+    leaf_table: Numbers  # open addressing; 0 is a free slot
+    branch_table: Numbers
+    used: NDArray[np.int64]  # leaves, branches
+    stack: Numbers  # of the jump under way: a row for each level
+
+    @property
+    def capacity(self) -> int:
+        return len(self.branches)
+
+    @property
+    def leaf_rows(self) -> LeafRows:
+        return self.leaves.view(np.uint16)
+
+    def has_room(self, places: int) -> bool:
+        return int(self.used.max()) + places <= self.capacity
+
+
+def empty_forest(capacity: int) -> Forest:
+    """`capacity` is a power of two."""
+    return Forest(
+        np.zeros((capacity, 4), np.uint64),
+        np.zeros((capacity, 8), np.uint32),
+        np.zeros((capacity, 2), np.uint64),
+        np.zeros(2 * capacity, np.uint32),
+        np.zeros(2 * capacity, np.uint32),
+        np.ones(2, np.int64),
+        np.zeros((DEEPEST_LEVEL + 1, STACK_WIDTH), np.uint32),
+    )

@@ -1,0 +1,249 @@
+"""The HashLife kernel.
+
+A branch's *future* is its centre, 2^exponent generations on. It comes from the futures of nine
+overlapping parts, one level down; those make four more parts, whose futures (or, for a short
+jump, whose centres) are its quarters. Every future is remembered, so a jump that is paused and
+started again soon gets back to where it was.
+"""
+
+import numpy as np
+
+from lifed.engine.cells import Words
+from lifed.engine.circuits import Circuit
+from lifed.engine.evolve import evolve
+from lifed.engine.forest import (
+    BRANCH,
+    DEEPEST_LEVEL,
+    DONE,
+    EXPONENT,
+    FULL,
+    FUTURES,
+    LEAF_LEVEL,
+    NORTH_EAST,
+    NORTH_WEST,
+    PARTIAL,
+    PARTS,
+    SOUTH_EAST,
+    SOUTH_WEST,
+    UNKNOWN,
+    Forest,
+)
+from lifed.engine.interning import Square, join, leaf
+from lifed.engine.jit import helper, kernel, unsigned
+
+BASE_LEVEL = LEAF_LEVEL + 1  # stepped cell by cell
+LOWEST_ROOT = BASE_LEVEL + 1
+SPARE_PLACES = 6 * DEEPEST_LEVEL  # enough to pad the root, or to finish what is on the stack
+SCRATCH_WORDS = 34  # 32 rows, and one to either side
+
+
+@helper
+def _stepped_centre(
+    forest: Forest,
+    circuit: Circuit,
+    scratch: Words,
+    quarters: tuple[Square, Square, Square, Square],
+    generations: int,
+) -> Square:
+    """The middle of four leaves, up to 8 generations on."""
+    present, future = scratch[0], scratch[1]
+    row_mask = unsigned(0xFFFF)
+    for half in range(2):
+        west, east = quarters[2 * half], quarters[2 * half + 1]
+        for row in range(16):
+            shift = unsigned(16 * (row & 3))
+            present[1 + 16 * half + row] = (forest.leaves[west, row >> 2] >> shift & row_mask) | (
+                forest.leaves[east, row >> 2] >> shift & row_mask
+            ) << unsigned(16)
+    for _ in range(generations):
+        evolve(circuit, present, future, 1, 33, 1)
+        present, future = future, present
+    for word in range(4):
+        future[word] = 0
+        for row in range(4):
+            middle = present[9 + 4 * word + row] >> unsigned(8) & row_mask
+            future[word] |= middle << unsigned(16 * row)
+    return leaf(forest, future[0], future[1], future[2], future[3])
+
+
+@helper
+def _quarters(forest: Forest, branch: Square) -> tuple[Square, Square, Square, Square]:
+    branches = forest.branches
+    return branches[branch, 0], branches[branch, 1], branches[branch, 2], branches[branch, 3]
+
+
+@helper
+def _middle(forest: Forest, level: int, quarters: tuple[Square, Square, Square, Square]) -> Square:
+    """The branch in the middle of four branches of its level."""
+    branches = forest.branches
+    return join(
+        forest,
+        level,
+        branches[quarters[0], SOUTH_EAST],
+        branches[quarters[1], SOUTH_WEST],
+        branches[quarters[2], NORTH_EAST],
+        branches[quarters[3], NORTH_WEST],
+    )
+
+
+@helper
+def _recalled(forest: Forest, branch: Square, level: int, exponent: int) -> Square:
+    if exponent >= level - 2 or not branch:
+        return forest.branches[branch, FULL]
+    known = forest.branches[branch, EXPONENT] == exponent
+    return forest.branches[branch, PARTIAL] if known else np.uint32(UNKNOWN)
+
+
+@helper
+def _remember(forest: Forest, branch: Square, level: int, exponent: int, future: Square) -> None:
+    if exponent >= level - 2:
+        forest.branches[branch, FULL] = future
+    else:
+        forest.branches[branch, PARTIAL], forest.branches[branch, EXPONENT] = future, exponent
+
+
+@helper
+def _begin(forest: Forest, branch: Square, level: int) -> None:
+    """Put a branch on the stack, with its nine parts."""
+    stack, branches = forest.stack, forest.branches
+    stack[level, BRANCH], stack[level, DONE] = branch, 0
+    quarters = _quarters(forest, branch)
+    for part in range(9):
+        row, col = part // 3, part % 3
+        if not (row | col) & 1:
+            stack[level, PARTS + part] = quarters[row + col // 2]
+            continue
+        # Of the branch's 4 × 4 grandchildren, these rows and columns.
+        upper, lower, west, east = row & 2, (row + 1) & 2, col >> 1, (col + 1) >> 1
+        in_upper, in_lower, in_west, in_east = 2 * (row & 1), 2 * (~row & 1), col & 1, ~col & 1
+        stack[level, PARTS + part] = join(
+            forest,
+            level - 1,
+            branches[quarters[upper + west], in_upper + in_west],
+            branches[quarters[upper + east], in_upper + in_east],
+            branches[quarters[lower + west], in_lower + in_west],
+            branches[quarters[lower + east], in_lower + in_east],
+        )
+
+
+@helper
+def _futures_around(forest: Forest, level: int, part: int) -> tuple[Square, Square, Square, Square]:
+    """Of the first nine futures, the four that make one of the last four parts."""
+    stack, first = forest.stack, FUTURES + (part - 9) + (part - 9) // 2
+    return (
+        stack[level, first],
+        stack[level, first + 1],
+        stack[level, first + 3],
+        stack[level, first + 4],
+    )
+
+
+@helper
+def _future_of(
+    forest: Forest,
+    circuit: Circuit,
+    scratch: Words,
+    root: Square,
+    top: int,
+    exponent: int,
+    budget: int,
+) -> tuple[Square, int]:
+    """The root's future, or UNKNOWN if the budget or the room ran out; and the budget left."""
+    stack, level, entering = forest.stack, top + 1, root
+    room = len(forest.branches) - 2 * SPARE_PLACES
+    while True:
+        if entering:
+            if budget <= 0 or max(forest.used[0], forest.used[1]) > room:
+                return np.uint32(UNKNOWN), budget
+            level -= 1
+            _begin(forest, entering, level)
+            entering = np.uint32(0)
+        done = stack[level, DONE]
+        if done == 13:
+            last = FUTURES + 9
+            future = join(
+                forest,
+                level - 1,
+                stack[level, last],
+                stack[level, last + 1],
+                stack[level, last + 2],
+                stack[level, last + 3],
+            )
+            _remember(forest, stack[level, BRANCH], level, exponent, future)
+            budget -= 1
+            if level == top:
+                return future, budget
+            level += 1
+            done = stack[level, DONE]
+        elif done >= 9 and exponent < level - 2:
+            around = _futures_around(forest, level, done)
+            if level - 1 == BASE_LEVEL:
+                future = _stepped_centre(forest, circuit, scratch, around, 0)
+            else:
+                future = _middle(forest, level - 2, around)
+        else:
+            if done >= 9:
+                around = _futures_around(forest, level, done)
+                stack[level, PARTS + done] = join(forest, level - 1, *around)
+            part = stack[level, PARTS + done]
+            future = _recalled(forest, part, level - 1, exponent)
+            if future == UNKNOWN and level - 1 > BASE_LEVEL:
+                entering = part
+                continue
+            if future == UNKNOWN:
+                quarters, generations = _quarters(forest, part), 1 << min(exponent, 3)
+                future = _stepped_centre(forest, circuit, scratch, quarters, generations)
+                _remember(forest, part, BASE_LEVEL, exponent, future)
+                budget -= 1
+        stack[level, FUTURES + done], stack[level, DONE] = future, done + 1
+
+
+@helper
+def _padded(forest: Forest, root: Square, level: int) -> Square:
+    """The same cells in the middle of a branch one level up."""
+    north_west, north_east, south_west, south_east = _quarters(forest, root)
+    empty = np.uint32(0)
+    return join(
+        forest,
+        level + 1,
+        join(forest, level, empty, empty, empty, north_west),
+        join(forest, level, empty, empty, north_east, empty),
+        join(forest, level, empty, south_west, empty, empty),
+        join(forest, level, south_east, empty, empty, empty),
+    )
+
+
+@helper
+def _has_empty_rim(forest: Forest, root: Square) -> bool:
+    for quarter in range(4):
+        for inner in range(4):
+            if inner != 3 - quarter and forest.branches[forest.branches[root, quarter], inner]:
+                return False
+    return True
+
+
+@kernel
+def jump(
+    forest: Forest,
+    circuit: Circuit,
+    scratch: Words,
+    root: int,
+    level: int,
+    exponent: int,
+    budget: int,
+) -> tuple[int, int, int]:
+    """The root and its level 2^exponent generations on, and the budget left.
+
+    The root is UNKNOWN if the jump had to pause.
+    """
+    branch: Square = np.uint32(root)
+    # Nothing travels faster than a cell a generation, so this much empty space is enough.
+    for _ in range(max(2, exponent + 3 - level)):
+        branch, level = _padded(forest, branch, level), level + 1
+    future = _recalled(forest, branch, level, exponent)
+    if future == UNKNOWN:
+        future, budget = _future_of(forest, circuit, scratch, branch, level, exponent, budget)
+    level -= 1
+    while future != UNKNOWN and level > LOWEST_ROOT and _has_empty_rim(forest, future):
+        future, level = _middle(forest, level - 1, _quarters(forest, future)), level - 1
+    return future, level, budget

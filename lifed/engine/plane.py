@@ -1,0 +1,243 @@
+"""The unbounded board, on HashLife."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import ClassVar
+
+import numpy as np
+from numpy.random import Generator
+
+from lifed.engine.board import Board, Slice
+from lifed.engine.cells import Bitmap, Cells, as_cells, check_listable
+from lifed.engine.circuits import circuit_for, cost_of
+from lifed.engine.collecting import collected, grown
+from lifed.engine.forest import (
+    BYTES_A_PLACE,
+    DEEPEST_LEVEL,
+    LEAF_LEVEL,
+    SMALLEST_CAPACITY,
+    UNKNOWN,
+    Forest,
+    LeafRows,
+    Numbers,
+    empty_forest,
+)
+from lifed.engine.hashlife import LOWEST_ROOT, SCRATCH_WORDS, SPARE_PLACES, jump
+from lifed.engine.interning import add_branches, add_leaves, count_cells
+from lifed.engine.quadtree import Tree
+from lifed.engine.rules import Rule
+from lifed.engine.tiers import Tiers
+from lifed.protocol.errors import LifeError
+from lifed.protocol.geometry import PLANE, Edge, Region
+from lifed.protocol.limits import MAX_GENERATION, PLANE_MEMORY_BYTES
+
+_HIGHEST_ROOT = PLANE.rows.bit_length() - 1
+_SLICE_FUTURES = 80_000  # worked out in a slice
+_JUMP_OVERHEAD_FUTURES = 100
+_FIRST_JUMP = 8
+# While garbage is collected three forests exist: the old, the new, and the one from before the
+# command, to fall back on.
+_FORESTS_AT_ONCE = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Plane(Board):
+    """Planes that come from one another share a forest: only one thread may step or edit them."""
+
+    edge: ClassVar[Edge] = "unbounded"  # type: ignore[misc]
+    extent: ClassVar[Region] = PLANE  # type: ignore[misc]
+
+    rule: Rule
+    tree: Tree
+    memory: int = PLANE_MEMORY_BYTES
+    # Jumps double, from `_FIRST_JUMP` after an edit: a regular pattern costs by the digits of a
+    # step, and a chaotic one that is stopped keeps at least half of its progress.
+    age: int = 0
+    longest_jump: int = MAX_GENERATION
+    _population: int = field(init=False)
+
+    def __post_init__(self) -> None:
+        if self.rule.fills_space:
+            raise LifeError(
+                "unsupported", f"{self.rule.name} has B0, which would fill the unbounded plane"
+            )
+        forest, root, level = self.tree
+        if level > _HIGHEST_ROOT:
+            raise LifeError(
+                "out_of_bounds", "the pattern reaches past the coordinate limit of 2^52"
+            )
+        if root:  # counted now, by the one thread that may write to the forest
+            count_cells(forest, root, np.empty(DEEPEST_LEVEL, np.uint32))
+        low, high = forest.populations[root].tolist()
+        object.__setattr__(self, "_population", high << 64 | low)
+
+    @classmethod
+    def empty(cls, rule: Rule, memory: int = PLANE_MEMORY_BYTES) -> "Plane":
+        return cls(rule, Tree(empty_forest(SMALLEST_CAPACITY), 0, LOWEST_ROOT), memory)
+
+    @classmethod
+    def from_tiers(cls, tiers: Tiers, rule: Rule, memory: int = PLANE_MEMORY_BYTES) -> "Plane":
+        forest = cls.empty(rule, memory)._with_room(tiers.size + DEEPEST_LEVEL).forest
+        squares = _leaves(forest, tiers.leaves)
+        for level, quarters in enumerate(tiers.branches, LEAF_LEVEL + 1):
+            squares = _branches(forest, level, squares[quarters])
+        return cls(rule, _trimmed(Tree(forest, int(squares[-1]), tiers.level)), memory)
+
+    @property
+    def population(self) -> int:
+        return self._population
+
+    @cached_property
+    def bounds(self) -> Region | None:
+        return self.tree.bounds()
+
+    def bitmap(self, region: Region, scale: int = 1) -> Bitmap:
+        return self.tree.bitmap(region, scale)
+
+    def cells(self, region: Region | None = None) -> Cells:
+        if not region:
+            check_listable(self.population)
+        return self.tree.cells(region or PLANE)
+
+    def advance(self, generations: int) -> Slice:
+        circuit, scratch = circuit_for(self.rule), np.zeros((2, SCRATCH_WORDS), np.uint64)
+        budget = allowed = int(_SLICE_FUTURES / cost_of(self.rule))
+        tree, age, longest, done = self.tree, self.age, self.longest_jump, 0
+        while done < generations and budget > 0 and tree.level <= _HIGHEST_ROOT:
+            exponent = min(generations - done, max(age, _FIRST_JUMP), longest).bit_length() - 1
+            if not tree.forest.has_room(2 * SPARE_PLACES):
+                tree, kept_progress = self._made_room(tree)
+                if not kept_progress and not exponent:
+                    raise self._out_of_memory()
+                longest = longest if kept_progress else 1 << exponent - 1
+                budget -= tree.forest.capacity // 100
+                continue
+            root, level, budget = jump(
+                tree.forest, circuit, scratch, tree.root, tree.level, exponent, budget
+            )
+            if root != UNKNOWN:
+                tree = Tree(tree.forest, root, level)
+                done, age = done + (1 << exponent), age + (1 << exponent)
+                budget -= _JUMP_OVERHEAD_FUTURES
+        plane = replace(self, tree=tree, age=age, longest_jump=longest)
+        return Slice(plane, done, 1 - budget / allowed)
+
+    def with_cells(self, cells: Cells, alive: bool = True) -> "Plane":
+        """Copies the paths from the root to the leaves that change, a level at a time."""
+        self.check_holds(cells)
+        if not len(cells):
+            return self
+        reach = max(int(cells.max()), ~int(cells.min()))
+        top = max(self.tree.level, reach.bit_length() + 1)
+        paths, leaf_of = _paths_to(cells + (1 << top - 1), top)
+        tree = self._with_room(sum(map(np.count_nonzero, paths)) + SPARE_PLACES)
+        while tree.level < top:
+            tree = _padded(tree)
+        forest, squares, tiers = tree.forest, np.array([tree.root], np.uint32), []
+        for touched in paths:
+            tiers.append(forest.branches[squares, :4].reshape(-1))
+            squares = tiers[-1][touched]
+        change = np.zeros((len(squares), 16), np.uint16)
+        bits = np.uint16(1) << (cells[:, 1] & 15).astype(np.uint16)
+        np.bitwise_or.at(change.reshape(-1), leaf_of * 16 + (cells[:, 0] & 15), bits)
+        rows = forest.leaf_rows[squares]
+        squares = _leaves(forest, rows | change if alive else rows & ~change)
+        for level in range(LEAF_LEVEL + 1, top + 1):
+            quarters = tiers.pop()
+            quarters[paths.pop()] = squares
+            squares = _branches(forest, level, quarters)
+        return Plane(self.rule, _trimmed(Tree(forest, int(squares[0]), top)), self.memory)
+
+    def with_soup(self, region: Region, density: float, random: Generator) -> "Plane":
+        check_listable(region.area)
+        soup = np.argwhere(random.random((region.rows, region.cols)) < density)
+        return self.erased(region).with_cells(soup + as_cells([region.top, region.left]))
+
+    def erased(self, region: Region) -> "Plane":
+        if not self.bounds or region.covers(self.bounds):
+            return self.cleared()
+        return self.with_cells(self.cells(region), alive=False)
+
+    def with_rule(self, rule: Rule) -> "Plane":
+        return Plane.from_tiers(self.tree.tiers(), rule, self.memory)
+
+    def cleared(self) -> "Plane":
+        return Plane.empty(self.rule, self.memory)
+
+    @property
+    def _most_places(self) -> int:
+        places = self.memory // (_FORESTS_AT_ONCE * BYTES_A_PLACE)
+        return max(SMALLEST_CAPACITY, 1 << max(places, 1).bit_length() - 1)
+
+    def _made_room(self, tree: Tree) -> tuple[Tree, bool]:
+        """Room for a jump to go on, and whether what it has worked out so far was kept."""
+        capacity = tree.forest.capacity
+        if capacity < self._most_places:
+            return tree._replace(
+                forest=grown(tree.forest, min(4 * capacity, self._most_places))
+            ), True
+        for keep_futures in (True, False):
+            forest, root = collected(tree.forest, tree.root, keep_futures)
+            if forest.has_room(capacity // 4 + 2 * SPARE_PLACES):
+                return Tree(forest, root, tree.level), keep_futures
+        raise self._out_of_memory()
+
+    def _with_room(self, places: int) -> Tree:
+        forest, root, level = self.tree
+        if int(forest.used.max()) + places > self._most_places:
+            forest, root = collected(forest, root, keep_futures=False)
+        if not forest.has_room(places):
+            capacity = 1 << (int(forest.used.max()) + places).bit_length()
+            if capacity > self._most_places:
+                raise self._out_of_memory()
+            forest = grown(forest, capacity)
+        return Tree(forest, root, level)
+
+    def _out_of_memory(self) -> LifeError:
+        return LifeError(
+            "too_big",
+            f"the pattern needs more than the plane memory limit of {self.memory >> 20} MiB",
+        )
+
+
+def _paths_to(cells: Cells, top: int) -> tuple[list[Bitmap], Cells]:
+    """For each level, which quarters of the branches so far hold cells; and each cell's leaf."""
+    rows, cols = np.ascontiguousarray(cells.T)
+    holder, holders, paths = np.zeros(len(cells), np.int64), 1, []
+    for level in range(top - 1, LEAF_LEVEL - 1, -1):
+        quarter = 4 * holder + 2 * (rows >> level & 1) + (cols >> level & 1)
+        touched = np.zeros(4 * holders, np.bool_)
+        touched[quarter] = True
+        holder, holders = (np.cumsum(touched) - 1)[quarter], int(touched.sum())
+        paths.append(touched)
+    return paths, holder
+
+
+def _leaves(forest: Forest, rows: LeafRows) -> Numbers:
+    found = np.empty(len(rows), np.uint32)
+    add_leaves(forest, np.array(rows, order="C").view(np.uint64), found)
+    return found
+
+
+def _branches(forest: Forest, level: int, quarters: Numbers) -> Numbers:
+    found = np.empty(quarters.size // 4, np.uint32)
+    add_branches(forest, level, np.array(quarters, order="C").reshape(-1, 4), found)
+    return found
+
+
+def _padded(tree: Tree) -> Tree:
+    forest, root, level = tree
+    around = _branches(forest, level, np.diag(forest.branches[root, :4])[:, ::-1])
+    return Tree(forest, int(_branches(forest, level + 1, around)[0]), level + 1)
+
+
+def _trimmed(tree: Tree) -> Tree:
+    """Under the lowest root that holds it."""
+    forest, root, level = tree
+    while level > LOWEST_ROOT:
+        inner = forest.branches[forest.branches[root, :4], :4]
+        middle = inner[:, ::-1].diagonal()
+        if np.count_nonzero(inner) > np.count_nonzero(middle):
+            break
+        root, level = int(_branches(forest, level - 1, middle)[0]), level - 1
+    return Tree(forest, root, level)

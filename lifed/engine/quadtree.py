@@ -1,0 +1,90 @@
+"""Reading a tree in a forest, a whole level at a time. Nothing here changes the forest."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from lifed.engine.cells import Bitmap, Cells, as_cells, check_listable, in_reading_order, inside
+from lifed.engine.forest import LEAF_LEVEL, LEAF_SIDE, Forest, LeafRows, Numbers
+from lifed.engine.tiers import Tiers
+from lifed.protocol.geometry import Region
+
+_QUARTERS = as_cells([[0, 0], [0, 1], [1, 0], [1, 1]])
+_SIDES = (((0, 1), (2, 3)), ((0, 2), (1, 3)))  # by axis: the near quarters, and the far ones
+
+
+def _unpacked(rows: LeafRows) -> Bitmap:
+    octets = np.ascontiguousarray(rows).view(np.uint8)
+    return np.unpackbits(octets, bitorder="little").view(np.bool_).reshape(*rows.shape, LEAF_SIDE)
+
+
+class Tree(NamedTuple):
+    """A branch with the origin at its centre."""
+
+    forest: Forest
+    root: int
+    level: int
+
+    def squares_in(self, region: Region, level: int) -> tuple[Numbers, Cells]:
+        """The live squares of a level that touch a region, and their places, counted in squares."""
+        squares, places = self.forest.branches[self.root, :4], _QUARTERS - 1
+        for present in range(self.level - 1, LEAF_LEVEL - 1, -1):
+            wanted = (squares != 0) & inside(places, region.scaled_down(1 << present))
+            squares, places = squares[wanted], places[wanted]
+            if present <= level:
+                break
+            check_listable(len(squares))
+            squares = self.forest.branches[squares, :4].reshape(-1)
+            places = (2 * places[:, None] + _QUARTERS).reshape(-1, 2)
+        return squares, places >> (level - present)
+
+    def bitmap(self, region: Region, scale: int) -> Bitmap:
+        shown = region.scaled_down(scale)
+        side = max(scale, LEAF_SIDE)
+        outer, each = region.scaled_down(side), side // scale
+        squares, places = self.squares_in(outer.scaled_up(side), side.bit_length() - 1)
+        rows, cols = (places - as_cells([outer.top, outer.left])).T
+        bitmap = np.zeros((outer.rows, each, outer.cols, each), np.bool_)
+        if scale >= LEAF_SIDE:
+            bitmap[rows, :, cols, :] = True
+        else:
+            lines = self.forest.leaf_rows[squares].reshape(-1, each, scale)
+            cells = _unpacked(np.bitwise_or.reduce(lines, axis=2))
+            bitmap[rows, :, cols, :] = cells.reshape(-1, each, each, scale).any(axis=3)
+        whole = bitmap.reshape(outer.rows * each, outer.cols * each)
+        return whole[shown.top % each :, shown.left % each :][: shown.rows, : shown.cols]
+
+    def cells(self, region: Region) -> Cells:
+        leaves, places = self.squares_in(region, LEAF_LEVEL)
+        rows = self.forest.leaf_rows[leaves]
+        check_listable(int(np.bitwise_count(rows).sum()))
+        found = np.flatnonzero(_unpacked(rows))
+        cells = places[found >> 8] * LEAF_SIDE + np.column_stack((found >> 4 & 15, found & 15))
+        return in_reading_order(cells[inside(cells, region)])
+
+    def bounds(self) -> Region | None:
+        if not self.root:
+            return None
+        top, left = (self._depth(axis, 1) for axis in (0, 1))
+        bottom, right = (self._depth(axis, -1) for axis in (0, 1))
+        half = 1 << self.level - 1
+        return Region.between(top - half, left - half, half - bottom, half - right)
+
+    def _depth(self, axis: int, direction: int) -> int:
+        """How far the first live cell is from one side."""
+        near, far = _SIDES[axis][::direction]
+        squares, depth = np.array([self.root], np.uint32), 0
+        for level in range(self.level - 1, LEAF_LEVEL - 1, -1):
+            quarters = self.forest.branches[squares]
+            if not (found := quarters[:, near]).any():
+                found, depth = quarters[:, far], depth + (1 << level)
+            squares = np.unique(found)
+        together = _unpacked(np.bitwise_or.reduce(self.forest.leaf_rows[squares], axis=0))
+        return depth + int(np.logical_or.reduce(together, axis=1 - axis)[::direction].argmax())
+
+    def tiers(self) -> Tiers:
+        squares, branches = np.array([0, self.root], np.uint32), []
+        for _ in range(self.level, LEAF_LEVEL, -1):
+            squares, quarters = np.unique(self.forest.branches[squares, :4], return_inverse=True)
+            branches.append(quarters.reshape(-1, 4).astype(np.uint32))
+        return Tiers(self.forest.leaf_rows[squares], tuple(reversed(branches)))

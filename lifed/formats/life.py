@@ -1,0 +1,48 @@
+"""Life 1.05 (blocks of dots and stars) and Life 1.06 (a list, column first). Golly mixes them."""
+
+from array import array
+
+import numpy as np
+
+from lifed.engine.cells import Cells, as_cells, check_listable
+from lifed.engine.rules import LIFE
+from lifed.formats import coords, picture
+from lifed.formats.pattern import Pattern, bad_line, comments_from, golly_corner, rule_on_line
+from lifed.protocol.text import quoted
+
+
+def read(lines: list[str]) -> Pattern:
+    numbers, comments = array("q"), []
+    rule, grid = None if any("1.06" in line for line in lines[:5]) else LIFE, None
+    row = left = 0
+    start = next((at for at, line in enumerate(lines[:5]) if line.lstrip().startswith("#")), 0)
+    for place, line in enumerate(map(str.strip, lines[start:]), start + 1):
+        tag, text = line[:2], line[2:].strip()
+        if tag == "#P":
+            left, row = _pair(text, place) if text else (left, row)
+        elif tag in ("#R", "#r") and text:
+            rule, grid = rule_on_line(place, text)
+        elif line == "#N":
+            rule = LIFE
+        elif line.startswith("#") and (line == "#" or not picture.is_row(line)):
+            comments.append("" if tag == "#L" else text)
+        elif picture.is_row(line):
+            for col in picture.live_columns(line):
+                numbers.extend((left + col, row))
+            row += 1
+        elif coords.words_of(line):
+            numbers.extend(_pair(line, place))
+        check_listable(len(numbers) // 2)
+    cells = as_cells(np.array(numbers))[:, ::-1] - (golly_corner(grid) if grid else 0)
+    return Pattern(cells, comments=comments_from(comments), rule=rule, grid=grid)
+
+
+def _pair(text: str, place: int) -> tuple[int, int]:
+    numbers = [coords.number_in(word, place) for word in coords.words_of(text)]
+    if len(numbers) != 2:
+        raise bad_line(place, f"expected x and y, found {quoted(text)}")
+    return numbers[0], numbers[1]
+
+
+def write(cells: Cells) -> str:
+    return f"#Life 1.06\n{coords.write(cells[:, ::-1])}"

@@ -1,0 +1,132 @@
+"""Run-length encoding, with Golly's extensions."""
+
+import re
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from lifed.engine.cells import Cells, as_cells, at_origin, bounds_of
+from lifed.engine.rules import LIFE, Rule
+from lifed.formats import runs
+from lifed.formats.coords import number_in
+from lifed.formats.pattern import (
+    Pattern,
+    bad_line,
+    comments_from,
+    generation_on_line,
+    golly_corner,
+    rule_on_line,
+)
+from lifed.protocol.errors import LifeError
+from lifed.protocol.geometry import Cell, Grid, Region
+
+HEADER = re.compile(r"\s*x\s*=", re.IGNORECASE)
+_SIZE = re.compile(r"\s*x\s*=\s*([0-9]{1,18})[\s,;]*y\s*=\s*([0-9]{1,18})", re.IGNORECASE)
+_RULE = re.compile(r"rule\s*=\s*(.*?)[\s,;]*(?:[,;\s]\w+\s*=.*)?$", re.IGNORECASE)
+_POSITION = re.compile(r"Pos\s*=\s*([^\s,]*)\s*,\s*(\S*)")
+_GENERATION = re.compile(r"Gen\s*=\s*(\S*)")
+_LONGEST_HEADER = 1000
+
+
+@dataclass
+class _Preamble:
+    name: str | None = None
+    comments: list[str] = field(default_factory=list)
+    rule: tuple[int, str] | None = None  # its line, and its text
+    size: Cell = (0, 0)
+    position: Cell | None = None
+    generation: int = 0
+
+    def take_comment(self, place: int, line: str) -> None:
+        tag, text = line[1:2], line[2:].strip()
+        if line.startswith("#CXRLE"):
+            if match := _POSITION.search(line):
+                self.position = number_in(match[2], place), number_in(match[1], place)
+            if match := _GENERATION.search(line):
+                self.generation = generation_on_line(place, match[1])
+        elif tag == "N" and not self.name:
+            self.name = text or None
+        elif tag == "r" and line[2:3].isspace():
+            self.rule = self.rule or (place, text)
+        elif tag not in "PR":
+            self.comments.append(text if tag in "CcDON" else line[1:])
+
+    def take_header(self, place: int, line: str) -> None:
+        if not (size := _SIZE.match(line)):
+            raise bad_line(place, "expected a header like x = 3, y = 3, rule = B3/S23")
+        self.size = int(size[2]), int(size[1])
+        if (rule := _RULE.search(" ".join(line.split()))) and rule[1]:
+            self.rule = place, rule[1]
+
+
+def read(lines: list[str]) -> Pattern:
+    preamble, start = _preamble(lines)
+    rule, grid = rule_on_line(*preamble.rule) if preamble.rule else (LIFE, None)
+    marked = bool(preamble.rule and re.search("history|super", preamble.rule[1], re.IGNORECASE))
+    body = "\n".join("" if line.lstrip().startswith("#") else line for line in lines[start:])
+    data, end, _ = body.partition("!")
+    if not data.strip() and not end:
+        raise bad_line(start, "no cells follow the header")
+    cells = runs.decode(data, start + 1, marked)
+    warnings = [] if end else ["there is no closing !, so the file may be cut short"]
+    if marked and "F" in data:
+        warnings.append("LifeHistory's walls (state 6) are read as dead cells")
+    return Pattern(
+        cells + _offset(preamble, grid),
+        name=preamble.name,
+        comments=comments_from(preamble.comments),
+        rule=rule,
+        grid=grid,
+        generation=preamble.generation,
+        warnings=tuple(warnings),
+    )
+
+
+def _preamble(lines: list[str]) -> tuple[_Preamble, int]:
+    """What comes before the cells, and how many lines that takes."""
+    preamble = _Preamble()
+    header = next((at for at, line in enumerate(lines) if HEADER.match(line)), None)
+    if any(map(_is_last_line_of_cells, lines[:header])):
+        header = None  # that one belongs to a second pattern
+    for place, whole in enumerate(lines, 1):
+        line = whole.strip()[:_LONGEST_HEADER]
+        if line.startswith("#"):
+            preamble.take_comment(place, line)
+        elif header == place - 1:
+            preamble.take_header(place, line)
+            return preamble, place
+        elif header is None and line:
+            return preamble, place - 1
+        else:
+            preamble.comments.append(line)
+    raise LifeError("bad_pattern", "there are comments, but no cells")
+
+
+def _is_last_line_of_cells(line: str) -> bool:
+    return "!" in line and bool(re.match(r"[0-9bo$\s]*!", line)) and not line.startswith("!")
+
+
+def _offset(preamble: _Preamble, grid: Grid | None) -> Cells:
+    """Where Golly puts the first cell of the data."""
+    if preamble.position:
+        return as_cells(preamble.position) - (golly_corner(grid) if grid else 0)
+    rows, cols = preamble.size
+    if grid and 0 < rows <= grid.rows and 0 < cols <= grid.cols:
+        return as_cells([-(rows // 2), -(cols // 2)]) - golly_corner(grid)
+    return np.zeros((1, 2), np.int64)
+
+
+def rule_with_grid(rule: Rule, grid: Grid | None) -> str:
+    if not grid:
+        return rule.name
+    return f"{rule.name}:{'T' if grid.edge == 'wrap' else 'P'}{grid.cols},{grid.rows}"
+
+
+def write(cells: Cells, rule: Rule, grid: Grid | None, generation: int) -> str:
+    bounds = bounds_of(cells) or Region(0, 0, 0, 0)
+    [[top, left]] = as_cells([bounds.top, bounds.left]) + (golly_corner(grid) if grid else 0)
+    return (
+        f"#CXRLE Pos={left},{top}{f' Gen={generation}' if generation else ''}\n"
+        f"x = {bounds.cols}, y = {bounds.rows}, rule = {rule_with_grid(rule, grid)}\n"
+        f"{runs.encode(at_origin(cells))}"
+    )

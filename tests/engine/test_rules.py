@@ -1,0 +1,121 @@
+import random
+from pathlib import Path
+
+import pytest
+
+from lifed.engine.cells import as_cells
+from lifed.engine.hashlife import jump
+from lifed.engine.rules import parse_rule
+from lifed.engine.tiles import run_pass
+from lifed.formats.reading import read_pattern
+from lifed.game.loading import filled
+from lifed.game.state import Defaults
+from lifed.protocol.errors import LifeError
+from tests import oracle
+from tests.golly import bgolly, plain_rle, read_rle
+from tests.harness import required
+from tests.oracle import at_origin, cells_of, soup
+
+
+@pytest.mark.parametrize(
+    ("name", "spellings"),
+    [
+        ("B3/S23", "b3/s23 S23/B3 B3S23 s23b3 B3/23 23/3 B33/S32 life Conway LifeHistory"),
+        ("B23/S3", "3/23"),
+        ("B2/S", "/2 B2 seeds B2aceikn/S"),
+        ("B36/S23", "HighLife B36/S23History"),
+        ("B3678/S34678", "Day&Night daynight DayAndNight"),
+        ("B2-a/S12", "B2ceikn/S12 b2-a_s12"),
+        ("B2/S34H", "b2s34h 34/2H"),
+    ],
+)
+def test_spellings(name, spellings):
+    assert {parse_rule(spelling).name for spelling in spellings.split()} == {name}
+
+
+@pytest.mark.parametrize(
+    ("text", "code", "cause"),
+    [
+        ("B9/S23", "bad_rule", "9 neighbours"),
+        ("B5/SV", "bad_rule", "5 neighbours"),
+        ("B1a/S", "bad_rule", "1 has no letter a"),
+        ("", "bad_rule", "not a rule"),
+        ("B3/S23/", "bad_rule", "not a rule"),
+        ("345/2/4", "unsupported", "Generations"),
+        ("B2/S/C3", "unsupported", "Generations"),
+        ("Brian's Brain", "unsupported", "Generations"),
+        ("R5,C0,M1,S34..58,B34..45,NM", "unsupported", "Larger than Life"),
+        ("WireWorld", "unsupported", "rule table"),
+        ("W110", "unsupported", "one-dimensional"),
+        ("B3/S23:K20*,30", "unsupported", "Klein bottle"),
+        ("B3/S23:T20+1,30", "unsupported", "shifted torus"),
+    ],
+)
+def test_refusals_name_their_cause(text, code, cause):
+    with pytest.raises(LifeError, match=cause) as refusal:
+        parse_rule(text)
+    assert refusal.value.code == code
+
+
+def random_hensel_rule(seed):
+    chance = random.Random(seed)
+    letters = ["ce", "aceikn", "aceijknqry", "aceijknqrtwyz", "aceijknqry", "aceikn", "ce"]
+
+    def half(least):
+        return "".join(
+            f"{count}{''.join(chance.sample(choices, len(choices) // 2))}"
+            for count, choices in list(enumerate(letters, 1))[least - 1 :]
+        )
+
+    return f"B{half(2)}/S0{half(1)}"
+
+
+RULES = [
+    *["B3/S23", "B36/S23", "B3678/S34678", "B2/S", "B1357/S02468", "B2/S34H", "B13/S012V"],
+    *map(random_hensel_rule, range(6)),
+]
+
+
+@pytest.mark.parametrize("rule", RULES)
+@pytest.mark.parametrize(
+    ("edge", "grid"), [("unbounded", ""), ("wrap", ":T70,45"), ("dead", ":P70,45")]
+)
+def test_soups_go_as_in_golly(tmp_path, rule, edge, grid):
+    cells = soup(45, 70, seed=rule + edge)
+    _, expected = read_rle(bgolly(tmp_path, plain_rle(cells, 45, 70, rule + grid), 53))
+    board = Defaults(45, 70, edge, parse_rule(rule)).board().with_cells(as_cells(sorted(cells)))
+    assert at_origin(cells_of(board.after(53))) == at_origin(expected)
+
+
+@pytest.mark.parametrize("rule", RULES)
+def test_a_rule_is_named_as_golly_names_it(tmp_path, rule):
+    assert (
+        parse_rule(rule).name == read_rle(bgolly(tmp_path, plain_rle({(0, 0)}, 1, 1, rule), 0))[0]
+    )
+
+
+@pytest.mark.parametrize("edge", ["dead", "wrap", "infertile"])
+def test_b0_runs_on_a_bounded_board(edge):
+    cells = soup(9, 66, seed=1, density=0.1)
+    board = Defaults(9, 66, edge, parse_rule("B03/S28")).board().with_cells(as_cells(sorted(cells)))
+    assert cells_of(board.after(27)) == oracle.step(cells, 27, 9, 66, edge, (0, 3), (2, 8))
+
+
+def test_b0_is_refused_on_the_plane():
+    with pytest.raises(LifeError, match="B0"):
+        Defaults(edge="unbounded", rule=parse_rule("B03/S23")).board()
+
+
+def test_changing_rule_compiles_nothing():
+    for edge in ("wrap", "unbounded"):
+        for rule in RULES:
+            Defaults(edge=edge, rule=parse_rule(rule)).board().with_cells(as_cells([1, 1])).after(1)
+    assert len(run_pass.signatures) == len(jump.signatures) == 1
+
+
+def test_a_population_past_64_bits():
+    patterns = Path(required("bgolly")).resolve().parent.parent / "share/golly/Patterns"
+    pattern = read_pattern((patterns / "Life/Breeders/spacefiller.rle").read_bytes())
+    board = filled(Defaults(edge="unbounded").board(), pattern).after(2**40)
+    assert board.population == 302_231_454_913_003_142_512_840
+    assert board.bitmap(board.bounds, 2**36).any()

@@ -1,0 +1,68 @@
+import pytest
+
+from lifeclient import LifeError
+
+
+@pytest.mark.parametrize("edge", ["dead", "unbounded"])
+@pytest.mark.parametrize(
+    ("pattern", "expected"),
+    [
+        ("block", ("still life", 1, (0, 0), 0, "xs4_33")),
+        ("glider", ("spaceship", 4, (1, 1), 0, "xq4_153")),
+        ("pentadecathlon", ("oscillator", 15, (0, 0), 0, "xp15_4r4z4r4")),
+        ("diehard", ("dies out", None, None, 130, None)),
+    ],
+)
+def test_what_a_board_holds(game, edge, pattern, expected):
+    game.new(edge=edge)
+    before = game.place(pattern, at=(12, 30)).population
+    found = game.identify()
+    assert (found.kind, found.period, found.displacement, found.since, found.apgcode) == expected
+    assert (game.status().generation, game.status().population) == (0, before)
+
+
+@pytest.mark.parametrize("code", ["xq7_3nw17862z6952", "xq10_o5995ozes88sezw33", "xp6_ccb7w66z066"])
+def test_any_phase_and_orientation_has_the_same_code(game, code):
+    game.place(code, at=(10, 30), rotate=90, flip="vertical")
+    game.step(3)
+    assert game.identify().apgcode == code
+
+
+def test_what_a_board_becomes(game):
+    game.set([(5, 5), (5, 6), (6, 5)])
+    game.step(0)
+    found = game.identify()
+    assert (found.apgcode, found.since) == ("xs4_33", 1)
+
+
+def test_a_glider_across_the_seam_of_a_torus(game):
+    game.new(rows=10, cols=12, edge="wrap")
+    game.place("glider", at=(7, 9))
+    found = game.identify()
+    assert (found.apgcode, found.displacement, found.since) == ("xq4_153", (1, 1), 0)
+
+
+def test_nothing_repeats_within_the_limit_but_a_region_does(game):
+    game.new(edge="unbounded")
+    game.place("gosper glider gun", at=(0, 0))
+    found = game.identify(limit=100)
+    assert (found.kind, found.searched, found.period) == ("unknown", 100, None)
+    assert game.identify(top=4, left=0, rows=2, cols=2).apgcode == "xs4_33"
+
+
+def test_it_can_be_cancelled(game, wire):
+    game.new(edge="unbounded")
+    game.place("gosper-glider-gun")
+    client = wire()
+    client.send(id=1, cmd="identify", limit=10**6, progress=True)
+    client.receive("progress")
+    client.send(id=2, cmd="cancel", request=1)
+    assert client.receive("reply", "error")["code"] == "cancelled"
+
+
+def test_a_step_past_the_coordinates_changes_nothing(game):
+    game.new(edge="unbounded")
+    game.place("glider", at=(-5, -5))
+    with pytest.raises(LifeError, match="coordinate limit"):
+        game.step(2**60)
+    assert (game.status().generation, game.view().grid) == (0, [".X.", "..X", "XXX"])
