@@ -130,7 +130,7 @@ class Plane(Board):
         reach = max(int(cells.max()), ~int(cells.min()))
         top = max(self.tree.level, reach.bit_length() + 1)
         paths, leaf_of = _paths_to(cells + (1 << top - 1), top)
-        tree = self._with_room(sum(map(np.count_nonzero, paths)) + SPARE_PLACES)
+        tree = self._with_room(sum(int(touched.sum()) for touched in paths) + SPARE_PLACES)
         while tree.level < top:
             tree = _padded(tree)
         forest, squares, tiers = tree.forest, np.array([tree.root], np.uint32), []

@@ -2,6 +2,7 @@
 
 import re
 from array import array
+from fractions import Fraction
 
 import numpy as np
 
@@ -11,7 +12,9 @@ from lifed.protocol.limits import MAX_COORDINATE
 from lifed.protocol.text import counted, quoted
 
 _SEPARATORS = str.maketrans(dict.fromkeys(",;|()[]{}\"'", " ") | {"\N{MINUS SIGN}": "-"})
-_NUMBER = re.compile(r"([-+]?[0-9]{1,20})(?:\.0+)?")
+_NUMBER = re.compile(r"[-+]?[0-9]{1,20}(\.[0-9]{0,20})?([eE][-+]?[0-9]{1,2})?")
+# A spreadsheet's error, such as #VALUE!, is no comment.
+_COMMENT = re.compile(r"(#(?![A-Z/0]+[!?]|N/A)|//|```).*")
 _NAME = re.compile(r"#+\s*name\s*:\s*(.*\S)", re.IGNORECASE)
 _ROW_WORDS = frozenset({"r", "row", "rows", "y", "i"})
 _COLUMN_WORDS = frozenset({"c", "col", "cols", "column", "columns", "x", "j"})
@@ -20,7 +23,7 @@ _MOST_TITLES = 3
 
 def words_of(line: str) -> list[str]:
     """A line without its separators and its comment."""
-    return line.partition("#")[0].partition("//")[0].translate(_SEPARATORS).split()
+    return _COMMENT.sub("", line).translate(_SEPARATORS).split()
 
 
 def is_numbers(line: str) -> bool:
@@ -30,9 +33,9 @@ def is_numbers(line: str) -> bool:
 
 def number_in(word: str, line: int) -> int:
     match = _NUMBER.fullmatch(word)
-    if not match:
+    value = match and (Fraction(word) if match.lastindex else int(word))
+    if value is None or value != (number := int(value)):
         raise bad_line(line, f"{quoted(word)} is not a whole number")
-    number = int(match[1])
     if abs(number) > MAX_COORDINATE:
         raise bad_line(line, f"{number} is beyond the coordinate limit of 2^52")
     return number
@@ -41,14 +44,16 @@ def number_in(word: str, line: int) -> int:
 def read(lines: list[str]) -> Pattern:
     numbers, places = array("q"), array("q")
     titles: list[tuple[int, list[str]]] = []
-    column_first = False
+    header = None
     for place, line in enumerate(lines, 1):
         words = words_of(line)
         if not words:
             continue
-        if not numbers and (header := _header(words)):
-            column_first = header == "column first"
-        elif not numbers and len(titles) < _MOST_TITLES and is_title(words):
+        if not (numbers or header) and (header := _header(words)):
+            continue
+        if header and len(words) != 2:
+            raise bad_line(place, f"expected a row and a column, found {quoted(line.strip())}")
+        if not (numbers or header) and len(titles) < _MOST_TITLES and is_title(words):
             titles.append((place, words))
         else:
             numbers.extend([number_in(word, place) for word in words])
@@ -60,7 +65,7 @@ def read(lines: list[str]) -> Pattern:
     comments = [line.strip() for line in lines[:100] if line.lstrip().startswith("#")]
     warnings = [f"line {place} was read as a title" for place, _ in titles]
     return Pattern(
-        cells[:, ::-1] if column_first else cells,
+        cells[:, ::-1] if header == "column first" else cells,
         name=next((match[1] for match in map(_NAME.match, comments) if match), None),
         comments=comments_from(line.lstrip("# ") for line in comments if not _NAME.match(line)),
         anchored=True,

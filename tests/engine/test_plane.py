@@ -98,3 +98,10 @@ def test_a_tree_shifts_by_one_row(down):
     cells = moved(soup(64, 64, seed=6), -32, -32)
     shifted = Plane.from_tiers(plane_with(cells).tree.tiers().shifted(down), LIFE)
     assert cells_of(shifted) == moved(cells, down, 0)
+
+
+def test_an_edit_larger_than_the_forest():
+    cells = {(100 * number, -77 * number) for number in range(5000)}
+    assert cells_of(plane_with(cells)) == cells
+    with pytest.raises(LifeError, match="memory limit"):
+        plane_with(cells, memory=2**22)
