@@ -5,6 +5,8 @@ RUN pip install --no-cache-dir /src && rm -r /src && useradd --create-home life
 
 USER life
 WORKDIR /home/life
+RUN mkdir data
+ENV LIFED_DATA_DIR=/home/life/data
 EXPOSE 3323
 HEALTHCHECK --interval=10s --timeout=3s \
     CMD ["python", "-c", "import http.client as http; daemon = http.HTTPConnection('127.0.0.1', 3323); daemon.request('GET', '/healthz'); assert daemon.getresponse().status == 200"]

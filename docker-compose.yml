@@ -7,6 +7,8 @@ services:
       LIFED_ALLOW_HOST: daemon
     ports:
       - "127.0.0.1:3323:3323"
+    volumes:
+      - games:/home/life/data
     restart: unless-stopped
 
   client:
@@ -21,3 +23,6 @@ services:
     depends_on:
       daemon:
         condition: service_healthy
+
+volumes:
+  games:

@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 
 from lifeclient.client import Client, join
 from lifeclient.dialing import Address, Disconnected
+from lifed.protocol.files import data_home
 
 
 async def join_or_start(address: Address, patterns: Path | None) -> tuple[Client, bool]:
@@ -30,6 +31,7 @@ def _start(address: Address, patterns: Path | None) -> str | None:
     """Wait until the daemon listens, or return its last words."""
     server = urlsplit(address.server)
     options = ["--host", str(server.hostname), "--port", str(server.port), "--exit-when-empty"]
+    options += ["--fresh", "--data-dir", str(data_home() / "solo")]
     if patterns:
         options += ["--patterns", str(patterns)]
     with tempfile.TemporaryFile() as log:

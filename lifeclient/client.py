@@ -57,6 +57,14 @@ class Client:
     rule = _method(commands.Rule)
     patterns = _method(commands.Patterns)
     identify = _method(commands.Identify)
+    undo = _method(commands.Undo)
+    redo = _method(commands.Redo)
+    rewind = _method(commands.Rewind)
+    history = _method(commands.History)
+    restore = _method(commands.Restore)
+    fork = _method(commands.Fork)
+    games = _method(commands.Games)
+    delete = _method(commands.Delete)
     watch = _method(commands.Watch)
     unwatch = _method(commands.Unwatch)
 
@@ -141,8 +149,7 @@ class Client:
         if reply is None:
             raise self._lost()
         if isinstance(reply, Error):
-            code: Any = reply.code  # a newer daemon may have more codes
-            raise LifeError(code, reply.message)
+            raise _refusal(reply)
         return msgspec.convert(reply.result, commands.result_of(type(command)))
 
     async def _acknowledge(self, frame: Frame) -> None:
@@ -193,6 +200,11 @@ class Client:
         return Disconnected(f"lost the daemon{reason}", goodbye.code if goodbye else None)
 
 
+def _refusal(error: Error) -> LifeError:
+    code: Any = error.code  # a newer daemon may have more codes
+    return LifeError(code, error.message)
+
+
 async def join(address: Address) -> Client:
     socket = await dial(address)
     hello = None
@@ -202,6 +214,8 @@ async def join(address: Address) -> Client:
     finally:
         if not isinstance(hello, Hello):
             socket.transport.abort()
+    if isinstance(hello, Error):
+        raise _refusal(hello)
     if not isinstance(hello, Hello):
         raise Disconnected(f"no daemon answers at {address.server}")
     return Client(socket, hello)

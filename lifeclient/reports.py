@@ -1,6 +1,7 @@
 """Results as text for people. Whatever came from the daemon passes through `plain`."""
 
 import json
+import time
 
 import msgspec
 
@@ -36,6 +37,10 @@ def _lines(result: Result | Frame) -> list[str]:
                 f"{each.key:22} {each.name:22} {', '.join(each.facts)}".rstrip()
                 for each in result.patterns
             ]
+        case messages.Entries():
+            return [entry_line(entry) for entry in result.entries]
+        case messages.Games():
+            return [game_line(game) for game in result.games]
         case messages.Identified():
             return [verdict(result)]
         case messages.Inspected():
@@ -44,9 +49,26 @@ def _lines(result: Result | Frame) -> list[str]:
                 *_facts(facts | {"rule": result.rule, "cells": len(result.cells)}),
                 *result.comments,
             ]
-    if type(result) in (Result, messages.Stepped):
+    if type(result) in (Result, messages.Stepped, messages.Returned):
         return [summary]
     return _facts(msgspec.to_builtins(result) | {"warnings": None})
+
+
+def entry_line(entry: messages.HistoryEntry) -> str:
+    when = time.strftime("%Y-%m-%d %H:%M:%S", time.localtime(entry.time))
+    return f"{entry.entry:4}  {when}  {deed(entry)}"
+
+
+def deed(entry: messages.HistoryEntry | messages.Event) -> str:
+    return f"{entry.who or 'The game'} {entry.summary} at generation {entry.generation:,}"
+
+
+def game_line(game: messages.GameListing) -> str:
+    facts = (
+        f"generation {game.generation} population {game.population} "
+        f"{'running' if game.running else 'stopped'}, {counted(game.viewers, 'viewer')}"
+    )
+    return f"{game.name:16} {game.problem or facts}"
 
 
 def verdict(found: messages.Identified) -> str:

@@ -1,7 +1,6 @@
 """Arguments in; serve, or run a file."""
 
 import argparse
-import asyncio
 import logging
 import sys
 from pathlib import Path
@@ -12,12 +11,12 @@ from lifed.game.state import Defaults
 from lifed.offline import run_file
 from lifed.protocol import limits
 from lifed.protocol.errors import LifeError
-from lifed.protocol.files import user_path
+from lifed.protocol.files import data_home, user_path
 from lifed.protocol.geometry import Edge
 from lifed.protocol.messages import Rate
 from lifed.protocol.shell import Exit, Parser, exit_status, whole_number
 from lifed.protocol.text import quoted
-from lifed.server.daemon import Daemon
+from lifed.server.daemon import run_daemon
 from lifed.server.settings import Settings
 
 
@@ -33,13 +32,23 @@ def _serve(words: list[str]) -> int:
     settings = Settings(
         host=options.host,
         port=options.port,
-        defaults=Defaults(options.rows, options.cols, options.edge, options.rule, options.rate),
-        seed=options.seed,
+        defaults=Defaults(
+            options.rows,
+            options.cols,
+            options.edge,
+            options.rule,
+            options.rate,
+            options.seed,
+            options.history_mib << 20,
+        ),
+        data_dir=options.data_dir or data_home() / "games",
+        fresh=options.fresh,
+        idle_seconds=options.idle_seconds,
         patterns=options.patterns,
         allowed_hosts=tuple(options.allow_host),
         exit_when_empty=options.exit_when_empty,
     )
-    asyncio.run(Daemon(settings).run())
+    run_daemon(settings)
     return Exit.DONE
 
 
@@ -70,6 +79,24 @@ def _daemon_parser() -> Parser:
     )
     add("--seed", type=whole_number(0), metavar="N", help="make random choices repeatable")
     add("--patterns", type=_folder, metavar="DIR", help="your own patterns, over the library's")
+    add("--data-dir", type=user_path, metavar="DIR", help="where games are kept (your data folder)")
+    add(
+        "--fresh", action="store_true", help="open main on dead cells, one undo from its last board"
+    )
+    add(
+        "--history-mib",
+        type=size,
+        default=limits.HISTORY_BYTES >> 20,
+        metavar="N",
+        help="each game's budget for history (%(default)s)",
+    )
+    add(
+        "--idle-seconds",
+        type=whole_number(0),
+        default=limits.IDLE_SECONDS,
+        metavar="N",
+        help="how long a game other than main runs with nobody there (%(default)s)",
+    )
     add(
         "--allow-host",
         action="append",

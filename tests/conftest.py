@@ -10,6 +10,12 @@ settings.register_profile("quick", derandomize=True, deadline=None, database=Non
 settings.load_profile("quick")
 
 
+@pytest.fixture(autouse=True)
+def data_home(tmp_path, monkeypatch):
+    """No test touches the user's own games."""
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "home"))
+
+
 @pytest.fixture(scope="session")
 def daemon(tmp_path_factory):
     """Shared between tests, each of which has a game of its own."""

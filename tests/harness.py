@@ -64,6 +64,8 @@ def free_port():
 
 class Daemon:
     def __init__(self, folder, *options, port=0, **popen):
+        self.data_dir = folder / "data"
+        options = ("--data-dir", self.data_dir, *options)
         self.log_path = folder / "daemon.log"
         with self.log_path.open("ab") as log:
             self.process = subprocess.Popen(

@@ -19,6 +19,7 @@ from lifeclient.tui.model import Model
 from lifeclient.tui.session import Session
 from lifeclient.tui.widgets.board import BoardWidget
 from lifeclient.tui.widgets.menu import menu_bar
+from lifeclient.tui.widgets.picker import picker_pane
 from lifeclient.tui.widgets.prompt import input_buffer, long_message, prompt_line
 from lifeclient.tui.widgets.status import status_bar
 
@@ -38,6 +39,7 @@ async def _play(address: Address, looks: Looks, may_start: bool, patterns: Path 
         await join_or_start(address, patterns) if may_start else (await join(address), False)
     )
     model = Model(looks, client.hello.status, address.game)
+    model.enter(client.hello)
     if started:
         model.say(f"Started a daemon at {address.server}: run lifeclient again to join it")
     elif patterns:
@@ -75,7 +77,11 @@ def _application(session: Session) -> Application[None]:
     buffer = input_buffer(model)
     prompt = prompt_line(model, buffer)
     board = FloatContainer(
-        BoardWidget(model), [Float(long_message(model), left=0, right=0, bottom=0)]
+        BoardWidget(model),
+        [
+            Float(picker_pane(model), left=0, right=0, top=0, bottom=0),
+            Float(long_message(model), left=0, right=0, bottom=0),
+        ],
     )
     screen = FloatContainer(
         HSplit([board, status_bar(model), menu_bar(model), prompt], window_too_small=Window()),

@@ -17,8 +17,9 @@ from prompt_toolkit.key_binding import (
 )
 from prompt_toolkit.keys import Keys
 
+from lifeclient.tui.dialogs import Picker, Prompt, Question
 from lifeclient.tui.menu import MENU
-from lifeclient.tui.model import Prompt, Question
+from lifeclient.tui.past import PAST
 from lifeclient.tui.session import Session
 from lifed.protocol.errors import LifeError
 from lifed.protocol.shell import UsageError
@@ -55,7 +56,7 @@ def _board_keys(session: Session) -> _Mode:
     mode.ignore_other_keys()
     mode.bind("escape", lambda: None)
     mode.bind("c-c", lambda: session.quit())
-    for action in MENU:
+    for action in (*MENU, *PAST):
         for key in action.keys:
             mode.bind(key, partial(action.run, session))
     for key, down, across in _ARROWS:
@@ -86,6 +87,32 @@ def _prompt_keys(session: Session, buffer: Buffer) -> _Mode:
     return mode
 
 
+def _picker_keys(session: Session, buffer: Buffer) -> _Mode:
+    model = session.model
+
+    def picker() -> Picker:
+        assert isinstance(model.dialog, Picker)
+        return model.dialog
+
+    def close() -> None:
+        model.dialog = None
+        buffer.reset()
+
+    def accept() -> None:
+        if choice := picker().chosen:
+            close()
+            choice.accept()
+
+    mode = _Mode(session, lambda: isinstance(model.dialog, Picker))
+    for key in ("enter", "c-j"):
+        mode.bind(key, accept)
+    for key in ("escape", "c-c"):
+        mode.bind(key, close)
+    for key, down in (("up", -1), ("down", 1), ("pageup", -10), ("pagedown", 10)):
+        mode.bind(key, partial(lambda down: picker().move(down), down))
+    return mode
+
+
 def _question_keys(session: Session) -> _Mode:
     model = session.model
 
@@ -105,5 +132,10 @@ def key_bindings(session: Session, buffer: Buffer) -> KeyBindingsBase:
     always = KeyBindings()
     always.add("c-z")(lambda event: event.app.suspend_to_background())
     always.add(Keys.SIGINT)(lambda event: session.quit())
-    modes = (_board_keys(session), _prompt_keys(session, buffer), _question_keys(session))
+    modes = (
+        _board_keys(session),
+        _prompt_keys(session, buffer),
+        _picker_keys(session, buffer),
+        _question_keys(session),
+    )
     return merge_key_bindings([*(mode.bindings for mode in modes), always])

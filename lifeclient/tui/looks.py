@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 from lifed.protocol.messages import DEAD, LIVE
+from lifed.protocol.text import plain
 
 
 class Style(NamedTuple):
@@ -41,6 +42,10 @@ class Looks:
         elif style is BRAILLE and not unicode:
             style = HALF
         return cls(style, live or LIVE, dead or DEAD, unicode, not os.environ.get("NO_COLOR"))
+
+    def shown(self, text: str) -> str:
+        """Anyone's text, as this terminal may be sent it."""
+        return plain(text) if self.unicode else plain(text).encode("ascii", "replace").decode()
 
     @property
     def styles(self) -> tuple[Style, ...]:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from lifeclient import errands
 from lifeclient.arguments import pairs_in
-from lifeclient.tui.model import Completing, Prompt, Question
+from lifeclient.tui.dialogs import Completing, Prompt, Question
 from lifeclient.tui.session import PATTERN_KEYS, Session
 from lifed.protocol import commands
 from lifed.protocol.errors import LifeError

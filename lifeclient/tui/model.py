@@ -1,37 +1,15 @@
 """Everything that the interface knows. No terminal and no network."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from enum import Enum, auto
 
+from lifeclient.reports import deed
+from lifeclient.tui.dialogs import Dialog
 from lifeclient.tui.looks import HALF, Looks
+from lifeclient.tui.undoing import Undoing
 from lifeclient.tui.viewport import Viewport
 from lifed.protocol.geometry import PLANE, Region
-from lifed.protocol.messages import Frame, Notice, Status
+from lifed.protocol.messages import Event, Frame, Hello, Notice, Status
 from lifed.protocol.text import plain
-
-
-class Completing(Enum):
-    NOTHING = auto()
-    FILES = auto()
-
-
-@dataclass(frozen=True)
-class Prompt:
-    """Asks for a line. An empty line or Escape ends it."""
-
-    label: str
-    accept: Callable[[str], None]
-    completing: Completing = Completing.NOTHING
-    repeats: bool = False
-
-
-@dataclass(frozen=True)
-class Question:
-    """Asks for yes or no."""
-
-    label: str
-    accept: Callable[[], None]
 
 
 @dataclass
@@ -43,7 +21,9 @@ class Model:
     frame: Frame | None = None
     viewport: Viewport = field(default_factory=Viewport)
     pattern_names: dict[str, str] = field(default_factory=dict)  # by menu key
-    dialog: Prompt | Question | None = None
+    dialog: Dialog | None = None
+    name: str = ""
+    undoing: Undoing = field(default_factory=Undoing)
     message: str = ""
     is_error: bool = False
 
@@ -58,10 +38,29 @@ class Model:
     def receive(self, notice: Notice | Status) -> None:
         if isinstance(notice, Frame):
             self.frame = notice
-        elif isinstance(notice, Status):
+        elif isinstance(notice, Event):
+            self._hear(notice)
+        else:
             board, self.status = self.board, notice
             if board != self.board:
                 self.fit()
+
+    def enter(self, hello: Hello) -> None:
+        """Begin with a game, or begin again after reconnecting."""
+        is_another = hello.game != self.game
+        self.game, self.name, self.connected, self.frame = hello.game, hello.name, True, None
+        self.undoing.learn(hello.status.history.undo, hello.status.history.redo)
+        self.receive(hello.status)
+        if is_another:
+            self.fit()
+
+    def _hear(self, event: Event) -> None:
+        is_mine, takes_back = event.who == self.name, event.kind in ("undo", "redo")
+        if event.entry is not None:
+            self.undoing.learn(event.undo, event.redo, overtaken=takes_back and not is_mine)
+        hint = ": R to redo" if event.kind == "undo" else ": U to undo" if event.entry else ""
+        if not (self.is_error or (is_mine and self.dialog)):
+            self.say(deed(event) + hint)
 
     def resize(self, height: int, width: int) -> None:
         if (height, width) != (self.viewport.height, self.viewport.width):

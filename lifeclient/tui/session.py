@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable, Coroutine
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any, TypeVar
 
 from lifeclient.client import WINDOW, Client, join
@@ -11,7 +12,8 @@ from lifeclient.errands import Errand
 from lifeclient.tui.model import Model
 from lifed.protocol import commands
 from lifed.protocol.errors import LifeError
-from lifed.protocol.messages import Result
+from lifed.protocol.limits import MAIN_GAME
+from lifed.protocol.messages import CLOSE_DELETED, Result
 
 ResultT = TypeVar("ResultT", bound=Result)
 
@@ -26,6 +28,7 @@ class Session:
         self.model = model
         self.redraw: Callable[[], None] = lambda: None
         self.quit: Callable[[], None] = lambda: None
+        self.one_at_a_time = asyncio.Lock()  # for a request that depends on the last one's reply
         self._address = address
         self._client = client
         self._tasks: set[asyncio.Task[None]] = set()
@@ -34,19 +37,25 @@ class Session:
     async def run(self) -> None:
         """Keep the model up to date, reconnecting for as long as it takes."""
         while True:
-            keeper = asyncio.create_task(self._keep_watching())
+            client, keeper = self._client, asyncio.create_task(self._keep_watching())
             try:
-                with suppress(Disconnected, LifeError):
-                    async for notice in self._client.notices():
-                        self.model.receive(notice)
-                        self.redraw()
+                async for notice in client.notices():
+                    self.model.receive(notice)
+                    self.redraw()
+            except (Disconnected, LifeError) as error:
+                close_code = getattr(error, "close_code", None)
             finally:
                 keeper.cancel()
-            self.model.connected = False
-            self.redraw()
-            self._client = await self._reconnect()
-            self.model.connected = True
-            self.model.receive(self._client.hello.status)
+            if self._client is client:  # else it was closed for another game
+                await self._recover(close_code)
+            self.model.enter(self._client.hello)
+
+    async def switch(self, game: str) -> None:
+        """The new connection opens first: a daemon may be waiting for its last client to leave."""
+        address = replace(self._address, game=game)
+        arrived = await join(address)
+        left, self._client, self._address = self._client, arrived, address
+        await left.close()
 
     async def close(self) -> None:
         if self._tasks:  # such as a save, asked for just before quitting
@@ -94,13 +103,23 @@ class Session:
         if not task.cancelled():
             task.result()  # a bug reaches the loop's handler
 
-    async def _reconnect(self) -> Client:
+    async def _recover(self, close_code: int | None) -> None:
+        if close_code == CLOSE_DELETED:
+            self.model.say(f"The game {self._address.game} was deleted")
+            self._address = replace(self._address, game=MAIN_GAME)
+        self.model.connected = False
         pause = _FIRST_RETRY_SECONDS
         while True:
+            self.redraw()
             await asyncio.sleep(pause)
             pause = min(2 * pause, _LONGEST_RETRY_SECONDS)
-            with suppress(Disconnected, LifeError):
-                return await join(self._address)
+            try:
+                self._client = await join(self._address)
+                return
+            except LifeError as error:
+                self.model.say(error, is_error=True)
+            except Disconnected:
+                pass
 
     async def _keep_watching(self) -> None:
         """One `watch` at a time, so that fast scrolling never queues them up."""

@@ -37,6 +37,11 @@ class Board(ABC):
     def bounds(self) -> Region | None:
         """The smallest region that holds every live cell."""
 
+    @property
+    @abstractmethod
+    def nbytes(self) -> int:
+        """The memory that it holds."""
+
     @abstractmethod
     def advance(self, generations: int) -> Slice:
         """Go as many of `generations` as one slice of work allows."""

@@ -53,6 +53,10 @@ class BoundedBoard(Board):
         cols = np.flatnonzero(unpack(np.bitwise_or.reduce(self.words, axis=0)))
         return Region.between(int(rows[0]), int(cols[0]), int(rows[-1]) + 1, int(cols[-1]) + 1)
 
+    @property
+    def nbytes(self) -> int:
+        return self.words.nbytes
+
     def advance(self, generations: int) -> Slice:
         from lifed.engine.tiles import run_pass  # numba loads when it is first needed
 

@@ -91,6 +91,10 @@ class Plane(Board):
     def bounds(self) -> Region | None:
         return self.tree.bounds()
 
+    @property
+    def nbytes(self) -> int:
+        return self.tree.forest.capacity * BYTES_A_PLACE
+
     def bitmap(self, region: Region, scale: int = 1) -> Bitmap:
         return self.tree.bitmap(region, scale)
 

@@ -10,35 +10,43 @@ from lifed.engine.rules import parse_rule
 from lifed.formats.pattern import Pattern
 from lifed.game.loading import board_for, check_fits, filled
 from lifed.game.queries import region_of
-from lifed.game.state import Defaults
+from lifed.game.snapshots import Patch
+from lifed.game.state import Defaults, shape_of
 from lifed.protocol import commands
 from lifed.protocol.errors import LifeError
 from lifed.protocol.geometry import Cell, Region
+from lifed.protocol.text import counted, plain
 
 
 @dataclass(frozen=True)
 class Edit:
     board: Board
+    summary: str  # follows a name: "cleared the board"
     restart_at: int | None = None  # the generation of a fresh start, which stops the clock
+    patch: Patch | None = None  # how to get the board from the one before, if that is brief
     at: Cell | None = None
     warnings: tuple[str, ...] = ()
 
 
 def clear(board: Board) -> Edit:
-    return Edit(board.cleared(), restart_at=0)
+    return Edit(board.cleared(), "cleared the board", restart_at=0)
 
 
 def new(command: commands.New, defaults: Defaults) -> Edit:
     rule = None if command.rule is None else parse_rule(command.rule)
-    return Edit(defaults.board(command.rows, command.cols, command.edge, rule), restart_at=0)
+    board = defaults.board(command.rows, command.cols, command.edge, rule)
+    return Edit(board, f"started a new board, {shape_of(board)}", restart_at=0)
 
 
 def set_cells(board: Board, command: commands.Set) -> Edit:
-    return Edit(board.with_cells(as_cells(command.cells), command.alive))
+    patch = Patch(as_cells(command.cells), command.alive)
+    summary = f"{'drew' if command.alive else 'erased'} {counted(len(patch.cells), 'cell')}"
+    return Edit(patch.applied_to(board), summary, patch=patch)
 
 
 def change_rule(board: Board, command: commands.Rule) -> Edit:
-    return Edit(board.with_rule(parse_rule(command.rule)))
+    rule = parse_rule(command.rule)
+    return Edit(board.with_rule(rule), f"changed the rule to {rule.name}")
 
 
 def place(
@@ -57,25 +65,33 @@ def place(
         warnings += (f"the pattern's rule, {pattern.rule.name}, is ignored",)
     if pattern.grid:
         warnings += ("the pattern's grid is ignored",)
-    base = board.cleared() if command.replace else board
-    return Edit(base.with_cells(cells + as_cells(at)), 0 if command.replace else None, at, warnings)
+    patch, summary = Patch(cells + as_cells(at)), f"placed {_title(pattern)}"
+    if command.replace:
+        fresh = patch.applied_to(board.cleared())
+        return Edit(fresh, f"cleared the board and {summary}", 0, at=at, warnings=warnings)
+    return Edit(patch.applied_to(board), summary, patch=patch, at=at, warnings=warnings)
+
+
+def _title(pattern: Pattern) -> str:
+    return plain(pattern.name)[:40] if pattern.name else "a pattern"
 
 
 def soup(board: Board, command: commands.Random, defaults: Defaults, random: Generator) -> Edit:
     region = region_of(command, board) or (board.whole if board.whole.area else defaults.region)
     board.check_holds(as_cells([region.top, region.left, region.bottom - 1, region.right - 1]))
     source = random if command.seed is None else default_rng(command.seed)
-    return Edit(board.with_soup(region, command.density, source))
+    return Edit(board.with_soup(region, command.density, source), "made soup")
 
 
 def load(board: Board, command: commands.Load, pattern: Pattern, defaults: Defaults) -> Edit:
     empty, warnings = board_for(pattern, board, defaults), pattern.warnings
+    summary = f"loaded {_title(pattern)}"
     if pattern.rule and pattern.rule.fills_space:
         warnings += ("under B0 Golly may show these cells inverted; lifed takes them as written",)
     try:
-        return Edit(filled(empty, pattern), pattern.generation, warnings=warnings)
+        return Edit(filled(empty, pattern), summary, pattern.generation, warnings=warnings)
     except LifeError as error:
         if error.code != "out_of_bounds" or not command.grow or not empty.is_bounded:
             raise
     plane = defaults.board(edge="unbounded", rule=empty.rule)
-    return Edit(filled(plane, pattern), pattern.generation, warnings=warnings)
+    return Edit(filled(plane, pattern), summary, pattern.generation, warnings=warnings)

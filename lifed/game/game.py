@@ -2,7 +2,7 @@
 
 `state` is replaced whole, and only once a command cannot fail, so a refused command changes
 nothing. A long command is a generator that yields after each slice of work; whoever drives it
-decides on which thread, and when.
+decides on which thread, and when. Nothing is durable until `save`.
 """
 
 from collections.abc import Callable, Generator
@@ -12,13 +12,18 @@ from typing import Any, NamedTuple
 from msgspec.structs import asdict
 from numpy.random import default_rng
 
+from lifed.engine.board import Board
 from lifed.formats.pattern import Pattern
 from lifed.game import edits
+from lifed.game.history import History, Progress
+from lifed.game.journal import Entry, Head, Journal
+from lifed.game.snapshots import Patch
 from lifed.game.state import Defaults, State
+from lifed.game.travel import Travel, destination
 from lifed.protocol import commands
 from lifed.protocol.errors import LifeError
 from lifed.protocol.limits import MAX_GENERATION
-from lifed.protocol.messages import Event, Placed, Result, Stepped
+from lifed.protocol.messages import Event, Placed, Result, Returned, Stepped
 
 
 @dataclass(frozen=True)
@@ -27,6 +32,7 @@ class Order:
 
     command: commands.Command[Any]
     who: str = ""
+    time: float = 0
     pattern: Pattern | None = None  # the command's file, already read
     ended: Callable[[], bool] = lambda: False  # whether `stop` or `cancel` has come since
 
@@ -36,27 +42,83 @@ class Outcome(NamedTuple):
     event: Event | None = None
 
 
-Work = Generator[tuple[int, int], None, Outcome]  # yields what is done, and the total
+Work = Generator[Progress, None, Outcome]
 
 
 class Game:
-    def __init__(self, defaults: Defaults, seed: int | None = None) -> None:
-        self.state = State(defaults.board(), rate=defaults.rate)
+    def __init__(self, journal: Journal, defaults: Defaults, time: float = 0) -> None:
+        """The game that the journal holds; a new one, born at `time`, if it holds none."""
+        self.journal = journal
         self._defaults = defaults
-        self._random = default_rng(seed)
+        self._history = History(journal, defaults)
+        self._random = default_rng(defaults.seed)
+        if head := journal.head():
+            board, past = self._history.resume(head.moment, head.horizon)
+            self.state = State(
+                board, past, head.moment.generation, head.running, head.rate, head.locked
+            )
+            self.saved = head
+        else:
+            board = defaults.board()
+            self.state = State(board, self._history.begin(board, time), rate=defaults.rate)
+            birth = self.state.moment
+            self.saved = Head(birth, birth, 0, False, defaults.rate, defaults=defaults.shape)
+            journal.set_head(self.saved)
+            journal.commit()
+
+    @property
+    def head(self) -> Head:
+        state = self.state
+        return self.saved._replace(
+            moment=state.moment,
+            horizon=state.past.horizon,
+            population=state.board.population,
+            running=state.running,
+            rate=state.rate,
+            locked=state.locked,
+        )
+
+    def save(self, head: Head | None = None) -> None:
+        head = head or self.head
+        if head != self.saved:
+            self.journal.set_head(head)
+        self.journal.commit()
+        self.saved = head
+
+    def settle(self) -> None:
+        """Save so that the game opens again without a replay."""
+        self.state = replace(self.state, past=self._history.settle(self.state))
+        self.save()
+
+    def roll_back(self, state: State) -> None:
+        """Forget what has not been saved; `state` is from before any of that was written."""
+        self.journal.rollback()
+        self.state = state
 
     def advance(self, generations: int) -> tuple[int, float]:
         """One slice of stepping: the generations that it covered, and its effort."""
-        if self.state.generation + generations > MAX_GENERATION:
+        state = self.state
+        if state.generation + generations > MAX_GENERATION:
             raise LifeError("too_big", "that is past the generation limit of 10^60")
-        board, done, effort = self.state.board.advance(generations)
-        self.state = replace(self.state, board=board, generation=self.state.generation + done)
+        board, done, effort = state.board.advance(generations)
+        past = replace(state.past, effort=state.past.effort + effort)
+        self.state = replace(state, board=board, generation=state.generation + done, past=past)
         return done, effort
+
+    def checkpoint(self) -> None:
+        """Save, with a snapshot if one is due."""
+        state = self.state
+        self.state = replace(
+            state, past=self._history.charge(state.past, state.board, state.generation, 0)
+        )
+        self.save()
 
     def perform(self, order: Order) -> Work:
         match command := order.command:
             case commands.Step():
                 return (yield from self._step(command.generations, order))
+            case commands.Undo() | commands.Redo() | commands.Rewind() | commands.Restore():
+                return (yield from _unless_ended(self._travel(command, order), order))
             case commands.Play():
                 self.state = replace(self.state, running=True)
             case commands.Stop():
@@ -74,7 +136,10 @@ class Game:
             try:
                 done += self.advance(total - done)[0]
             except LifeError:  # out of memory, or of coordinates
-                self.state = start
+                if self.state is not start:
+                    self.state = replace(
+                        start, past=self._history.abandon_since(start, self.state.past)
+                    )
                 raise
             if done < total:
                 yield done, total
@@ -102,9 +167,69 @@ class Game:
         raise TypeError(f"{command!r} does not change a game")
 
     def _apply(self, edit: edits.Edit, order: Order) -> Outcome:
-        event = Event(commands.name_of(type(order.command)), order.who, self.state.generation)
-        self.state = replace(self.state, board=edit.board)
+        entry = self._next_entry(order, edit.summary)
         if edit.restart_at is not None:
-            self.state = replace(self.state, generation=edit.restart_at, running=False)
+            entry = entry._replace(start=edit.restart_at, origin=None, base=entry.id)
+        event = self._enter(entry, edit.board, edit.patch)
         result = self.state.result(edit.warnings)
         return Outcome(Placed(**asdict(result), at=edit.at) if edit.at else result, event)
+
+    def _travel(self, command: Travel, order: Order) -> Work:
+        state, last = self.state, self.state.past.last
+        goal = destination(command, state, self._history, self.journal)
+        board = yield from self._history.board_at(goal.moment, state.past)
+        entry = self._next_entry(order, goal.summary)._replace(
+            start=goal.moment.generation, origin=goal.moment.entry, undo=goal.undo, redo=goal.redo
+        )
+        # One person's steps backwards make one entry, as a stroke does.
+        continues = (last.kind, last.who, last.start) == (entry.kind, entry.who, state.generation)
+        steps_back = entry.kind == "rewind" and entry.start == state.generation - 1
+        if continues and steps_back and last.id > state.past.horizon.entry:
+            entry = entry._replace(id=last.id, generation=last.generation, undo=last.id)
+        event = self._enter(self._shortened(entry._replace(base=entry.id)), board, None)
+        result = Returned(**asdict(self.state.result()), undo=entry.undo, redo=entry.redo)
+        return Outcome(result, event)
+
+    def _shortened(self, entry: Entry) -> Entry:
+        """Skip an origin that only went back in its turn, so that chains of them stay short."""
+        assert entry.origin is not None
+        origin = self.journal.entry(entry.origin)
+        passes_on = origin.base == origin.id and origin.start == entry.start
+        return entry._replace(origin=origin.origin) if passes_on else entry
+
+    def _next_entry(self, order: Order, summary: str) -> Entry:
+        """As for an edit in passing."""
+        last, generation = self.state.past.last, self.state.generation
+        return Entry(
+            id=last.id + 1,
+            kind=commands.name_of(type(order.command)),
+            who=order.who,
+            time=order.time,
+            summary=summary,
+            generation=generation,
+            start=generation,
+            origin=last.id,
+            base=last.base,
+            undo=last.id + 1,
+            redo=None,
+        )
+
+    def _enter(self, entry: Entry, board: Board, patch: Patch | None) -> Event:
+        state = self.state
+        past = self._history.record(state.past, entry, board, patch)
+        running = state.running and entry.base != entry.id
+        self.state = replace(state, board=board, past=past, generation=entry.start, running=running)
+        return Event(
+            entry.kind, entry.who, entry.generation, entry.summary, entry.id, entry.undo, entry.redo
+        )
+
+
+def _unless_ended(work: Work, order: Order) -> Work:
+    while True:
+        try:
+            yield next(work)
+        except StopIteration as end:
+            outcome: Outcome = end.value
+            return outcome
+        if order.ended():
+            raise LifeError("cancelled", "ended before it was done")

@@ -11,12 +11,22 @@ from lifed.formats.library import Library
 from lifed.formats.pattern import Pattern
 from lifed.formats.reading import read_pattern
 from lifed.formats.writing import write_board
+from lifed.game.journal import Journal
 from lifed.game.state import State
 from lifed.protocol import commands
 from lifed.protocol.errors import LifeError
 from lifed.protocol.geometry import Region
 from lifed.protocol.limits import MAX_VIEW_CELLS
-from lifed.protocol.messages import Exported, Inspected, Listed, Status, Viewed
+from lifed.protocol.messages import (
+    Entries,
+    Exported,
+    HistoryEntry,
+    Inspected,
+    Listed,
+    Reach,
+    Status,
+    Viewed,
+)
 
 MAX_INSPECTED_CELLS = 2**18
 
@@ -64,7 +74,7 @@ def look(state: State, view: View) -> Viewed:
 
 
 def status(state: State, viewers: int) -> Status:
-    board = state.board
+    board, past = state.board, state.past
     return Status(
         **asdict(state.result()),
         running=state.running,
@@ -75,6 +85,7 @@ def status(state: State, viewers: int) -> Status:
         cols=board.extent.cols if board.is_bounded else None,
         viewers=viewers,
         bounds=board.bounds,
+        history=Reach(past.reach, past.horizon.entry + 1, past.last.undo, past.last.redo),
     )
 
 
@@ -116,3 +127,12 @@ def export(state: State, command: commands.Export) -> Exported:
 
 def patterns(state: State, command: commands.Patterns, library: Library) -> Listed:
     return Listed(**asdict(state.result()), patterns=library.search(command.query))
+
+
+def history(state: State, journal: Journal, limit: int) -> Entries:
+    entries = [
+        HistoryEntry(entry.id, entry.kind, entry.who, entry.time, entry.generation, entry.summary)
+        for entry in journal.latest_entries(limit)
+        if entry.id > state.past.horizon.entry
+    ]
+    return Entries(**asdict(state.result()), entries=entries)

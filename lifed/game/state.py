@@ -5,18 +5,37 @@ from dataclasses import dataclass
 from lifed.engine.board import Board
 from lifed.engine.bounded import BoundedBoard
 from lifed.engine.rules import LIFE, Rule
+from lifed.engine.tiers import Tiers
+from lifed.game.journal import Entry, Moment
 from lifed.protocol.errors import LifeError
 from lifed.protocol.geometry import Edge, Region
-from lifed.protocol.limits import DEFAULT_RATE, MAX_COL, MAX_ROW
+from lifed.protocol.limits import DEFAULT_RATE, HISTORY_BYTES, MAX_COL, MAX_ROW
 from lifed.protocol.messages import Rate, Result
+
+
+@dataclass(frozen=True)
+class Past:
+    """What a game keeps in mind of its history."""
+
+    last: Entry
+    horizon: Moment  # the earliest that can be reached
+    reach: int  # the earliest generation on the way to this one that can be
+    effort: float = 0  # of replaying from the last snapshot
+    spacing: float = 0  # the effort at which another is due
 
 
 @dataclass(frozen=True)
 class State:
     board: Board
+    past: Past
     generation: int = 0
     running: bool = False
     rate: Rate = DEFAULT_RATE
+    locked: bool = False
+
+    @property
+    def moment(self) -> Moment:
+        return Moment(self.past.last.id, self.generation)
 
     def result(self, warnings: tuple[str, ...] = ()) -> Result:
         return Result(
@@ -31,6 +50,17 @@ class Defaults:
     edge: Edge = "dead"
     rule: Rule = LIFE
     rate: Rate = DEFAULT_RATE
+    seed: int | None = None
+    history_bytes: int = HISTORY_BYTES
+
+    @property
+    def shape(self) -> str:
+        size = "" if self.edge == "unbounded" else f"{self.rows}x{self.cols} "
+        return f"{size}{self.edge} {self.rule.name}"
+
+    def fits(self, board: Board) -> bool:
+        """Whether a board is of the default size, edge and rule."""
+        return shape_of(board) == self.shape
 
     def board(
         self,
@@ -46,11 +76,19 @@ class Defaults:
         edge = edge or ("dead" if sized and self.edge == "unbounded" else self.edge)
         if edge != "unbounded":
             return BoundedBoard.empty(rows or self.rows, cols or self.cols, edge, rule or self.rule)
+        return self.plane(rule or self.rule)
+
+    def plane(self, rule: Rule, tiers: Tiers | None = None) -> Board:
         from lifed.engine.plane import Plane  # numba loads when it is first needed
 
-        return Plane.empty(rule or self.rule)
+        return Plane.from_tiers(tiers, rule) if tiers else Plane.empty(rule)
 
     @property
     def region(self) -> Region:
         """Where things go on the plane when nothing says where."""
         return Region(0, 0, self.rows, self.cols)
+
+
+def shape_of(board: Board) -> str:
+    """Its size, edge and rule, in words."""
+    return Defaults(board.extent.rows, board.extent.cols, board.edge, board.rule).shape

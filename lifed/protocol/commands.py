@@ -12,7 +12,7 @@ from msgspec import Meta, Struct
 
 from lifed.protocol import messages
 from lifed.protocol.geometry import Edge
-from lifed.protocol.limits import FASTEST_RATE, MAX_COORDINATE, SLOWEST_RATE
+from lifed.protocol.limits import FASTEST_RATE, GAME_NAME, MAX_COORDINATE, SLOWEST_RATE
 from lifed.protocol.messages import Result, Role
 
 ResultT_co = TypeVar("ResultT_co", bound=Result, covariant=True)
@@ -22,6 +22,7 @@ Length = Annotated[int, Meta(ge=1, le=2 * MAX_COORDINATE + 1)]
 Count = Annotated[int, Meta(ge=0)]
 Position = tuple[Coordinate, Coordinate]
 Word = Annotated[str, Meta(max_length=256)]
+GameName = Annotated[str, Meta(pattern=rf"^{GAME_NAME}\Z", description="of a-z, 0-9, _ and -")]
 
 
 def _help(text: str) -> Meta:
@@ -207,6 +208,61 @@ class Identify(InRegion[messages.Identified], frozen=True):
     limit: Annotated[int, Meta(ge=1, le=10**6), _help("most generations to try (4000)")] = 4000
 
 
+class Undo(Command[messages.Returned], frozen=True):
+    """Go back to just before the last edit, and stop."""
+
+    entry: Annotated[Count | None, _help("refuse unless this is the next to undo")] = None
+
+
+class Redo(Command[messages.Returned], frozen=True):
+    """Go back to just before the last undo, and stop."""
+
+    entry: Annotated[Count | None, _help("refuse unless this is the next to redo")] = None
+
+
+class Rewind(Command[messages.Returned], frozen=True):
+    """Go back to an earlier generation of this board, and stop."""
+
+    positional = ("generation",)
+    generation: Annotated[Count | None, _help("which one")] = None
+    back: Annotated[Count | None, _help("or how many to go back")] = None
+
+
+class History(Command[messages.Entries], frozen=True):
+    """List who did what, and when."""
+
+    role = Role.VIEWER
+    limit: Annotated[int, Meta(ge=1, le=10_000), _help("how many of the latest (100)")] = 100
+
+
+class Restore(Command[messages.Returned], frozen=True):
+    """Go back to just before an entry in the history, and stop."""
+
+    positional = ("entry",)
+    entry: Annotated[Count, _help("its number")]
+
+
+class Fork(Command[Result], frozen=True):
+    """Copy this game, with its history, to a new one."""
+
+    positional = ("name",)
+    name: GameName
+
+
+class Games(Command[messages.Games], frozen=True):
+    """List the games."""
+
+    role = Role.VIEWER
+
+
+class Delete(Command[Result], frozen=True):
+    """Remove a game and its history for good."""
+
+    role = Role.HOST
+    positional = ("name",)
+    name: GameName
+
+
 def name_of(kind: type[Command[Any]]) -> str:
     return str(kind.__struct_config__.tag)
 
@@ -219,5 +275,6 @@ def result_of(kind: type[Command[ResultT_co]]) -> type[ResultT_co]:
 _ALL: tuple[type[Command[Any]], ...] = (
     *(Status, Play, Stop, Cancel, Step, Speed, Clear, New, Set, Place, Inspect, Random),
     *(Load, Export, View, Watch, Unwatch, Ack, Rule, Patterns, Identify),
+    *(Undo, Redo, Rewind, History, Restore, Fork, Games, Delete),
 )
 COMMANDS = MappingProxyType({name_of(kind): kind for kind in _ALL})

@@ -32,6 +32,12 @@ def save_text(path: Path, text: str) -> None:
     write_file(path, gzip.compress(data, 6) if path.suffix.lower() == ".gz" else data)
 
 
+def data_home() -> Path:
+    from platformdirs import user_data_path  # most clients never need it
+
+    return user_data_path("lifed", appauthor=False)
+
+
 def user_path(name: str) -> Path:
     return Path(os.path.expanduser(name))  # noqa: PTH111 - pathlib's raises for an unknown ~user
 

@@ -42,3 +42,5 @@ MAX_LISTED_CELLS: Final = 2**24  # live cells that are handled one by one, as mo
 MAX_TEXT_BYTES: Final = 32 * 2**20  # a file once inflated, or an exported picture
 MAX_LINES: Final = 2**22
 PLANE_MEMORY_BYTES: Final = 5 * 2**28
+HISTORY_BYTES: Final = 128 * 2**20  # of each game
+IDLE_SECONDS: Final = 600

@@ -11,6 +11,8 @@ PROTOCOL_VERSION = 1
 LIVE = "X"
 DEAD = "."
 
+CLOSE_DELETED = 4001
+
 RequestId = int | float | str | None
 Rate = int | float | Literal["max"]
 
@@ -29,6 +31,15 @@ class Result(Struct, frozen=True, kw_only=True, omit_defaults=True):
     warnings: tuple[str, ...] = ()
 
 
+class Reach(Struct, frozen=True):
+    """How far history goes back."""
+
+    generation: int  # the earliest for `rewind`
+    entry: int  # the earliest for `restore`
+    undo: int | None  # the entry that `undo` would take back
+    redo: int | None
+
+
 class Status(Result, frozen=True, kw_only=True):
     running: bool
     rate: Rate
@@ -38,6 +49,7 @@ class Status(Result, frozen=True, kw_only=True):
     cols: int | None
     viewers: int
     bounds: Region | None
+    history: Reach
 
 
 class Stepped(Result, frozen=True, kw_only=True):
@@ -88,6 +100,37 @@ class Identified(Result, frozen=True, kw_only=True, omit_defaults=False):
     period: int | None = None
     displacement: Cell | None = None
     apgcode: str | None = None
+
+
+class Returned(Result, frozen=True, kw_only=True):
+    undo: int | None
+    redo: int | None
+
+
+class HistoryEntry(Struct, frozen=True):
+    entry: int
+    kind: str
+    who: str
+    time: float  # seconds since 1970
+    generation: int
+    summary: str
+
+
+class Entries(Result, frozen=True, kw_only=True):
+    entries: list[HistoryEntry]
+
+
+class GameListing(Struct, frozen=True, omit_defaults=True):
+    name: str
+    generation: int
+    population: int
+    running: bool
+    viewers: int
+    problem: str | None = None  # why it cannot be opened
+
+
+class Games(Result, frozen=True, kw_only=True):
+    games: list[GameListing]
 
 
 class Exported(Result, frozen=True, kw_only=True):
@@ -151,7 +194,10 @@ class Event(Message, frozen=True, omit_defaults=True):
     kind: str
     who: str
     generation: int
-    message: str | None = None  # why a game halted
+    summary: str  # follows `who`: "cleared the board"
+    entry: int | None = None  # an edit's place in history; then `undo` and `redo` are as in `Reach`
+    undo: int | None = None
+    redo: int | None = None
 
 
 class StatusChange(Status, frozen=True, tag_field="type", tag="status"):

@@ -5,7 +5,8 @@ import logging
 import os
 import re
 import signal
-from contextlib import suppress
+import socket
+from contextlib import closing, suppress
 from http import HTTPStatus
 from urllib.parse import parse_qs
 
@@ -14,21 +15,24 @@ from websockets.frames import CloseCode
 from websockets.http11 import Request, Response
 
 from lifed.formats.library import Library
-from lifed.game.game import Game
 from lifed.protocol.errors import LifeError
 from lifed.protocol.limits import GAME_NAME, MAIN_GAME, MAX_MESSAGE_BYTES
+from lifed.protocol.messages import Error
 from lifed.protocol.text import plain
 from lifed.server.connection import Connection
+from lifed.server.lobby import Lobby
 from lifed.server.origins import Origins
-from lifed.server.peer import CLOSING_SECONDS, Peer
-from lifed.server.room import Room
+from lifed.server.peer import CLOSING_SECONDS, Peer, packet_of
+from lifed.server.requests import Sender, Services
 from lifed.server.settings import Settings
 from lifed.server.workers import Workers
+from lifed.store.folder import Folder
 
 log = logging.getLogger(__name__)
 
 _FIRST_CLIENT_SECONDS = 60  # how long --exit-when-empty waits for anyone to come
 _LONGEST_NAME = 32
+_BACKLOG = 4096
 
 
 def _game_at(path: str) -> str | None:
@@ -36,52 +40,65 @@ def _game_at(path: str) -> str | None:
     return match and (match[1] or MAIN_GAME)
 
 
-class Daemon:
-    def __init__(self, settings: Settings) -> None:
+def run_daemon(settings: Settings) -> None:
+    # The port is taken first, so that a start that fails for it touches no game.
+    with (
+        _listen(settings.host, settings.port) as listener,
+        closing(Folder(settings.data_dir)) as folder,
+    ):
+        asyncio.run(_Daemon(settings, folder).run(listener))
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        family, *_, address = min(socket.getaddrinfo(host, port, type=socket.SOCK_STREAM))
+        listener = socket.create_server(address, family=family, backlog=_BACKLOG)
+    except (OSError, UnicodeError) as error:
+        number = getattr(error, "errno", None) or 0
+        cause = os.strerror(number) if number > 0 else error
+        raise LifeError("conflict", f"cannot listen on {host} port {port}: {cause}") from None
+    # asyncio turns Nagle's algorithm off only for sockets that say they are TCP.
+    return socket.socket(family, socket.SOCK_STREAM, socket.IPPROTO_TCP, listener.detach())
+
+
+class _Daemon:
+    def __init__(self, settings: Settings, folder: Folder) -> None:
         self._settings = settings
         self._origins = Origins(settings.host, settings.allowed_hosts)
-        self._library = Library(settings.patterns)
         self._workers = Workers()
-        self._rooms: dict[str, Room] = {}
+        self._lobby = Lobby(settings, folder, self._workers)
+        self._services = Services(self._lobby, Library(settings.patterns), self._workers.files)
         self._peers: set[Peer] = set()
         self._stopping = asyncio.Event()
 
-    async def run(self) -> None:
+    async def run(self, listener: socket.socket) -> None:
         loop = asyncio.get_running_loop()
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, lambda *_: loop.call_soon_threadsafe(self._stopping.set))
         try:
-            self._room(MAIN_GAME)
-            server = await self._listen()
-            if self._settings.exit_when_empty:
-                loop.call_later(_FIRST_CLIENT_SECONDS, self._stop_if_empty)
-            await self._stopping.wait()
-            await self._dismiss_everyone(server)
-        finally:
-            await asyncio.gather(*(room.close() for room in self._rooms.values()))
-            self._workers.close()
-
-    async def _listen(self) -> Server:
-        host, port = self._settings.host, self._settings.port
-        try:
+            await self._lobby.start()
             server = await serve(
                 self._host,
-                host,
-                port,
+                sock=listener,
+                backlog=_BACKLOG,
                 process_request=self._screen,
                 create_connection=Peer,
                 compression=None,
                 max_size=MAX_MESSAGE_BYTES,
                 server_header=None,
             )
-        except OSError as error:
-            cause = os.strerror(error.errno) if error.errno and error.errno > 0 else error.strerror
-            raise LifeError(
-                "conflict", f"cannot listen on {host} port {port}: {cause or error}"
-            ) from None
-        port = next(iter(server.sockets)).getsockname()[1]
+            self._announce(listener.getsockname()[1])
+            if self._settings.exit_when_empty:
+                loop.call_later(_FIRST_CLIENT_SECONDS, self._stop_if_empty)
+            await self._stopping.wait()
+            await self._dismiss_everyone(server)
+        finally:
+            await self._lobby.close()
+            self._workers.close()
+
+    def _announce(self, port: int) -> None:
+        host = self._settings.host
         print(f"lifed listening on ws://{f'[{host}]' if ':' in host else host}:{port}", flush=True)
-        return server
 
     async def _dismiss_everyone(self, server: Server) -> None:
         server.close(close_connections=False)
@@ -105,22 +122,18 @@ class Daemon:
     async def _host(self, peer: ServerConnection) -> None:
         assert isinstance(peer, Peer) and peer.request
         path, _, query = peer.request.path.partition("?")
-        room = self._room(_game_at(path) or MAIN_GAME)
         name = plain(parse_qs(query).get("name", [""])[0]).strip()[:_LONGEST_NAME]
         self._peers.add(peer)
         try:
-            await Connection(
-                peer, room, name or room.guest_name(), self._library, self._workers
-            ).run()
+            async with self._lobby.visit(_game_at(path) or MAIN_GAME) as room:
+                sender = Sender(name or room.guest_name(), f"{peer.remote_address[0]} {name}")
+                await Connection(peer, room, sender, self._services).run()
+        except LifeError as error:
+            peer.push(packet_of(Error(None, error.code, error.message)))
+            await peer.dismiss(CloseCode.INTERNAL_ERROR, "the game cannot be opened")
         finally:
             self._peers.remove(peer)
             self._stop_if_empty()
-
-    def _room(self, name: str) -> Room:
-        if name not in self._rooms:
-            game = Game(self._settings.defaults, self._settings.seed)
-            self._rooms[name] = Room(name, game, self._workers)
-        return self._rooms[name]
 
     def _stop_if_empty(self) -> None:
         if self._settings.exit_when_empty and not self._peers:

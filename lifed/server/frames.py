@@ -148,8 +148,10 @@ class Studio:
         self._cameras: dict[View, Camera] = {}
 
     def show(self, state: State) -> None:
-        self.now = self.now[0] + 1, state
-        for feed in self._feeds.values():
+        seq, old = self.now
+        changed = (old.board, old.moment, old.running) != (state.board, state.moment, state.running)
+        self.now = seq + changed, state
+        for feed in self._feeds.values() if changed else ():
             feed.changed.set()
 
     async def add(self, peer: Peer, channel: Channel, window: int | None) -> Viewer:

@@ -7,11 +7,12 @@ from msgspec.structs import asdict
 from lifed.game import queries
 from lifed.game.game import Game
 from lifed.game.state import State
-from lifed.protocol.messages import Event, Status, StatusChange
+from lifed.protocol.messages import Event, Result, Status, StatusChange
 from lifed.server.frames import Studio
 from lifed.server.peer import Peer, packet_of
 from lifed.server.workers import Workers
 from lifed.server.writer import Writer
+from lifed.store.journal import SqliteJournal
 
 # News for everyone waits longer in a larger crowd, so that joins never cost viewers² messages.
 _NEWS_DELAY_SECONDS = 0.05
@@ -23,8 +24,11 @@ def _settings(state: State) -> object:
 
 
 class Room:
-    def __init__(self, name: str, game: Game, workers: Workers) -> None:
+    def __init__(self, name: str, game: Game, journal: SqliteJournal, workers: Workers) -> None:
         self.name = name
+        self.journal = journal
+        self.visitors = 0
+        self.peers: set[Peer] = set()
         self.reader = workers.lane()
         self.studio = Studio(game.state, workers.lane())
         self.writer = Writer(game, workers.lane(), self._publish)
@@ -46,6 +50,9 @@ class Room:
     async def status(self) -> Status:
         return await self.reader.run(lambda: queries.status(self.state, len(self._audience)))
 
+    async def result(self) -> Result:
+        return await self.reader.run(self.state.result)
+
     def set_watching(self, peer: Peer, watching: bool) -> None:
         if watching != (peer in self._audience):
             self._audience ^= {peer}
@@ -53,13 +60,14 @@ class Room:
 
     async def close(self) -> None:
         self._announcer.cancel()
+        self.stops += 1
         await self.writer.close()
+        await self.reader.run(self.journal.close)
 
     def _publish(self, state: State, events: list[Event]) -> None:
         if _settings(state) != _settings(self.state):
             self._has_news.set()
-        if state != self.state:
-            self.studio.show(state)
+        self.studio.show(state)
         if events:
             self._tell(b"".join(map(packet_of, events)))
 

@@ -1,7 +1,8 @@
 """A game's one writer: its commands and ticks take turns here.
 
-A *turn* runs on a worker thread, and works through the waiting commands until one needs more
-than a slice. Only then, back on the event loop, does anyone see the new state or get a reply.
+A *turn* runs on a worker thread. It works through the waiting commands until one needs more than
+a slice, and saves once for all of them. Only then, back on the event loop, does anyone see the
+new state or get a reply. If saving fails, the whole turn is taken back.
 """
 
 import asyncio
@@ -11,6 +12,7 @@ from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from typing import TypeVar
 
 from lifed.game.game import Game, Order, Outcome, Work
 from lifed.game.state import State
@@ -21,6 +23,9 @@ from lifed.server.workers import SLICE_SECONDS, Lane
 
 log = logging.getLogger(__name__)
 
+_CHECKPOINT_SECONDS = 2  # how often a game that is only stepping is saved
+
+ValueT = TypeVar("ValueT")
 OnProgress = Callable[[int, int], None]
 
 
@@ -31,6 +36,18 @@ class _Job:
     on_progress: OnProgress | None
     progress: tuple[int, int] | None = None
     outcome: Outcome | Exception | None = None
+
+    def reply(self) -> None:
+        if self.answer.cancelled():
+            return
+        if isinstance(self.outcome, Outcome):
+            self.answer.set_result(self.outcome.result)
+        else:
+            self.answer.set_exception(self.outcome or _closed())
+
+
+def _closed() -> LifeError:
+    return LifeError("cancelled", "the game has been closed")
 
 
 class Writer:
@@ -43,20 +60,33 @@ class Writer:
         self._jobs: deque[_Job] = deque()
         self._stirred = asyncio.Event()
         self._schedule: Schedule | None = None
+        self._saved_at = time.monotonic()
+        self._cannot_save = False
         self._closing = False
         self._task = asyncio.create_task(self._run())
 
     async def submit(self, order: Order, on_progress: OnProgress | None = None) -> Result:
         """Once submitted, an order is carried out whether or not anyone still waits for it."""
+        if self._closing:
+            raise _closed()
         job = _Job(self._game.perform(order), self._task.get_loop().create_future(), on_progress)
         self._jobs.append(job)
         self._stirred.set()
         return await job.answer
 
+    async def between_turns(self, read: Callable[[Game], ValueT]) -> ValueT:
+        """For what needs the journal, and need not wait for a long command to end."""
+        if self._closing:
+            raise _closed()
+        return await self._lane.run(lambda: read(self._game))
+
     async def close(self) -> None:
         self._closing = True
         self._stirred.set()
         await self._task
+        for job in self._jobs:
+            job.reply()
+        await self._lane.run(lambda: self._try_to(self._game.settle))
 
     async def _run(self) -> None:
         while not self._closing:
@@ -84,40 +114,74 @@ class Writer:
         outcomes = [job.outcome for job in finished if isinstance(job.outcome, Outcome)]
         self._publish(self._game.state, [outcome.event for outcome in outcomes if outcome.event])
         for job in finished:
-            if job.answer.cancelled():
-                continue
-            if isinstance(job.outcome, Exception):
-                job.answer.set_exception(job.outcome)
-            elif job.outcome:
-                job.answer.set_result(job.outcome.result)
+            job.reply()
         if self._jobs and (job := self._jobs[0]).progress and job.on_progress:
             job.on_progress(*job.progress)
 
     def _turn(self) -> list[_Job]:
-        finished = []
+        before, continues = self._game.state, self._jobs[0].progress is not None
+        touched: list[_Job] = []
+        try:
+            self._work(touched)
+            if not continues or touched[0].outcome or self._is_time_to_save():
+                self._checkpoint()
+        except Exception as error:
+            self._game.roll_back(before)
+            for job in touched:
+                job.outcome = error
+        finished = [job for job in touched if job.outcome]
+        for _ in finished:
+            self._jobs.popleft()
+        return finished
+
+    def _work(self, touched: list[_Job]) -> None:
         deadline = time.monotonic() + SLICE_SECONDS
-        while self._jobs and time.monotonic() < deadline:
-            job = self._jobs[0]
+        while not touched or (len(touched) < len(self._jobs) and time.monotonic() < deadline):
+            touched.append(job := self._jobs[len(touched)])
             try:
                 job.progress = next(job.work)
-                break
+                return
             except StopIteration as end:
                 job.outcome = end.value
-            except Exception as error:
+            except LifeError as error:
+                if error.code == "storage":
+                    raise
                 job.outcome = error
-            finished.append(self._jobs.popleft())
-        return finished
 
     async def _tick(self, schedule: Schedule) -> None:
         tried = schedule.take(time.monotonic())
-        if not tried or not self._game.state.running:
-            return
+        if tried and self._game.state.running:
+            events = await self._lane.run(lambda: self._advance(schedule, tried))
+            self._publish(self._game.state, events)
+
+    def _advance(self, schedule: Schedule, tried: int) -> list[Event]:
         events = []
         try:
-            schedule.record(tried, *await self._lane.run(lambda: self._game.advance(tried)))
+            schedule.record(tried, *self._game.advance(tried))
         except Exception as error:
-            log.error("a game stopped: %s", error, exc_info=not isinstance(error, LifeError))
+            log.error("a game halted: %s", error, exc_info=not isinstance(error, LifeError))
             self._game.state = replace(self._game.state, running=False)
             cause = error.message if isinstance(error, LifeError) else "lifed has a bug"
-            events.append(Event("halted", "", self._game.state.generation, cause))
-        self._publish(self._game.state, events)
+            events.append(Event("halted", "", self._game.state.generation, f"stopped: {cause}"))
+        if events or self._is_time_to_save():
+            self._try_to(self._checkpoint)
+        return events
+
+    def _is_time_to_save(self) -> bool:
+        return time.monotonic() > self._saved_at + _CHECKPOINT_SECONDS
+
+    def _checkpoint(self) -> None:
+        self._saved_at = time.monotonic()
+        self._game.checkpoint()
+
+    def _try_to(self, save: Callable[[], None]) -> None:
+        """Nobody waits for this save, so the game runs on without it."""
+        state = self._game.state
+        try:
+            save()
+            self._cannot_save = False
+        except Exception as error:
+            self._game.roll_back(state)
+            if not self._cannot_save:
+                log.error("a game is not being saved: %s", error)
+            self._cannot_save = True

@@ -182,3 +182,9 @@ def test_it_starts_a_daemon_that_ends_with_its_last_client(open_terminal, tmp_pa
             return probe.connect_ex(("127.0.0.1", port))
 
     until(refused)
+    again = open_terminal(url=None, default_url=default)
+    again.shows("population 0")
+    again.type("u")
+    again.shows("population 2")
+    again.type("q")
+    until(refused)

@@ -6,6 +6,7 @@ from prompt_toolkit.layout import FormattedTextControl, Window
 
 from lifeclient.tui.menu import MENU
 from lifeclient.tui.model import Model
+from lifeclient.tui.past import PAST
 from lifed.protocol.text import plain
 
 _LONGEST_NAME = 22  # three of them fit 80 columns
@@ -14,7 +15,7 @@ _LONGEST_NAME = 22  # three of them fit 80 columns
 def menu_text(model: Model, width: int) -> StyleAndTextTuples:
     fragments: StyleAndTextTuples = []
     used = 0
-    for action in MENU:
+    for action in (*MENU, *PAST[:1]):
         key = action.keys[0]
         label = action.label or plain(model.pattern_names.get(key, f"pattern{key}"))[:_LONGEST_NAME]
         length = len(key) + len(label) + 3

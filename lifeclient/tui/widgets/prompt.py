@@ -14,7 +14,8 @@ from prompt_toolkit.layout import (
 )
 from prompt_toolkit.layout.processors import BeforeInput
 
-from lifeclient.tui.model import Completing, Model, Prompt
+from lifeclient.tui.dialogs import Completing, Picker, Prompt
+from lifeclient.tui.model import Model
 from lifed.protocol.text import plain
 
 
@@ -26,7 +27,11 @@ def input_buffer(model: Model) -> Buffer:
             return files
         return None
 
-    return Buffer(completer=DynamicCompleter(completer), multiline=False)
+    def typed(buffer: Buffer) -> None:
+        if isinstance(model.dialog, Picker):
+            model.dialog.search(buffer.text)
+
+    return Buffer(completer=DynamicCompleter(completer), multiline=False, on_text_changed=typed)
 
 
 def _message_style(model: Model) -> str:

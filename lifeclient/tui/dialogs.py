@@ -1,0 +1,76 @@
+"""What the interface can be asking."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import partial
+from typing import NamedTuple
+
+
+class Completing(Enum):
+    NOTHING = auto()
+    FILES = auto()
+
+
+@dataclass(frozen=True)
+class Prompt:
+    """Asks for a line. An empty line or Escape ends it."""
+
+    label: str
+    accept: Callable[[str], None]
+    completing: Completing = Completing.NOTHING
+    repeats: bool = False
+
+
+@dataclass(frozen=True)
+class Question:
+    """Asks for yes or no."""
+
+    label: str
+    accept: Callable[[], None]
+
+
+class Choice(NamedTuple):
+    text: str
+    accept: Callable[[], None]
+
+
+@dataclass
+class Picker:
+    """A list to pick from. Typing narrows it."""
+
+    title: str
+    choices: list[Choice] | None = None  # None while they are on their way
+    otherwise: Callable[[str], None] | None = None  # takes typed text that matches none
+    query: str = ""
+    index: int = 0
+    label: str = "Search:"
+
+    @property
+    def matches(self) -> list[Choice]:
+        """Those that start with the query come first."""
+        query = self.query.lower().strip()
+        found = [
+            choice
+            for choice in self.choices or ()
+            if all(word in choice.text.lower() for word in query.split())
+        ]
+        found.sort(key=lambda choice: not f"{choice.text.lower()} ".startswith(f"{query} "))
+        if self.otherwise and query and not (found and found[0].text.lower().split()[0] == query):
+            found.append(
+                Choice(f"Use '{self.query.strip()}'", partial(self.otherwise, self.query.strip()))
+            )
+        return found
+
+    @property
+    def chosen(self) -> Choice | None:
+        return next(iter(self.matches[self.index :]), None)
+
+    def search(self, query: str) -> None:
+        self.query, self.index = query, 0
+
+    def move(self, down: int) -> None:
+        self.index = max(0, min(self.index + down, len(self.matches) - 1))
+
+
+Dialog = Prompt | Question | Picker

@@ -1,0 +1,95 @@
+"""What is recorded of a game, and what a game needs from whatever keeps the record.
+
+Entries are numbered from 0, the game's birth, and each follows the one before: going back is an
+entry too. The board at any `Moment` is the nearest earlier snapshot, stepped, with the patches
+in between. An entry without a patch has a *pinned* snapshot of the board that it left.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple, Protocol
+
+from lifed.protocol.messages import Rate
+
+
+class Moment(NamedTuple):
+    """A generation, between one entry and the next."""
+
+    entry: int
+    generation: int
+
+
+class Entry(NamedTuple):
+    id: int
+    kind: str  # its command
+    who: str
+    time: float
+    summary: str
+    generation: int  # just before it
+    start: int  # the generation just after it
+    origin: int | None  # the entry whose board it carries on; None for a fresh start
+    base: int  # the latest entry, itself included, that is a fresh start or a going back
+    undo: int | None  # once it has happened, the entry that `undo` would take back
+    redo: int | None  # and the `undo` entry that `redo` would take back
+
+    @property
+    def before(self) -> Moment:
+        return Moment(self.id - 1, self.generation)
+
+
+class Mark(NamedTuple):
+    """A snapshot, without its board."""
+
+    moment: Moment
+    pinned: bool
+    effort: float  # to get here from the one before
+
+
+class Head(NamedTuple):
+    """Where a game stands, and what else is known of it."""
+
+    moment: Moment
+    horizon: Moment  # the earliest that can be reached
+    population: int
+    running: bool
+    rate: Rate
+    locked: bool = False
+    maker: str | None = None  # of a fork
+    defaults: str | None = None  # of the daemon that last opened it
+
+
+class Journal(Protocol):
+    """Changes hold only once committed. A method that fails raises a `storage` error."""
+
+    def head(self) -> Head | None: ...
+
+    def set_head(self, head: Head) -> None: ...
+
+    def entry(self, number: int) -> Entry: ...
+
+    def latest_entries(self, limit: int) -> list[Entry]: ...
+
+    def patches(self, after: int, through: int) -> Iterator[tuple[Moment, bytes]]:
+        """Each one with the moment just before it."""
+
+    def put_entry(self, entry: Entry, patch: bytes | None) -> None: ...
+
+    def snapshot_before(self, moment: Moment) -> tuple[Moment, bytes]:
+        """The latest one that is not after the moment."""
+
+    def marks(self) -> list[Mark]: ...
+
+    def put_snapshot(self, mark: Mark, board: bytes) -> None: ...
+
+    def merge_snapshot(self, dropped: Mark, following: Mark) -> None:
+        """Drop a snapshot, and add its effort to the next one's."""
+
+    def forget_before(self, moment: Moment) -> None: ...
+
+    def forget_snapshots_after(self, moment: Moment) -> None: ...
+
+    def size(self) -> int:
+        """In bytes."""
+
+    def commit(self) -> None: ...
+
+    def rollback(self) -> None: ...

@@ -1,0 +1,159 @@
+"""Which games there are, and which of them are in memory."""
+
+import asyncio
+import logging
+import time
+from collections.abc import AsyncIterator, Coroutine
+from contextlib import asynccontextmanager, suppress
+from typing import Any
+from weakref import WeakValueDictionary
+
+from lifed.game.game import Game, Order
+from lifed.protocol import commands
+from lifed.protocol.errors import LifeError
+from lifed.protocol.limits import MAIN_GAME
+from lifed.protocol.messages import CLOSE_DELETED, GameListing
+from lifed.server.room import Room
+from lifed.server.settings import Settings
+from lifed.server.workers import Workers
+from lifed.store.folder import Folder
+
+log = logging.getLogger(__name__)
+
+
+class Lobby:
+    def __init__(self, settings: Settings, folder: Folder, workers: Workers) -> None:
+        self._settings = settings
+        self._folder = folder
+        self._workers = workers
+        self._rooms: dict[str, Room] = {}
+        # Opening, closing, forking to and deleting a name take turns.
+        self._doors: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        self._timers: dict[str, asyncio.TimerHandle] = {}
+        self._chores: set[asyncio.Task[None]] = set()
+
+    async def start(self) -> None:
+        """Open `main`, and the games that were running."""
+        await self._begin_main(await self._open(MAIN_GAME))
+        for name in set(self._folder.names()) - {MAIN_GAME}:
+            try:
+                if (head := self._folder.peek(name)) and head.running:
+                    self._left(await self._open(name))
+            except LifeError as error:
+                log.error("%s", error)
+
+    async def close(self) -> None:
+        for timer in self._timers.values():
+            timer.cancel()
+        await asyncio.gather(*self._chores)
+        await asyncio.gather(*map(self._close, list(self._rooms.values())))
+
+    @asynccontextmanager
+    async def visit(self, name: str) -> AsyncIterator[Room]:
+        async with self._door(name):
+            room = self._rooms.get(name) or await self._open(name)
+            room.visitors += 1
+        try:
+            yield room
+        finally:
+            room.visitors -= 1
+            self._left(room)
+
+    async def games(self) -> list[GameListing]:
+        names = sorted({*self._rooms, *await self._workers.files.run(self._folder.names)})
+        return [listing for name in names if (listing := await self._listing(name))]
+
+    async def fork(self, room: Room, name: str, maker: str) -> None:
+        def copy(game: Game) -> None:
+            head = game.head._replace(running=False, locked=False, maker=maker)
+            self._folder.fork(room.journal, name, head)
+
+        async with self._door(name):
+            if self._exists(name):
+                raise LifeError("conflict", f"there is already a game named {name}")
+            await room.writer.between_turns(copy)
+
+    async def delete(self, name: str) -> None:
+        if name == MAIN_GAME:
+            raise LifeError("forbidden", "the game main cannot be deleted: clear it instead")
+        async with self._door(name):
+            if not self._exists(name):
+                raise LifeError("not_found", f"there is no game named {name}")
+            if room := self._rooms.get(name):
+                await self._close(room)
+            try:
+                await self._workers.files.run(lambda: self._folder.delete(name))
+            finally:
+                # Not awaited: whoever asked may be among them, and is owed a reply first.
+                for peer in room.peers if room else ():
+                    self._chore(peer.dismiss(CLOSE_DELETED, "the game was deleted"))
+
+    def _exists(self, name: str) -> bool:
+        return name in self._rooms or self._folder.holds(name)
+
+    def _door(self, name: str) -> asyncio.Lock:
+        return self._doors.setdefault(name, asyncio.Lock())
+
+    async def _open(self, name: str) -> Room:
+        game, journal = await self._workers.lane().run(
+            lambda: self._folder.open(name, self._settings.defaults, time.time())
+        )
+        self._rooms[name] = Room(name, game, journal, self._workers)
+        return self._rooms[name]
+
+    async def _close(self, room: Room) -> None:
+        del self._rooms[room.name]
+        await room.close()
+
+    async def _begin_main(self, room: Room) -> None:
+        """A new board, if it was asked for or the daemon's defaults have changed."""
+        defaults, state = self._settings.defaults, room.state
+        head = await room.writer.between_turns(lambda game: game.saved)
+        is_new = not (state.generation or state.board.population) and defaults.fits(state.board)
+        try:
+            if (self._settings.fresh or head.defaults != defaults.shape) and not is_new:
+                await room.writer.submit(Order(commands.New(), "lifed", time.time()))
+            await room.writer.between_turns(
+                lambda game: game.save(game.head._replace(defaults=defaults.shape))
+            )
+        except LifeError as error:
+            await room.writer.between_turns(lambda game: game.roll_back(game.state))
+            log.error("main stays as it was: %s", error)
+
+    async def _listing(self, name: str) -> GameListing | None:
+        async with self._door(name):
+            if room := self._rooms.get(name):
+                status = await room.status()
+                return GameListing(
+                    name, status.generation, status.population, status.running, status.viewers
+                )
+            try:
+                head = await self._workers.files.run(lambda: self._folder.peek(name))
+            except LifeError as error:
+                return GameListing(name, 0, 0, False, 0, error.message)
+        return head and GameListing(name, head.moment.generation, head.population, head.running, 0)
+
+    def _left(self, room: Room) -> None:
+        if room.visitors or room.name == MAIN_GAME or self._rooms.get(room.name) is not room:
+            return
+        if timer := self._timers.get(room.name):
+            timer.cancel()
+        self._timers[room.name] = asyncio.get_running_loop().call_later(
+            self._settings.idle_seconds if room.journal.is_stored else 0,
+            lambda: self._chore(self._retire(room)),
+        )
+
+    async def _retire(self, room: Room) -> None:
+        self._timers.pop(room.name, None)
+        async with self._door(room.name):
+            if not room.visitors and self._rooms.get(room.name) is room:
+                with suppress(LifeError):
+                    await room.writer.submit(Order(commands.Stop()))
+                await self._close(room)
+                if room.journal.is_stored:
+                    log.info("game %s is stopped and out of memory: nobody is there", room.name)
+
+    def _chore(self, work: Coroutine[Any, Any, None]) -> None:
+        task = asyncio.create_task(work)
+        self._chores.add(task)
+        task.add_done_callback(self._chores.discard)

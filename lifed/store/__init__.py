@@ -1,0 +1,1 @@
+"""Games and their history in SQLite: one file a game."""

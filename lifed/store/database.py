@@ -1,0 +1,113 @@
+"""Opening, checking and copying a game's file."""
+
+import os
+import sqlite3
+from contextlib import closing, suppress
+from pathlib import Path
+
+from lifed.protocol.errors import LifeError
+
+FORMAT_VERSION = 1
+_APPLICATION_ID = int.from_bytes(b"life")
+
+# Generations pass 64 bits, so they are text: two digits of length, then the number. That sorts.
+_SCHEMA = f"""
+PRAGMA application_id = {_APPLICATION_ID};
+PRAGMA user_version = {FORMAT_VERSION};
+CREATE TABLE head (id INTEGER PRIMARY KEY CHECK (id = 0), facts TEXT NOT NULL);
+CREATE TABLE entries (
+    id INTEGER PRIMARY KEY, kind TEXT NOT NULL, who TEXT NOT NULL, time REAL NOT NULL,
+    summary TEXT NOT NULL, generation TEXT NOT NULL, start TEXT NOT NULL, origin INTEGER,
+    base INTEGER NOT NULL, undo INTEGER, redo INTEGER, patch BLOB
+);
+CREATE TABLE snapshots (
+    entry INTEGER NOT NULL, generation TEXT NOT NULL, pinned INTEGER NOT NULL,
+    effort REAL NOT NULL, board BLOB NOT NULL, PRIMARY KEY (entry, generation)
+);
+"""
+
+
+def _connect(uri: str) -> sqlite3.Connection:
+    """A game's turns run on any thread, but one at a time."""
+    return sqlite3.connect(uri, uri=True, isolation_level=None, check_same_thread=False, timeout=1)
+
+
+def in_memory() -> sqlite3.Connection:
+    database = _connect("file::memory:")
+    database.executescript(_SCHEMA)
+    return database
+
+
+def open_to_read(path: Path, thorough: bool) -> sqlite3.Connection:
+    """Leaves the file exactly as it is, and works on a read-only disk."""
+    has_log = Path(f"{path}-wal").exists()
+    database = _connect(f"{path.absolute().as_uri()}?{'mode=ro' if has_log else 'immutable=1'}")
+    try:
+        if database.execute("PRAGMA application_id").fetchone() != (_APPLICATION_ID,):
+            raise damaged(path, "it is not a lifed store")
+        [version] = database.execute("PRAGMA user_version").fetchone()
+        if version > FORMAT_VERSION:
+            raise LifeError(
+                "storage",
+                f"{path} has format version {version}, newer than this lifed's {FORMAT_VERSION}. "
+                "It was left as it is: upgrade lifed, or use another --data-dir",
+            )
+        if thorough and (found := database.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
+            raise damaged(path, found.splitlines()[-1])
+    except BaseException:
+        database.close()
+        raise
+    return database
+
+
+def open_to_write(path: Path) -> sqlite3.Connection:
+    database = _connect(f"{path.absolute().as_uri()}?mode=rw")
+    try:
+        database.executescript(
+            "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;"
+            "PRAGMA journal_size_limit = 4194304;"
+        )
+    except BaseException:
+        database.close()
+        raise
+    return database
+
+
+def copy(source: sqlite3.Connection, path: Path, head: str | None = None) -> None:
+    """The new file appears whole or not at all, with another `head` if one is given."""
+    draft = path.with_suffix(".draft")
+    try:
+        remove(draft)
+        with closing(_connect(draft.absolute().as_uri())) as target:
+            source.backup(target)
+            if head:
+                target.execute("UPDATE head SET facts = ?", [head])
+        remove(path)  # a log left by a deletion that was cut short
+        draft.rename(path)
+        sync_folder(path.parent)
+    finally:
+        with suppress(OSError):
+            remove(draft)
+
+
+def remove(path: Path) -> None:
+    for suffix in ("", "-wal", "-shm", "-journal"):
+        if (file := Path(f"{path}{suffix}")).exists():
+            file.unlink()
+
+
+def sync_folder(folder: Path) -> None:
+    if os.name == "posix":
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
+
+
+def damaged(path: Path, cause: object) -> LifeError:
+    return LifeError(
+        "storage",
+        f"{path} is damaged ({cause}). It was left as it is: put back a copy, "
+        "or move it away to start that game afresh",
+    )

@@ -1,0 +1,99 @@
+"""The data folder, which one daemon has at a time."""
+
+import logging
+import re
+import sqlite3
+import zlib
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+import msgspec
+
+from lifed.game.game import Game
+from lifed.game.journal import Head
+from lifed.game.state import Defaults
+from lifed.protocol.errors import LifeError
+from lifed.protocol.limits import GAME_NAME
+from lifed.store import database
+from lifed.store.journal import SqliteJournal
+
+log = logging.getLogger(__name__)
+
+_SUFFIX = ".sqlite"
+_LOCK_SECONDS = 1.5  # a daemon that is just ending gets this long to let go
+
+
+class Folder:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        try:
+            path.mkdir(mode=0o700, parents=True, exist_ok=True)
+        except OSError as error:
+            raise LifeError(
+                "storage", f"cannot use the data folder {path}: {error.strerror}"
+            ) from None
+        self._lock = self._locked()
+
+    def names(self) -> list[str]:
+        stems = (file.stem for file in self.path.glob(f"*{_SUFFIX}"))
+        return sorted(stem for stem in stems if re.fullmatch(GAME_NAME, stem))
+
+    def holds(self, name: str) -> bool:
+        return self._file(name).exists()
+
+    def peek(self, name: str) -> Head | None:
+        """Where a stored game that is not open stands."""
+        with (
+            self._checking(name),
+            closing(SqliteJournal(self._file(name), thorough=False)) as journal,
+        ):
+            return journal.head()
+
+    def open(self, name: str, defaults: Defaults, time: float) -> tuple[Game, SqliteJournal]:
+        journal = SqliteJournal(self._file(name))
+        try:
+            with self._checking(name):
+                return Game(journal, defaults, time), journal
+        except BaseException:
+            journal.close()
+            raise
+
+    def fork(self, journal: SqliteJournal, name: str, head: Head) -> None:
+        journal.copy_to(self._file(name), head)
+
+    def delete(self, name: str) -> None:
+        try:
+            database.remove(self._file(name))
+            database.sync_folder(self.path)
+        except OSError as error:
+            raise LifeError("storage", f"cannot delete {name}: {error.strerror}") from None
+
+    def close(self) -> None:
+        if self._lock:
+            self._lock.close()
+
+    def _file(self, name: str) -> Path:
+        return self.path / f"{name}{_SUFFIX}"
+
+    @contextmanager
+    def _checking(self, name: str) -> Iterator[None]:
+        try:
+            yield
+        except (zlib.error, msgspec.MsgspecError, KeyError, ValueError, TypeError) as error:
+            raise database.damaged(self._file(name), error) from error
+
+    def _locked(self) -> sqlite3.Connection | None:
+        """SQLite's own lock works on every system, and ends with the process."""
+        try:
+            lock = sqlite3.connect(self.path / "lock", timeout=_LOCK_SECONDS, isolation_level=None)
+            lock.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
+        except sqlite3.Error as error:
+            if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
+                raise LifeError(
+                    "conflict",
+                    f"another lifed is using {self.path}: stop it, or give another --data-dir",
+                ) from None
+            log.warning("cannot write to %s (%s): games can only be watched", self.path, error)
+            return None
+        return lock

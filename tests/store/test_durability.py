@@ -1,0 +1,146 @@
+import random
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from lifeclient import LifeError, connect_blocking
+from tests import oracle
+from tests.harness import assert_refused, run, until
+from tests.oracle import GLIDER, moved, picture
+from tests.store.crashing import crash_repeatedly
+
+
+def test_every_acknowledged_edit_survives_being_killed(tmp_path):
+    assert crash_repeatedly(tmp_path, 4, random.Random(1)) >= 4
+
+
+@pytest.mark.parametrize("ending", ["stop", "kill"])
+def test_each_game_comes_back(start_daemon, ending):
+    daemon = start_daemon()
+    with connect_blocking(daemon.url, game="far", name="ada") as game:
+        game.new(edge="unbounded", rule="HighLife")
+        game.place("glider", at=(0, 0))
+        game.step(2**50)
+        game.speed(2.5)
+        before, entries = game.status(), game.history().entries
+    getattr(daemon, ending)()
+    with connect_blocking(start_daemon().url, game="far") as game:
+        assert (game.status(), game.history().entries) == (before, entries)
+        game.rewind(4)
+        assert (game.view().top, picture(game.view().grid)) == (1, GLIDER)
+
+
+def test_a_running_game_is_saved_as_it_goes_and_runs_on(start_daemon):
+    daemon = start_daemon("--rate", 100)
+    with connect_blocking(daemon.url, game="alone") as game:
+        game.play()
+        until(lambda: game.status().generation > 550)
+    daemon.kill()
+    with connect_blocking(start_daemon().url) as game:
+        first = game.games().games[0]
+        assert first.running and first.generation > 50  # five seconds back
+        until(lambda: game.games().games[0].generation > first.generation)
+
+
+@pytest.mark.parametrize("options", [["--fresh"], ["--rows", 30]])
+def test_a_fresh_or_changed_start_is_one_undo_from_the_old_board(start_daemon, options):
+    daemon = start_daemon()
+    with connect_blocking(daemon.url) as game:
+        game.set([(39, 0)])
+    daemon.stop()
+    start_daemon(*options).stop()
+    with connect_blocking(start_daemon(*options).url) as game:
+        assert game.status().population == 0
+        game.undo()
+        assert picture(game.view().grid) == {(39, 0)}
+
+
+def test_a_full_disk_refuses_edits_until_there_is_room(start_daemon):
+    resource = pytest.importorskip("resource")
+    daemon = start_daemon()
+    with connect_blocking(daemon.url) as game, connect_blocking(daemon.url, game="new") as new:
+        game.place("glider", at=(0, 0))
+        game.step(4)
+        resource.prlimit(daemon.process.pid, resource.RLIMIT_FSIZE, (0, resource.RLIM_INFINITY))
+        for change in (game.clear, game.random, game.step, game.play, game.undo, new.random):
+            with pytest.raises(LifeError) as refusal:
+                change()
+            assert refusal.value.code == "storage"
+        assert picture(next(game.frames()).grid) == moved(GLIDER, 1, 1)
+        assert [entry.kind for entry in game.history().entries] == ["place"]
+        resource.prlimit(daemon.process.pid, resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY,) * 2)
+        game.step(4)
+        new.random()
+    daemon.kill()
+    with connect_blocking(start_daemon().url) as game:
+        assert picture(game.view().grid) == moved(GLIDER, 2, 2)
+
+
+def make_newer(path):
+    with closing(sqlite3.connect(path)) as database:
+        database.execute("PRAGMA user_version = 99")
+
+
+def spoil_a_snapshot(path):
+    with closing(sqlite3.connect(path)) as database, database:
+        database.execute("UPDATE snapshots SET board = substr(board, 1, 30)")
+
+
+@pytest.mark.parametrize(
+    ("spoil", "cause"),
+    [
+        (make_newer, "version 99"),
+        (spoil_a_snapshot, "is damaged"),
+        (lambda path: path.write_bytes(b""), "is damaged"),
+        (lambda path: path.write_bytes(b"not a database" * 99), "is damaged"),
+        (lambda path: path.write_bytes(path.read_bytes()[:8192] + bytes(12288)), "is damaged"),
+    ],
+)
+def test_a_damaged_or_newer_store_is_left_alone(start_daemon, spoil, cause):
+    daemon = start_daemon()
+    with connect_blocking(daemon.url) as game:
+        game.random()
+        game.fork("other")
+    daemon.stop()
+    other, main = daemon.data_dir / "other.sqlite", daemon.data_dir / "main.sqlite"
+    spoil(other)
+    spoiled = other.read_bytes()
+    daemon = start_daemon()
+    with pytest.raises(LifeError, match=cause):
+        connect_blocking(daemon.url, game="other")
+    daemon.stop()
+    other.replace(main)
+    assert_refused(run("lifed", "--port", 0, "--data-dir", daemon.data_dir, "--fresh"), 1, cause)
+    assert main.read_bytes() == spoiled
+
+
+def test_a_second_daemon_is_refused(daemon):
+    done = run("lifed", "--port", 0, "--data-dir", daemon.data_dir)
+    assert_refused(done, 1, "another lifed is using")
+
+
+def test_a_store_of_version_1_opens_whole(start_daemon, tmp_path):
+    """The fixture is never rewritten. `version-1/script` made it."""
+    shutil.copytree(Path(__file__).parent / "version-1", tmp_path / "data")
+    with connect_blocking(start_daemon().url) as game:
+        status = game.status()
+        assert (status.edge, status.rule, status.rate) == ("unbounded", "B36/S23", 2.5)
+        assert (status.generation, status.bounds.top, status.bounds.left) == (4000, 995, 993)
+        assert picture(game.view().grid) == GLIDER
+        entries = game.history().entries
+        assert [entry.kind for entry in entries] == [
+            "place",
+            "set",
+            "clear",
+            "undo",
+            "new",
+            "place",
+        ]
+        assert {entry.who for entry in entries} == {"ada"}
+        game.restore(entries[4].entry)
+        assert picture(game.view().grid) == oracle.step(moved(GLIDER, 2, 3), 8) | {(39, 79)}
+        game.rewind(3)
+        assert picture(game.view().grid) == oracle.step(moved(GLIDER, 2, 3), 3)
