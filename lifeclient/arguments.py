@@ -1,6 +1,7 @@
 """A command's shell arguments, derived from its declaration."""
 
 import argparse
+import re
 from collections.abc import Iterator
 from typing import Any, TypeVar
 
@@ -42,6 +43,10 @@ def command_from(kind: type[CommandT], values: dict[str, Any]) -> CommandT:
         command: CommandT = msgspec.convert(fields, kind)
     except msgspec.ValidationError as error:
         problem, _, place = str(error).partition(" - at `$.")
+        problem = re.sub("Expected `(int|float)`", "must be a number", problem)
+        problem = re.sub(
+            "Expected `str` matching regex.*", "use up to 64 of a-z, 0-9, _ and -", problem
+        )
         raise UsageError(f"{place.rstrip('`')}: {problem}") from None
     return command
 

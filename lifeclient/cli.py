@@ -26,7 +26,6 @@ def _run(arguments: list[str]) -> int:
     options, words = parser.parse_known_args(arguments)
     if words[:1] in (["-h"], ["--help"], ["help"]):
         parser.print_help()
-        return Exit.DONE
     if words and words[0].startswith("-"):
         raise UsageError(f"unknown option {quoted(words[0])}")
     try:
@@ -64,7 +63,8 @@ def _script(address: Address, words: list[str], json: bool) -> None:
     parser.add_argument("file", metavar="FILE", help="- is standard input")
     name = parser.parse_args(words).file
     data = sys.stdin.buffer if name == "-" else io.BytesIO(read_file(user_path(name)))
-    lines = io.TextIOWrapper(data, "utf-8-sig", errors="replace")
+    is_wide = isinstance(data, io.BytesIO) and data.getvalue()[:2] in (b"\xff\xfe", b"\xfe\xff")
+    lines = io.TextIOWrapper(data, "utf-16" if is_wide else "utf-8-sig", errors="replace")
     with _connect(address) as client:
         run_script(client, "standard input" if name == "-" else name, lines, json)
 

@@ -45,9 +45,9 @@ class Errand:
             generation=result.generation, population=result.population, warnings=result.warnings
         )
 
-    def explain(self, error: LifeError) -> LifeError:
+    def explain(self, error: LifeError, hint: str = "") -> LifeError:
         """The daemon never learns a file's name, so it is added here."""
-        return LifeError(error.code, f"{self.source}: {error}") if self.source else error
+        return LifeError(error.code, f"{self.source}: {error}{hint}") if self.source else error
 
 
 def loading(path: Path, grow: bool = False) -> Errand:
@@ -83,7 +83,7 @@ def parser_for(name: str) -> Parser:
     elif issubclass(kind, commands.WithFile):
         parser.add_argument("source", metavar="FILE")
     elif name == "save":
-        parser.add_argument("target", metavar="FILE", type=user_path)
+        parser.add_argument("target", metavar="FILE", type=user_path, help="- is standard output")
     elif name == "watch":
         parser.add_argument("--frames", type=whole_number(1), help="end after so many")
     add_fields(parser, kind, () if name == "save" else kind.positional)
@@ -102,6 +102,7 @@ def parse(words: list[str]) -> Errand:
             values["data"] = _content(source := user_path(name))
     if target:
         values.setdefault("format", format_for(target))
+        target = None if str(target) == "-" else target
     return Errand(command_from(kind, values), source, target, frames, json)
 
 

@@ -13,9 +13,9 @@ from lifeclient.dialing import Disconnected
 from lifeclient.errands import Errand
 from lifed.protocol import commands
 from lifed.protocol.errors import LifeError
-from lifed.protocol.messages import Frame, Result
+from lifed.protocol.messages import Frame, Result, Viewed
 from lifed.protocol.progress import progress_bar
-from lifed.protocol.shell import UsageError, complain
+from lifed.protocol.shell import HelpWanted, UsageError, complain
 
 
 def run_errand(client: BlockingClient, errand: Errand, json: bool) -> None:
@@ -33,7 +33,10 @@ def run_errand(client: BlockingClient, errand: Errand, json: bool) -> None:
         with progress_bar("generations") as report:
             result = client._request(errand.command, report)
     except LifeError as error:
-        raise errand.explain(error) from None
+        may_grow = isinstance(errand.command, commands.Load) and error.code == "out_of_bounds"
+        raise errand.explain(error, "; --grow loads it on the unbounded plane" * may_grow) from None
+    if isinstance(result, Viewed) and result.scale > 1 and not json:
+        complain("lifeclient", f"a character stands for {result.scale} by {result.scale} cells")
     _print(errand.finish(result), json)
     for warning in result.warnings:
         complain("lifeclient", f"warning: {warning}")
@@ -46,6 +49,8 @@ def run_script(client: BlockingClient, name: str, lines: Iterable[str], json: bo
         try:
             if words := errands.split(line):
                 run_errand(client, errands.parse(words), json)
+        except HelpWanted as help_text:
+            print(help_text, end="")
         except LifeError as error:
             raise LifeError(error.code, f"{place}: {error}") from None
         except (UsageError, Disconnected) as error:

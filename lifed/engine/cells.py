@@ -61,7 +61,9 @@ def oriented(cells: Cells, flip: str | None, rotate: int) -> Cells:
 def check_listable(count: int) -> None:
     if count > MAX_LISTED_CELLS:
         raise LifeError(
-            "too_big", f"{count:,} cells are over the limit of {MAX_LISTED_CELLS:,} listed cells"
+            "too_big",
+            f"{count:,} cells are over the limit of {MAX_LISTED_CELLS:,} listed cells; "
+            "a macrocell (.mc) file can hold more",
         )
 
 

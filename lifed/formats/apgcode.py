@@ -34,6 +34,10 @@ def read(lines: list[str]) -> Pattern:
         else:
             cells += [(top + row, col) for row in range(_STRIP_ROWS) if int(token, 32) >> row & 1]
             col += 1
+    if code.startswith("xs") and not code.startswith(f"xs{len(cells)}_"):
+        raise LifeError(
+            "bad_pattern", f"{quoted(code)} draws {len(cells)} cells, not as many as it says"
+        )
     return Pattern(as_cells(cells), name=code)
 
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from lifed.engine.cells import Cells, check_listable
 from lifed.formats.pattern import Pattern, bad_line, comments_from
+from lifed.protocol.errors import LifeError
 from lifed.protocol.limits import MAX_COORDINATE
 from lifed.protocol.text import counted, quoted
 
@@ -60,6 +61,8 @@ def read(lines: list[str]) -> Pattern:
             places.extend([place] * len(words))
     if titles and not numbers:
         raise bad_line(titles[0][0], f"{quoted(titles[0][1][0])} is not a whole number")
+    if not (numbers or header) and any(line.strip() and not _NAME.match(line) for line in lines):
+        raise LifeError("bad_pattern", "there are comments, but no cells")
     check_listable(len(numbers) // 2)
     cells, cell_lines = _paired(np.array(numbers, np.int64), np.array(places, np.int64))
     comments = [line.strip() for line in lines[:100] if line.lstrip().startswith("#")]

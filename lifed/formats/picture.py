@@ -35,27 +35,50 @@ def live_columns(line: str) -> list[int]:
 
 
 def is_binary(lines: list[str]) -> bool:
-    """Rows of 0 and 1, too wide to be pairs."""
-    rows = [cells for line in lines if (cells := line.translate(_AS_CELLS))]
-    even = len(rows) > 1 and {len(cells) for cells in rows} == {len(rows[0])}
-    return even and len(rows[0]) > 2 and not any(cells.strip("01") for cells in rows)
+    """Rows of 0 and 1 that cannot be a list of numbers."""
+    words = [found for line in lines if (found := coords.words_of(line))]
+    rows = ["".join(row) for row in words]
+    if len(rows) < 2 or len({len(row) for row in rows}) > 1 or any(row.strip("01") for row in rows):
+        return False
+    if all(len(row) == 1 for row in words):
+        return len(rows[0]) > 1 and any(row[0] == "0" for row in rows)
+    return len(rows[0]) > 2 and all(len(word) == 1 for row in words for word in row)
 
 
-def _is_comment(line: str) -> bool:
-    return line.lstrip().startswith(("#", "!", "//")) and not is_row(line)
+def is_comment(line: str) -> bool:
+    """`#` also draws a live cell, so it starts a comment only if the line is not a row."""
+    line = line.strip()
+    is_ruler = line[:2] == "# " and any(len(word) > 1 for word in line.split())
+    return line.startswith(("#", "!", "//")) and (is_ruler or not is_row(line))
+
+
+def _tidied(lines: list[str]) -> list[str]:
+    """Rewrites what only the whole picture can explain."""
+    if is_binary(lines[:20]):
+        return [line.translate(str.maketrans("01", ".*")) for line in lines]
+    drawn = set("".join(line for line in lines if is_row(line) and not is_comment(line)))
+    if drawn & set(_LIVE.replace("#", "")):  # then a line of nothing but # is a banner
+        lines = ["//" if set(line.strip()) == {"#"} else line for line in lines]
+    if drawn & set(",;\t") and not drawn & set(_DEAD):  # a spreadsheet, whose dead cells are empty
+        return [
+            line
+            if is_comment(line) or not line
+            else "".join(cell.strip() or "." for cell in re.split("[,;\t]", line))
+            for line in lines
+        ]
+    return lines
 
 
 def read(lines: list[str]) -> Pattern:
-    if is_binary(lines[:20]):
-        lines = [line.translate(str.maketrans("01", ".*")) for line in lines]
-    notes = [line.strip().lstrip("#!/") for line in lines if _is_comment(line)]
+    lines = _tidied(lines)
+    notes = [line.strip().lstrip("#!/") for line in lines if is_comment(line)]
     rows = [
         (place, line.translate(_AS_CELLS))
         for place, line in enumerate(lines, 1)
-        if not _is_comment(line)
+        if not is_comment(line)
     ]
     filled = [(place, cells) for place, cells in rows if cells]
-    if not filled and not any(line.startswith("!") for line in lines):
+    if not filled:
         raise LifeError("bad_pattern", "there are no rows of cells")
     above = next((at for at, (_, cells) in enumerate(filled) if is_row(cells)), len(filled))
     heading = filled[: min(above, _MOST_TITLES + 1)]
@@ -69,11 +92,12 @@ def read(lines: list[str]) -> Pattern:
 def _check_titles(titles: list[Row], rows: list[Row], lines: list[str]) -> None:
     """Words may stand above a drawing, but not where the lab's count belongs."""
     drawn = set("".join(cells for _, cells in rows))
+    is_drawing = "." in drawn and drawn & set(_LIVE)
     for place, _ in titles:
         line = lines[place - 1].strip()
         if drawn <= set("X.") and len(line.split()) == 1 and "." not in line:
             raise bad_line(place, f"expected the number of generations, found {quoted(line)}")
-        if not coords.is_title(coords.words_of(line)) or len(rows) < 2 or "." not in drawn:
+        if not coords.is_title(coords.words_of(line)) or len(rows) < 2 or not is_drawing:
             raise bad_line(place, f"{quoted(line)} is not a row of cells")
 
 

@@ -60,7 +60,7 @@ def _detect(lines: list[str]) -> str:
 
 def _is_comment(line: str) -> bool:
     """Also a row that is all `#`: that alone does not make a picture."""
-    return line.startswith(("#", "!", "//")) and not (picture.is_row(line) and "." in line)
+    return picture.is_comment(line) or (line.startswith("#") and "." not in line)
 
 
 def _is_drawing(comments: list[str]) -> bool:
@@ -68,6 +68,6 @@ def _is_drawing(comments: list[str]) -> bool:
 
 
 def _is_bare_rle(content: list[str]) -> bool:
-    data, end, _ = "".join(content).partition("!")
-    has_runs = end or "$" in data or re.search("[0-9][bo]", data)
+    data, _, _ = "".join(content).partition("!")
+    has_runs = "$" in data or re.search("[0-9][bo]", data)
     return bool(has_runs and "o" in data and re.fullmatch(r"[0-9bo$\s]*", data))

@@ -1,6 +1,7 @@
 """What a board holds, or becomes: it is run until a shape comes round again."""
 
 import hashlib
+from collections import defaultdict
 from collections.abc import Generator, Iterator
 
 import numpy as np
@@ -24,18 +25,18 @@ def identify(
     """Yields its progress after each generation."""
     board, limit = _specimen(state.board, region_of(command, state.board)), command.limit
     unknown = Identified(**asdict(state.result()), kind="unknown", searched=limit)
-    seen: dict[bytes, tuple[int, Cell]] = {}
+    seen: defaultdict[bytes, list[tuple[int, Cell]]] = defaultdict(list)
     for age in range(limit + 1):
         if not board.population and not board.rule.fills_space:
             return replace(unknown, kind="dies out", since=state.generation + age, searched=age)
         shape, corner = _shape(board)
         digest = hashlib.blake2b(shape.tobytes(), digest_size=16).digest()
-        if digest in seen:
-            first, earlier_corner = seen[digest]
+        for first, earlier_corner in seen[digest]:
             period, moved = age - first, _displacement(earlier_corner, corner, board)
-            found = replace(unknown, since=state.generation + first, searched=age)
-            return (yield from _classified(found, board, period, moved))
-        seen[digest] = age, corner
+            if _is_travel(moved, period, board):
+                found = replace(unknown, since=state.generation + first, searched=age)
+                return (yield from _classified(found, board, period, moved))
+        seen[digest].append((age, corner))
         done = 0
         while not done and age < limit:
             board, done, _ = board.advance(1)
@@ -80,6 +81,13 @@ def _displacement(start: Cell, end: Cell, board: Board) -> Cell:
     return (down + rows // 2) % rows - rows // 2, (across + cols // 2) % cols - cols // 2
 
 
+def _is_travel(moved: Cell, period: int, board: Board) -> bool:
+    """On a torus a shape can come back elsewhere without having gone there."""
+    size = board.extent.rows, board.extent.cols
+    halfway = any(2 * abs(cells) == length for cells, length in zip(moved, size, strict=True))
+    return board.edge != "wrap" or (max(map(abs, moved)) <= period and not halfway)
+
+
 def _classified(
     found: Identified, board: Board, period: int, moved: Cell
 ) -> Generator[tuple[int, int], None, Identified]:
@@ -92,6 +100,8 @@ def _classified(
     else:
         kind, prefix = "still life", f"xs{board.population}"
     found = replace(found, kind=kind, period=period, displacement=moved)
+    if any(moved) and board.edge in ("dead", "infertile"):
+        found = replace(found, warnings=("on this board it flies only until it meets the edge",))
     if board.rule.fills_space or board.rule.name.endswith("H"):
         return found  # a code stands for every orientation of cells in empty space
     codes = []

@@ -144,7 +144,7 @@ class Random(InRegion[Result], frozen=True):
     seed: Annotated[Count | None, _help("the same seed gives the same soup")] = None
 
 
-class Load(WithFile[Result], frozen=True):
+class Load(WithFile[Result], frozen=True, kw_only=True):
     """Replace the board with a file's, and stop."""
 
     grow: Annotated[bool, _help("if it does not fit, use the unbounded plane")] = False

@@ -23,11 +23,18 @@ class UsageError(Exception):
     """The words of a command are wrong."""
 
 
+class HelpWanted(Exception):
+    """Holds the help that was asked for."""
+
+
 class Parser(argparse.ArgumentParser):
-    """Raises a one-line error where argparse would print its usage and exit."""
+    """Raises where argparse would print and exit, since scripts and the terminal go on."""
 
     def error(self, message: str) -> NoReturn:
         raise UsageError(message)
+
+    def print_help(self, file: object = None) -> NoReturn:
+        raise HelpWanted(self.format_help())
 
     def add_setting(self, flag: str, **details: Any) -> None:
         """Add an option that can also come from a variable, as `LIFED_ROWS` for `--rows`."""
@@ -78,6 +85,9 @@ def exit_status(program: str, work: Callable[[], int]) -> int:
         status = work()
         sys.stdout.flush()
         return status
+    except HelpWanted as help_text:
+        print(help_text, end="")
+        return Exit.DONE
     except UsageError as error:
         complain(program, f"{error} (see {program} --help)")
         return Exit.USAGE

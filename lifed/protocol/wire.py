@@ -64,7 +64,7 @@ def decode_request(text: str | bytes) -> Request | Error:
     except msgspec.ValidationError:
         return Error(request_id, "bad_request", "a request is a JSON object")
     except msgspec.DecodeError as error:
-        return Error(request_id, "bad_request", str(error))
+        return Error(request_id, "bad_request", f"broken JSON: {error}")
     except RecursionError:
         return Error(request_id, "too_big", "the JSON is nested too deeply")
 

@@ -54,6 +54,11 @@ def test_a_script_stops_at_its_failing_line(shell, game):
     assert_refused(shell("script", "-", stdin="play\njump"), 2, "line 2: unknown command 'jump'")
 
 
+def test_help_does_not_end_a_script(shell):
+    done = shell("script", "-", stdin="place --help\nset 1 1")
+    assert done.stdout.startswith("usage:") and done.stdout.endswith("population 1\n")
+
+
 def test_watch_streams_frames(shell, game):
     game.play()
     lines = shell("watch", "--frames", 3, "--rows", 1, "--cols", 2, "--json").stdout.splitlines()

@@ -1,6 +1,8 @@
 """The two course formats, as people save them."""
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from lifed.formats.reading import read_pattern
 from lifed.protocol.errors import LifeError
@@ -83,3 +85,10 @@ def test_what_cannot_be_read_is_named(content, cause):
     with pytest.raises(LifeError, match=cause) as refusal:
         read_pattern(content)
     assert refusal.value.code == "bad_pattern"
+
+
+@given(
+    st.lists(st.tuples(*[st.sampled_from([0, 1, 10, 11, 100, 101])] * 2)), st.sampled_from(" ,\n")
+)
+def test_numbers_written_with_only_0_and_1_are_still_numbers(cells, separator):
+    assert cells_in("".join(f"{row}{separator}{col}\n" for row, col in cells)) == set(cells)

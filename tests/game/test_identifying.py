@@ -66,3 +66,9 @@ def test_a_step_past_the_coordinates_changes_nothing(game):
     with pytest.raises(LifeError, match="coordinate limit"):
         game.step(2**60)
     assert (game.status().generation, game.view().grid) == (0, [".X.", "..X", "XXX"])
+
+
+def test_a_ring_round_a_torus_is_no_spaceship(game):
+    game.new(edge="wrap")
+    game.set([(5, col) for col in range(80)])
+    assert (game.identify().kind, game.identify().period) == ("oscillator", 24)
