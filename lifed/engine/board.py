@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from numpy.random import Generator
 
-from lifed.engine.cells import Bitmap, Cells, inside
+from lifed.engine.cells import FEW_CELLS, Bitmap, Cells, inside
 from lifed.engine.rules import Rule
 from lifed.protocol.errors import LifeError
 from lifed.protocol.geometry import Edge, Region
@@ -89,6 +89,8 @@ class Board(ABC):
         return board
 
     def check_holds(self, cells: Cells) -> None:
+        if len(cells) <= FEW_CELLS and all(map(self.extent.holds, cells.tolist())):
+            return
         strays = cells[~inside(cells, self.extent)]
         if not len(strays):
             return

@@ -8,7 +8,7 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 
 from lifed.engine.board import Board, Slice
-from lifed.engine.cells import Bitmap, Cells, Words, check_listable, pack, unpack
+from lifed.engine.cells import FEW_CELLS, Bitmap, Cells, Words, check_listable, pack, unpack
 from lifed.engine.circuits import circuit_for, cost_of
 from lifed.engine.layout import SCRATCH_WORDS, SPAN, layout_for
 from lifed.engine.rules import Rule
@@ -82,7 +82,7 @@ class BoundedBoard(Board):
             source, spare, awake = target, None if source is self.words else source, woken
             done += span
             work += _PASS_OVERHEAD_WORDS + cost * share * span * layout.rows * (layout.words + 2)
-        board = replace(self, words=source, restless=(last_span, awake))
+        board = BoundedBoard(self.rule, self.edge, self.extent, source, (last_span, awake))
         return Slice(board, done, work / _SLICE_WORDS)
 
     def bitmap(self, region: Region, scale: int = 1) -> Bitmap:
@@ -113,6 +113,11 @@ class BoundedBoard(Board):
     def with_cells(self, cells: Cells, alive: bool = True) -> "BoundedBoard":
         self.check_holds(cells)
         words = self.words.copy()
+        if len(cells) <= FEW_CELLS:
+            for row, col in cells.tolist():
+                word, bit = words.item(row, col >> 6), 1 << (col & 63)
+                words[row, col >> 6] = word | bit if alive else word & ~bit
+            return self._holding(words)
         rows, cols = cells.T
         places = rows * words.shape[1] + (cols >> 6)
         bits = np.uint64(1) << (cols & 63).astype(np.uint64)
@@ -151,4 +156,4 @@ class BoundedBoard(Board):
         return pack(columns)
 
     def _holding(self, words: Words) -> "BoundedBoard":
-        return replace(self, words=words, restless=None)
+        return BoundedBoard(self.rule, self.edge, self.extent, words)

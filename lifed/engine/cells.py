@@ -11,6 +11,8 @@ Cells = NDArray[np.int64]  # one (row, col) pair a live cell
 Bitmap = NDArray[np.bool_]  # one element a cell
 Words = NDArray[np.uint64]  # one bit a cell; the lowest bit of a word is its leftmost cell
 
+FEW_CELLS = 16  # up to this many, a Python loop is quicker than calling numpy
+
 
 def as_cells(pairs: object) -> Cells:
     return np.asarray(pairs, dtype=np.int64).reshape(-1, 2)

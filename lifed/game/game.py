@@ -6,10 +6,10 @@ decides on which thread, and when. Nothing is durable until `save`.
 """
 
 from collections.abc import Callable, Generator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 from numpy.random import default_rng
 
 from lifed.engine.board import Board

@@ -2,8 +2,9 @@
 
 from collections import deque
 from collections.abc import Generator
-from dataclasses import replace
 from itertools import chain
+
+from msgspec.structs import replace
 
 from lifed.engine.board import Board
 from lifed.game.journal import Entry, Journal, Mark, Moment

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from msgspec import Struct
+
 from lifed.engine.board import Board
 from lifed.engine.bounded import BoundedBoard
 from lifed.engine.rules import LIFE, Rule
@@ -13,8 +15,7 @@ from lifed.protocol.limits import DEFAULT_RATE, HISTORY_BYTES, MAX_COL, MAX_ROW
 from lifed.protocol.messages import Rate, Result
 
 
-@dataclass(frozen=True)
-class Past:
+class Past(Struct, frozen=True):
     """What a game keeps in mind of its history."""
 
     last: Entry
@@ -24,8 +25,7 @@ class Past:
     spacing: float = 0  # the effort at which another is due
 
 
-@dataclass(frozen=True)
-class State:
+class State(Struct, frozen=True):
     board: Board
     past: Past
     generation: int = 0

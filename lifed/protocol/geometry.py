@@ -52,6 +52,9 @@ class Region(Struct, frozen=True):
             min(self.right, other.right),
         )
 
+    def holds(self, cell: Cell) -> bool:
+        return 0 <= cell[0] - self.top < self.rows and 0 <= cell[1] - self.left < self.cols
+
     def covers(self, other: "Region") -> bool:
         return self.overlap(other) == other
 

@@ -60,7 +60,7 @@ def test_each_format_is_told_by_its_content(name):
     ("text", "cells"),
     [
         ("xq4_153", picture("XXX ..X .X.")),
-        ("xs4_1y01z0w1", {(0, 0), (0, 5), (5, 3)}),
+        ("xs3_1y01z0w1", {(0, 0), (0, 5), (5, 3)}),
         ("#CXRLE Pos=-7,20\nx = 1, y = 1\n$bo!", {(21, -6)}),
         ("x = 0, y = 0\n1\n2bo2$xy!", {(0, 12), (2, 0), (2, 1)}),
         ("!\nO\n\nO", {(0, 0), (2, 0)}),
