@@ -4,7 +4,7 @@ from lifeclient.blocking import BlockingClient, connect_blocking
 from lifeclient.client import Client, connect
 from lifeclient.dialing import Disconnected
 from lifed.protocol.errors import LifeError
-from lifed.protocol.messages import Event, Frame, Result, Status
+from lifed.protocol.messages import Event, Frame, People, Result, Status
 
 __all__ = [
     "BlockingClient",
@@ -13,6 +13,7 @@ __all__ = [
     "Event",
     "Frame",
     "LifeError",
+    "People",
     "Result",
     "Status",
     "connect",

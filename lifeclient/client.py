@@ -65,6 +65,10 @@ class Client:
     fork = _method(commands.Fork)
     games = _method(commands.Games)
     delete = _method(commands.Delete)
+    erase = _method(commands.Erase)
+    explain = _method(commands.Explain)
+    cursor = _method(commands.Cursor)
+    who = _method(commands.Who)
     watch = _method(commands.Watch)
     unwatch = _method(commands.Unwatch)
 
@@ -90,7 +94,7 @@ class Client:
         await self._reader
 
     async def notices(self) -> AsyncGenerator[Notice]:
-        """Frames, events and changes of status, once `watch` has been sent."""
+        """Frames, events, people and changes of status, once `watch` has been sent."""
         while True:
             while not self._notices:
                 if self._reader.done():

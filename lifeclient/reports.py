@@ -41,6 +41,10 @@ def _lines(result: Result | Frame) -> list[str]:
             return [entry_line(entry) for entry in result.entries]
         case messages.Games():
             return [game_line(game) for game in result.games]
+        case messages.Present():
+            return [f"{person.id:4} {person.role:7}{person.name}" for person in result.people]
+        case messages.Explained():
+            return [explanation(result)]
         case messages.Identified():
             return [verdict(result)]
         case messages.Inspected():
@@ -69,6 +73,11 @@ def game_line(game: messages.GameListing) -> str:
         f"{'running' if game.running else 'stopped'}, {counted(game.viewers, 'viewer')}"
     )
     return f"{game.name:16} {game.problem or facts}"
+
+
+def explanation(cell: messages.Explained) -> str:
+    state = "Live" if cell.alive else "Dead"
+    return f"{state} with {counted(cell.neighbours, 'neighbour')}, so it {cell.reason}"
 
 
 def verdict(found: messages.Identified) -> str:

@@ -6,10 +6,13 @@ from enum import Enum, auto
 from functools import partial
 from typing import NamedTuple
 
+from lifed.protocol.messages import Listing
+
 
 class Completing(Enum):
     NOTHING = auto()
     FILES = auto()
+    COMMANDS = auto()
 
 
 @dataclass(frozen=True)
@@ -32,7 +35,14 @@ class Question:
 
 class Choice(NamedTuple):
     text: str
-    accept: Callable[[], None]
+    accept: Callable[[], object]
+    style: str = ""
+    listing: Listing | None = None  # to preview
+
+    def matches(self, query: str) -> bool:
+        if self.listing:
+            return self.listing.matches(query)
+        return all(word in self.text.lower() for word in query.split())
 
 
 @dataclass
@@ -50,13 +60,11 @@ class Picker:
     def matches(self) -> list[Choice]:
         """Those that start with the query come first."""
         query = self.query.lower().strip()
-        found = [
-            choice
-            for choice in self.choices or ()
-            if all(word in choice.text.lower() for word in query.split())
-        ]
+        if not query:
+            return self.choices or []
+        found = [choice for choice in self.choices or () if choice.matches(query)]
         found.sort(key=lambda choice: not f"{choice.text.lower()} ".startswith(f"{query} "))
-        if self.otherwise and query and not (found and found[0].text.lower().split()[0] == query):
+        if self.otherwise and not (found and found[0].text.lower().split()[0] == query):
             found.append(
                 Choice(f"Use '{self.query.strip()}'", partial(self.otherwise, self.query.strip()))
             )

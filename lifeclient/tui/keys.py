@@ -3,10 +3,11 @@
 A key changes the mode before the next key is read, so nothing typed ahead goes astray.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 
 from prompt_toolkit.buffer import Buffer
+from prompt_toolkit.document import Document
 from prompt_toolkit.filters import Condition
 from prompt_toolkit.key_binding import (
     ConditionalKeyBindings,
@@ -17,99 +18,130 @@ from prompt_toolkit.key_binding import (
 )
 from prompt_toolkit.keys import Keys
 
-from lifeclient.tui.dialogs import Picker, Prompt, Question
-from lifeclient.tui.menu import MENU
-from lifeclient.tui.past import PAST
+from lifeclient.tui.actions import Action, editing, moving
+from lifeclient.tui.actions.finding import SECTIONS
+from lifeclient.tui.dialogs import Completing, Picker, Prompt, Question
 from lifeclient.tui.session import Session
+from lifed.protocol import commands
 from lifed.protocol.errors import LifeError
 from lifed.protocol.shell import UsageError
-
-_ARROWS = (("up", -1, 0), ("down", 1, 0), ("left", 0, -1), ("right", 0, 1))
 
 
 class _Mode:
     """Bindings that hold while a condition does."""
 
     def __init__(self, session: Session, active: Callable[[], bool]) -> None:
-        self._model = session.model
-        self._keys = KeyBindings()
-        self.bindings = ConditionalKeyBindings(self._keys, Condition(active))
+        self._session = session
+        self.keys = KeyBindings()
+        self.bindings = ConditionalKeyBindings(self.keys, Condition(active))
 
-    def bind(self, key: str, action: Callable[[], object]) -> None:
+    def bind(self, keys: Iterable[str], action: Callable[[], object]) -> None:
         def handle(event: KeyPressEvent) -> None:
-            self._model.say("")
+            self._session.model.say("")
             try:
                 action()
             except (LifeError, UsageError) as error:
-                self._model.say(error, is_error=True)
+                self._session.model.say(error, is_error=True)
 
-        for spelling in {key, key.upper()} if len(key) == 1 else {key}:
-            self._keys.add(spelling, eager=True)(handle)
+        for key in keys:
+            for spelling in {key, key.upper()} if len(key) == 1 else {key}:
+                self.keys.add(spelling, eager=True)(handle)
+
+    def bind_actions(self, actions: Iterable[Action]) -> None:
+        for action in actions:
+            self.bind(action.keys, partial(action.run, self._session))
 
     def ignore_other_keys(self) -> None:
         for key in (Keys.Any, Keys.BracketedPaste):
-            self._keys.add(key)(lambda event: None)
+            self.keys.add(key)(lambda event: None)
+
+
+_ACCEPT, _CANCEL = ("enter", "c-j"), ("escape", "c-c")
 
 
 def _board_keys(session: Session) -> _Mode:
+    def interrupt() -> None:
+        if not session.cancel_long_command():
+            session.terminal.quit()
+
     mode = _Mode(session, lambda: not session.model.dialog)
     mode.ignore_other_keys()
-    mode.bind("escape", lambda: None)
-    mode.bind("c-c", lambda: session.quit())
-    for action in (*MENU, *PAST):
-        for key in action.keys:
-            mode.bind(key, partial(action.run, session))
-    for key, down, across in _ARROWS:
-        mode.bind(key, partial(session.model.pan, 2 * down, 4 * across))
+    mode.bind(["c-c"], interrupt)
+    mode.bind_actions(action for _, actions in SECTIONS for action in actions)
+    for key, down, across in moving.ARROWS:
+        mode.bind([key], partial(moving.arrow, session, down, across))
+        mode.bind([f"s-{key}", f"c-{key}"], partial(moving.pan, session, down, across))
+    for key, down in (("pageup", -4), ("pagedown", 4)):
+        mode.bind([key], partial(moving.pan, session, down, 0))
+    mode.keys.add(Keys.BracketedPaste)(
+        lambda event: session.start(editing.raise_ghost(session, commands.Place(text=event.data)))
+    )
+    return mode
+
+
+def _ghost_keys(session: Session) -> _Mode:
+    mode = _Mode(session, lambda: bool(session.model.ghost) and not session.model.dialog)
+    mode.bind_actions(editing.WITH_GHOST)
+    return mode
+
+
+def _close(session: Session, buffer: Buffer) -> None:
+    session.model.dialog = None
+    buffer.reset()
+
+
+def _typing_mode(session: Session, buffer: Buffer, kind: type) -> _Mode:
+    mode = _Mode(session, lambda: isinstance(session.model.dialog, kind))
+    mode.bind(_CANCEL, partial(_close, session, buffer))
+    mode.keys.add(Keys.BracketedPaste)(
+        lambda event: buffer.insert_text(session.model.looks.shown(event.data))
+    )
     return mode
 
 
 def _prompt_keys(session: Session, buffer: Buffer) -> _Mode:
     model = session.model
 
-    def close() -> None:
-        model.dialog = None
-        buffer.reset()
+    def prompt() -> Prompt:
+        assert isinstance(model.dialog, Prompt)
+        return model.dialog
 
     def accept() -> None:
-        prompt, line = model.dialog, buffer.text.strip()
-        assert isinstance(prompt, Prompt)
-        close()
+        asked, line = prompt(), buffer.text.strip()
+        _close(session, buffer)
         if line:
-            model.dialog = prompt if prompt.repeats else None
-            prompt.accept(line)
+            model.dialog = asked if asked.repeats else None
+            asked.accept(line)
 
-    mode = _Mode(session, lambda: isinstance(model.dialog, Prompt))
-    for key in ("enter", "c-j"):
-        mode.bind(key, accept)
-    for key in ("escape", "c-c"):
-        mode.bind(key, close)
+    def recall(step: int) -> None:
+        if buffer.complete_state or prompt().completing is not Completing.COMMANDS:
+            (buffer.complete_next if step > 0 else buffer.complete_previous)()
+            return
+        lines = [*reversed(dict.fromkeys(reversed(model.typed_commands))), ""]
+        here = lines.index(buffer.text) if buffer.text in lines else len(lines) - 1
+        buffer.document = Document(lines[max(0, min(here + step, len(lines) - 1))])
+
+    mode = _typing_mode(session, buffer, Prompt)
+    mode.bind(_ACCEPT, accept)
+    mode.bind(["up"], partial(recall, -1))
+    mode.bind(["down"], partial(recall, 1))
     return mode
 
 
 def _picker_keys(session: Session, buffer: Buffer) -> _Mode:
-    model = session.model
-
     def picker() -> Picker:
-        assert isinstance(model.dialog, Picker)
-        return model.dialog
-
-    def close() -> None:
-        model.dialog = None
-        buffer.reset()
+        assert isinstance(session.model.dialog, Picker)
+        return session.model.dialog
 
     def accept() -> None:
         if choice := picker().chosen:
-            close()
+            _close(session, buffer)
             choice.accept()
 
-    mode = _Mode(session, lambda: isinstance(model.dialog, Picker))
-    for key in ("enter", "c-j"):
-        mode.bind(key, accept)
-    for key in ("escape", "c-c"):
-        mode.bind(key, close)
-    for key, down in (("up", -1), ("down", 1), ("pageup", -10), ("pagedown", 10)):
-        mode.bind(key, partial(lambda down: picker().move(down), down))
+    mode = _typing_mode(session, buffer, Picker)
+    mode.bind(_ACCEPT, accept)
+    for key, down in (("up", -1), ("down", 1), ("pageup", -15), ("pagedown", 15)):
+        mode.bind([key], partial(lambda down: picker().move(down), down))
     return mode
 
 
@@ -123,17 +155,19 @@ def _question_keys(session: Session) -> _Mode:
 
     mode = _Mode(session, lambda: isinstance(model.dialog, Question))
     mode.ignore_other_keys()
-    for key in ("y", "n", "enter", "escape", "c-c"):
-        mode.bind(key, partial(answer, key == "y"))
+    mode.bind(["y"], partial(answer, True))
+    mode.bind(["n", *_ACCEPT, *_CANCEL], partial(answer, False))
     return mode
 
 
 def key_bindings(session: Session, buffer: Buffer) -> KeyBindingsBase:
+    """Where two modes hold, the later one wins."""
     always = KeyBindings()
     always.add("c-z")(lambda event: event.app.suspend_to_background())
-    always.add(Keys.SIGINT)(lambda event: session.quit())
+    always.add(Keys.SIGINT)(lambda event: session.terminal.quit())
     modes = (
         _board_keys(session),
+        _ghost_keys(session),
         _prompt_keys(session, buffer),
         _picker_keys(session, buffer),
         _question_keys(session),

@@ -18,6 +18,8 @@ class Style(NamedTuple):
     width: int
 
 
+Zoom = tuple[Style, int]  # and the scale
+
 BLOCKS = Style("blocks", 1, 1, 2)
 CHARS = Style("chars", 1, 1, 1)
 HALF = Style("half", 2, 1, 1)
@@ -48,8 +50,14 @@ class Looks:
         return plain(text) if self.unicode else plain(text).encode("ascii", "replace").decode()
 
     @property
-    def styles(self) -> tuple[Style, ...]:
-        return _LARGEST_FIRST if self.unicode else _LARGEST_FIRST[:-1]
+    def unscaled_zooms(self) -> list[Zoom]:
+        return [(style, 1) for style in _LARGEST_FIRST if self.unicode or style is not BRAILLE]
+
+    @property
+    def zooms(self) -> list[Zoom]:
+        """From the closest to the furthest."""
+        smallest = self.unscaled_zooms[-1][0]
+        return [*self.unscaled_zooms, *((smallest, 2**power) for power in range(1, 53))]
 
 
 def _locale_is_utf8() -> bool:

@@ -1,82 +1,155 @@
 """Everything that the interface knows. No terminal and no network."""
 
-from dataclasses import dataclass, field, replace
+import time
+from dataclasses import dataclass, field
 
 from lifeclient.reports import deed
+from lifeclient.tui.camera import Camera
 from lifeclient.tui.dialogs import Dialog
-from lifeclient.tui.looks import HALF, Looks
+from lifeclient.tui.looks import Looks
+from lifeclient.tui.meter import Meter
+from lifeclient.tui.sketch import Ghost, Stroke
 from lifeclient.tui.undoing import Undoing
-from lifeclient.tui.viewport import Viewport
-from lifed.protocol.geometry import PLANE, Region
-from lifed.protocol.messages import Event, Frame, Hello, Notice, Status
+from lifed.protocol.geometry import PLANE, Cell, Region
+from lifed.protocol.messages import (
+    LIVE,
+    Event,
+    Explained,
+    Frame,
+    Hello,
+    Inspected,
+    Notice,
+    People,
+    Person,
+    Status,
+)
 from lifed.protocol.text import plain
 
 
 @dataclass
 class Model:
     looks: Looks
-    status: Status
-    game: str = "main"
+    hello: Hello
+    camera: Camera = field(init=False)
+    status: Status = field(init=False)
     connected: bool = True
+
     frame: Frame | None = None
-    viewport: Viewport = field(default_factory=Viewport)
-    pattern_names: dict[str, str] = field(default_factory=dict)  # by menu key
-    dialog: Dialog | None = None
-    name: str = ""
+    earlier_frame: Frame | None = None  # the generation before, if it was seen
+    meter: Meter = field(default_factory=Meter)
+    others: list[Person] = field(default_factory=list)
     undoing: Undoing = field(default_factory=Undoing)
+    loads: int = 0  # after each, the view goes to the new pattern
+
+    cursor: Cell | None = None
+    explanation: Explained | None = None
+    anchor: Cell | None = None  # the selection's other corner
+    strokes: list[Stroke] = field(default_factory=list)
+    ghost: Ghost | None = None
+    clipboard: str | None = None
+
+    patterns: dict[str, Inspected | str] = field(default_factory=dict)  # or why it cannot be shown
+    pattern_keys: list[str] = field(default_factory=list)
+    typed_commands: list[str] = field(default_factory=list)
+    dialog: Dialog | None = None
+    progress: str | None = None  # of this viewer's long command
     message: str = ""
     is_error: bool = False
+
+    def __post_init__(self) -> None:
+        self.camera, self.status = Camera(self.looks), self.hello.status
+        self.camera.go_home(self.board, self.status.bounds)
+        self.enter(self.hello)
 
     @property
     def board(self) -> Region:
         rows, cols = self.status.rows, self.status.cols
         return Region(0, 0, rows, cols) if rows and cols else PLANE
 
+    @property
+    def selection(self) -> Region | None:
+        if not (self.anchor and self.cursor):
+            return None
+        (top, bottom), (left, right) = map(sorted, zip(self.anchor, self.cursor, strict=True))
+        scale = self.camera.viewport.scale
+        squares = Region.between(top, left, bottom + 1, right + 1).scaled_down(scale)
+        return squares.scaled_up(scale).overlap(self.board)
+
     def say(self, message: object, is_error: bool = False) -> None:
         self.message, self.is_error = plain(str(message)), is_error
 
-    def receive(self, notice: Notice | Status) -> None:
-        if isinstance(notice, Frame):
-            self.frame = notice
-        elif isinstance(notice, Event):
-            self._hear(notice)
-        else:
-            board, self.status = self.board, notice
-            if board != self.board:
-                self.fit()
+    def is_alive(self, cell: Cell) -> bool:
+        """As the screen shows it."""
+        for stroke in reversed(self.strokes):
+            if cell in stroke.cells:
+                return stroke.alive
+        frame = self.frame
+        if not frame or frame.scale != 1 or not 0 <= cell[0] - frame.top < len(frame.grid):
+            return False
+        return cell[1] >= frame.left and frame.grid[cell[0] - frame.top].startswith(
+            LIVE, cell[1] - frame.left
+        )
+
+    def point_at(self, cell: Cell) -> Cell:
+        self.cursor = self.board.nearest(cell)
+        self.camera.show_cell(self.cursor)
+        return self.cursor
+
+    def focus(self) -> Cell:
+        """The cursor if it is in sight, or else the middle of the screen."""
+        shown = self.camera.viewport.region
+        if self.cursor and shown.holds(self.cursor):
+            return self.cursor
+        return self.board.nearest((shown.top + shown.rows // 2, shown.left + shown.cols // 2))
 
     def enter(self, hello: Hello) -> None:
         """Begin with a game, or begin again after reconnecting."""
-        is_another = hello.game != self.game
-        self.game, self.name, self.connected, self.frame = hello.game, hello.name, True, None
+        is_another, self.hello = hello.game != self.hello.game, hello
+        self.connected, self.frame, self.others, self.meter = True, None, [], Meter()
         self.undoing.learn(hello.status.history.undo, hello.status.history.redo)
         self.receive(hello.status)
         if is_another:
-            self.fit()
+            self.go_home()
+
+    def go_home(self) -> None:
+        self.cursor = self.anchor = None
+        self.camera.go_home(self.board, self.status.bounds)
+
+    def receive(self, notice: Notice | Status) -> None:
+        if isinstance(notice, Frame):
+            self._see(notice)
+        elif isinstance(notice, Event):
+            self._hear(notice)
+        elif isinstance(notice, People):
+            self.others = [person for person in notice.people if person.id != self.hello.person]
+            self.follow_leader()
+        else:
+            self.status = notice
+            if self.board != self.camera.board:
+                self.go_home()
+
+    def follow_leader(self) -> None:
+        if not isinstance(self.camera.following, int):
+            return
+        leader = next((each for each in self.others if each.id == self.camera.following), None)
+        if not leader:
+            self.camera.following = None
+            self.say("The person you were following has left")
+        elif leader.view or self.board != PLANE:
+            self.camera.fit((leader.view or self.board).overlap(self.board))
+
+    def _see(self, frame: Frame) -> None:
+        last, self.frame = self.frame, frame
+        if not last or last.seq != frame.seq:
+            self.earlier_frame = last if last and last.generation + 1 == frame.generation else None
+        self.strokes = [stroke for stroke in self.strokes if not stroke.has_landed]
+        self.meter.add(frame, time.monotonic())
 
     def _hear(self, event: Event) -> None:
-        is_mine, takes_back = event.who == self.name, event.kind in ("undo", "redo")
+        is_mine, takes_back = event.who == self.hello.name, event.kind in ("undo", "redo")
         if event.entry is not None:
             self.undoing.learn(event.undo, event.redo, overtaken=takes_back and not is_mine)
+        self.loads += event.kind == "load"
         hint = ": R to redo" if event.kind == "undo" else ": U to undo" if event.entry else ""
-        if not (self.is_error or (is_mine and self.dialog)):
+        if not (self.is_error or (is_mine and (self.dialog or event.kind == "set"))):
             self.say(deed(event) + hint)
-
-    def resize(self, height: int, width: int) -> None:
-        if (height, width) != (self.viewport.height, self.viewport.width):
-            self.viewport = replace(self.viewport, height=height, width=width)
-            self.fit()
-
-    def pan(self, down: int, across: int) -> None:
-        self.viewport = self.viewport.panned(down, across).kept_on(self.board)
-
-    def fit(self) -> None:
-        """Show the whole board, or on the plane all the live cells."""
-        wanted = self.status.bounds or Region(0, 0, 1, 1) if self.board is PLANE else self.board
-        choices = [replace(self.viewport, style=style, scale=1) for style in self.looks.styles]
-        chosen = next((choice for choice in choices if choice.can_hold(wanted)), None)
-        if self.looks.style or not chosen:
-            chosen = replace(self.viewport, style=self.looks.style or HALF, scale=1)
-        while self.board is PLANE and not chosen.can_hold(wanted) and chosen.scale < 2**46:
-            chosen = replace(chosen, scale=2 * chosen.scale)
-        self.viewport = replace(chosen, top=0, left=0).kept_on(wanted)

@@ -1,14 +1,14 @@
 """The interface's link to the daemon. A command is sent once, or not at all."""
 
 import asyncio
-from collections.abc import Callable, Coroutine
-from contextlib import suppress
+from collections.abc import Coroutine
 from dataclasses import replace
-from typing import Any, TypeVar
+from typing import Any, Protocol, TypeVar
 
-from lifeclient.client import WINDOW, Client, join
+from lifeclient.client import Client, join
 from lifeclient.dialing import Address, Disconnected
 from lifeclient.errands import Errand
+from lifeclient.tui.chores import Chores
 from lifeclient.tui.model import Model
 from lifed.protocol import commands
 from lifed.protocol.errors import LifeError
@@ -17,38 +17,43 @@ from lifed.protocol.messages import CLOSE_DELETED, Result
 
 ResultT = TypeVar("ResultT", bound=Result)
 
-PATTERN_KEYS = "123"
 _FIRST_RETRY_SECONDS = 0.1
 _LONGEST_RETRY_SECONDS = 2
 _QUIT_SECONDS = 2
 
 
+class Terminal(Protocol):
+    def redraw(self) -> None: ...
+
+    def copy(self, text: str) -> None:
+        """To the system's clipboard."""
+
+    def quit(self) -> None: ...
+
+
 class Session:
-    def __init__(self, model: Model, address: Address, client: Client) -> None:
+    def __init__(self, model: Model, address: Address, client: Client, terminal: Terminal) -> None:
         self.model = model
-        self.redraw: Callable[[], None] = lambda: None
-        self.quit: Callable[[], None] = lambda: None
+        self.terminal = terminal
+        self.chores = Chores(model, terminal.redraw)
         self.one_at_a_time = asyncio.Lock()  # for a request that depends on the last one's reply
         self._address = address
         self._client = client
         self._tasks: set[asyncio.Task[None]] = set()
-        self._view_changed = asyncio.Event()
+        self._long_task: asyncio.Task[Any] | None = None
 
     async def run(self) -> None:
         """Keep the model up to date, reconnecting for as long as it takes."""
         while True:
-            client, keeper = self._client, asyncio.create_task(self._keep_watching())
-            try:
-                async for notice in client.notices():
-                    self.model.receive(notice)
-                    self.redraw()
-            except (Disconnected, LifeError) as error:
-                close_code = getattr(error, "close_code", None)
-            finally:
-                keeper.cancel()
+            client = self._client
+            async with asyncio.TaskGroup() as group:
+                chores = group.create_task(self.chores.run(client))
+                close_code = await self._listen(client)
+                chores.cancel()
             if self._client is client:  # else it was closed for another game
                 await self._recover(close_code)
             self.model.enter(self._client.hello)
+            self.terminal.redraw()
 
     async def switch(self, game: str) -> None:
         """The new connection opens first: a daemon may be waiting for its last client to leave."""
@@ -58,13 +63,10 @@ class Session:
         await left.close()
 
     async def close(self) -> None:
+        self.cancel_long_command()
         if self._tasks:  # such as a save, asked for just before quitting
             await asyncio.wait(self._tasks, timeout=_QUIT_SECONDS)
         await self._client.close()
-
-    def drawn(self) -> None:
-        """The view may have moved."""
-        self._view_changed.set()
 
     async def request(self, command: commands.Command[ResultT]) -> ResultT:
         if not self.model.connected:
@@ -73,6 +75,27 @@ class Session:
         if result.warnings:
             self.model.say("; ".join(result.warnings))
         return result
+
+    async def request_aside(self, command: commands.Command[ResultT], doing: str) -> ResultT:
+        """A long command gets a connection of its own, so that the view can move meanwhile."""
+
+        def report(done: int, total: int) -> None:
+            self.model.progress = f"{doing}: {done:,} of {total:,} ({100 * done // max(total, 1)}%)"
+            self.terminal.redraw()
+
+        if self._long_task:
+            raise LifeError("conflict", "another long command is under way: Escape cancels it")
+        self._long_task, self.model.progress = asyncio.current_task(), doing
+        self.terminal.redraw()
+        try:
+            async with await join(replace(self._address, name=self.model.hello.name)) as client:
+                return await client._request(command, report)
+        finally:
+            self._long_task = self.model.progress = None
+            self.terminal.redraw()
+
+    def cancel_long_command(self) -> bool:
+        return bool(self._long_task and self._long_task.cancel())
 
     async def run_errand(self, errand: Errand) -> Result:
         try:
@@ -92,7 +115,7 @@ class Session:
                 await work
             except (LifeError, Disconnected) as error:
                 self.model.say(error, is_error=True)
-            self.redraw()
+            self.terminal.redraw()
 
         task = asyncio.create_task(report())
         self._tasks.add(task)
@@ -103,6 +126,18 @@ class Session:
         if not task.cancelled():
             task.result()  # a bug reaches the loop's handler
 
+    async def _listen(self, client: Client) -> int | None:
+        """Until the connection closes; then its close code."""
+        try:
+            async for notice in client.notices():
+                self.model.receive(notice)
+                self.terminal.redraw()
+        except Disconnected as error:
+            return error.close_code
+        except LifeError as error:
+            self.model.say(error, is_error=True)
+        return None
+
     async def _recover(self, close_code: int | None) -> None:
         if close_code == CLOSE_DELETED:
             self.model.say(f"The game {self._address.game} was deleted")
@@ -110,7 +145,7 @@ class Session:
         self.model.connected = False
         pause = _FIRST_RETRY_SECONDS
         while True:
-            self.redraw()
+            self.terminal.redraw()
             await asyncio.sleep(pause)
             pause = min(2 * pause, _LONGEST_RETRY_SECONDS)
             try:
@@ -120,39 +155,3 @@ class Session:
                 self.model.say(error, is_error=True)
             except Disconnected:
                 pass
-
-    async def _keep_watching(self) -> None:
-        """One `watch` at a time, so that fast scrolling never queues them up."""
-        self.start(self._name_patterns())
-        watched = None
-        with suppress(Disconnected):
-            while True:
-                self.redraw()
-                while (wanted := self._watch_command()) == watched:
-                    self._view_changed.clear()
-                    await self._view_changed.wait()
-                try:
-                    await self.request(watched := wanted)
-                except LifeError as error:
-                    self.model.say(error, is_error=True)
-
-    def _watch_command(self) -> commands.Watch:
-        viewport = self.model.viewport
-        region = viewport.region
-        return commands.Watch(
-            top=region.top,
-            left=region.left,
-            rows=region.rows,
-            cols=region.cols,
-            scale=viewport.scale,
-            compress=True,
-            window=WINDOW,
-        )
-
-    async def _name_patterns(self) -> None:
-        for key in PATTERN_KEYS:
-            try:
-                found = await self._client.inspect(f"pattern{key}")
-                self.model.pattern_names[key] = found.name or f"pattern{key}"
-            except LifeError:
-                self.model.pattern_names[key] = f"pattern{key}"  # its key tells what is wrong

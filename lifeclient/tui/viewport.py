@@ -1,9 +1,10 @@
 """Which cells are on the screen, and where."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
-from lifeclient.tui.looks import HALF, Style
+from lifeclient.tui.looks import HALF, Style, Zoom
 from lifed.protocol.geometry import Cell, Region
 
 
@@ -15,6 +16,10 @@ class Viewport:
     scale: int = 1
     top: int = 0  # in glyphs from the origin
     left: int = 0
+
+    @property
+    def zoom(self) -> Zoom:
+        return self.style, self.scale
 
     @property
     def glyph(self) -> tuple[int, int]:
@@ -42,6 +47,11 @@ class Viewport:
             -(-region.right // cols) - self.left,
         )
 
+    def place_of(self, cell: Cell) -> tuple[int, int]:
+        """A cell's line and column on the screen."""
+        rows, cols = self.glyph
+        return cell[0] // rows - self.top, (cell[1] // cols - self.left) * self.style.width
+
     def cell_at(self, line: int, column: int) -> Cell:
         """The top left cell of the glyph at a place on the screen."""
         rows, cols = self.glyph
@@ -53,6 +63,35 @@ class Viewport:
 
     def panned(self, down: int, across: int) -> Self:
         return replace(self, top=self.top + down, left=self.left + across)
+
+    def centred_on(self, region: Region) -> Self:
+        glyphs = self.glyphs_of(region)
+        return self.panned(
+            glyphs.top - (self.height - glyphs.rows) // 2,
+            glyphs.left - (self.glyphs_across - glyphs.cols) // 2,
+        )
+
+    def showing(self, cell: Cell) -> Self:
+        """Moved just far enough for a cell to be in sight."""
+        glyph = self.glyphs_of(Region(*cell, 1, 1))
+        return self.panned(
+            min(glyph.top, 0) + max(glyph.bottom - self.height, 0),
+            min(glyph.left, 0) + max(glyph.right - self.glyphs_across, 0),
+        )
+
+    def zoomed(self, zoom: Zoom, about: Cell) -> Self:
+        """With the cell `about` where it was on the screen."""
+        line, column = self.place_of(about)
+        other = replace(self, style=zoom[0], scale=zoom[1])
+        glyph = other.glyphs_of(Region(*about, 1, 1))
+        return other.panned(glyph.top - line, glyph.left - column // other.style.width)
+
+    def fitted(self, region: Region, zooms: Sequence[Zoom]) -> Self:
+        """Centred on a region, at the first zoom that holds it, or else the last."""
+        choices = [replace(self, style=style, scale=scale) for style, scale in zooms]
+        return next((each for each in choices if each.can_hold(region)), choices[-1]).centred_on(
+            region
+        )
 
     def kept_on(self, board: Region) -> Self:
         """A board that fits is centred. A larger one scrolls until its edge shows."""

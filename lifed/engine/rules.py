@@ -55,6 +55,11 @@ class Rule:
         """B0: empty space comes alive."""
         return 0 in self.born
 
+    @property
+    def neighbourhood(self) -> int:
+        """The arrangement of all the neighbours that count."""
+        return _arrangement(_NEIGHBOURHOODS[self.name[-1].lower() if self.name[-1] in "VH" else ""])
+
 
 def _arrangement(directions: str) -> int:
     return sum(1 << COMPASS.index(direction) for direction in directions.split())

@@ -32,9 +32,12 @@ def clear(board: Board) -> Edit:
     return Edit(board.cleared(), "cleared the board", restart_at=0)
 
 
-def new(command: commands.New, defaults: Defaults) -> Edit:
+def new(present: Board, command: commands.New, defaults: Defaults) -> Edit:
     rule = None if command.rule is None else parse_rule(command.rule)
     board = defaults.board(command.rows, command.cols, command.edge, rule)
+    if command.keep:
+        stays = not board.is_bounded or board.extent.covers(present.bounds or board.extent)
+        board = filled(board, Pattern(present.cells(), anchored=stays))
     return Edit(board, f"started a new board, {shape_of(board)}", restart_at=0)
 
 
@@ -42,6 +45,11 @@ def set_cells(board: Board, command: commands.Set) -> Edit:
     patch = Patch(as_cells(command.cells), command.alive)
     summary = f"{'drew' if command.alive else 'erased'} {counted(len(patch.cells), 'cell')}"
     return Edit(patch.applied_to(board), summary, patch=patch)
+
+
+def erase(board: Board, command: commands.Erase) -> Edit:
+    patch = Patch(as_cells([]), erase=region_of(command, board) or board.extent)
+    return Edit(patch.applied_to(board), "erased a region", patch=patch)
 
 
 def change_rule(board: Board, command: commands.Rule) -> Edit:

@@ -153,9 +153,11 @@ class Game:
             case commands.Clear():
                 return edits.clear(board)
             case commands.New():
-                return edits.new(command, self._defaults)
+                return edits.new(board, command, self._defaults)
             case commands.Set():
                 return edits.set_cells(board, command)
+            case commands.Erase():
+                return edits.erase(board, command)
             case commands.Rule():
                 return edits.change_rule(board, command)
             case commands.Random():

@@ -110,6 +110,7 @@ class New(Command[Result], frozen=True, kw_only=True):
     cols: Annotated[Length | None, _help("the board's width")] = None
     edge: Annotated[Edge | None, _help("what happens at the rim")] = None
     rule: Annotated[Word | None, _help("such as B3/S23")] = None
+    keep: Annotated[bool, _help("bring the live cells along")] = False
 
 
 class Set(Command[Result], frozen=True):
@@ -167,6 +168,7 @@ class Watch(InView[Result], frozen=True, kw_only=True):
 
     fps: Annotated[float, Meta(ge=0.001, le=1000), _help("most frames a second (60)")] = 60
     compress: Annotated[bool, _help("have frames sent compressed")] = False
+    people: Annotated[bool, _help("also be told who is watching, and where")] = False
     window: Annotated[
         Annotated[int, Meta(ge=1, le=1000)] | None, _help("most frames unacknowledged")
     ] = None
@@ -263,6 +265,31 @@ class Delete(Command[Result], frozen=True):
     name: GameName
 
 
+class Erase(InRegion[Result], frozen=True):
+    """Kill the cells of a region, and go on."""
+
+
+class Explain(Command[messages.Explained], frozen=True):
+    """Say what happens to a cell next, and why."""
+
+    role = Role.VIEWER
+    positional = ("at",)
+    at: Position
+
+
+class Cursor(Command[Result], frozen=True):
+    """Show the others where you are pointing."""
+
+    role = Role.VIEWER
+    at: Annotated[Position | None, _help("the cell (nowhere)")] = None
+
+
+class Who(Command[messages.Present], frozen=True):
+    """List who is connected to this game."""
+
+    role = Role.VIEWER
+
+
 def name_of(kind: type[Command[Any]]) -> str:
     return str(kind.__struct_config__.tag)
 
@@ -276,5 +303,6 @@ _ALL: tuple[type[Command[Any]], ...] = (
     *(Status, Play, Stop, Cancel, Step, Speed, Clear, New, Set, Place, Inspect, Random),
     *(Load, Export, View, Watch, Unwatch, Ack, Rule, Patterns, Identify),
     *(Undo, Redo, Rewind, History, Restore, Fork, Games, Delete),
+    *(Erase, Explain, Cursor, Who),
 )
 COMMANDS = MappingProxyType({name_of(kind): kind for kind in _ALL})

@@ -55,6 +55,11 @@ class Region(Struct, frozen=True):
     def holds(self, cell: Cell) -> bool:
         return 0 <= cell[0] - self.top < self.rows and 0 <= cell[1] - self.left < self.cols
 
+    def nearest(self, cell: Cell) -> Cell:
+        return max(self.top, min(cell[0], self.bottom - 1)), max(
+            self.left, min(cell[1], self.right - 1)
+        )
+
     def covers(self, other: "Region") -> bool:
         return self.overlap(other) == other
 

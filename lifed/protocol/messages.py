@@ -133,6 +133,26 @@ class Games(Result, frozen=True, kw_only=True):
     games: list[GameListing]
 
 
+class Explained(Result, frozen=True, kw_only=True):
+    at: Cell
+    alive: bool
+    neighbours: int
+    lives: bool  # in the next generation
+    reason: str
+
+
+class Person(Struct, frozen=True):
+    id: int
+    name: str
+    role: Role
+    cursor: Cell | None
+    view: Region | None
+
+
+class Present(Result, frozen=True, kw_only=True):
+    people: list[Person]
+
+
 class Exported(Result, frozen=True, kw_only=True):
     text: str
 
@@ -153,6 +173,7 @@ class Hello(Message, frozen=True):
     game: str
     role: Role
     name: str
+    person: int
     status: Status
 
 
@@ -198,10 +219,17 @@ class Event(Message, frozen=True, omit_defaults=True):
     entry: int | None = None  # an edit's place in history; then `undo` and `redo` are as in `Reach`
     undo: int | None = None
     redo: int | None = None
+    period: int | None = None  # of a game that has settled
+
+
+class People(Message, frozen=True):
+    """Who is watching, and where."""
+
+    people: list[Person]
 
 
 class StatusChange(Status, frozen=True, tag_field="type", tag="status"):
     """A `Status` that comes unasked."""
 
 
-Notice = Frame | Event | StatusChange
+Notice = Frame | Event | StatusChange | People

@@ -36,6 +36,10 @@ class Parser(argparse.ArgumentParser):
     def print_help(self, file: object = None) -> NoReturn:
         raise HelpWanted(self.format_help())
 
+    @property
+    def flags(self) -> list[str]:
+        return [flag for action in self._actions for flag in action.option_strings]
+
     def add_setting(self, flag: str, **details: Any) -> None:
         """Add an option that can also come from a variable, as `LIFED_ROWS` for `--rows`."""
         variable = f"{self.prog.split()[0]}{flag[1:]}".replace("-", "_").upper()

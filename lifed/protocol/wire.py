@@ -15,6 +15,7 @@ from lifed.protocol.messages import (
     Frame,
     Hello,
     Message,
+    People,
     Progress,
     Reply,
     RequestId,
@@ -25,7 +26,7 @@ from lifed.protocol.text import plain, quoted
 _MESSAGES: Mapping[object, type[Message | StatusChange]] = MappingProxyType(
     {
         kind.__struct_config__.tag: kind
-        for kind in (Hello, Reply, Error, Progress, Frame, Event, StatusChange)
+        for kind in (Hello, Reply, Error, Progress, Frame, Event, StatusChange, People)
     }
 )
 _FIELDS = msgspec.json.Decoder(dict[str, msgspec.Raw])

@@ -18,11 +18,12 @@ from websockets.exceptions import ConnectionClosed
 from lifed.game import queries
 from lifed.protocol import commands
 from lifed.protocol.errors import LifeError
-from lifed.protocol.messages import PROTOCOL_VERSION, Error, Hello, Progress, Reply, Result, Role
+from lifed.protocol.messages import PROTOCOL_VERSION, Error, Hello, Progress, Reply, Result
 from lifed.protocol.wire import Request, decode_request
+from lifed.server.crowd import Member
 from lifed.server.frames import Channel, Viewer
-from lifed.server.peer import Peer, packet_of
-from lifed.server.requests import Call, Sender, Services, perform
+from lifed.server.peer import packet_of
+from lifed.server.requests import Call, Services, perform
 from lifed.server.room import Room
 
 log = logging.getLogger(__name__)
@@ -40,8 +41,8 @@ class _Pending:
 
 
 class Connection:
-    def __init__(self, peer: Peer, room: Room, sender: Sender, services: Services) -> None:
-        self._peer = peer
+    def __init__(self, room: Room, sender: Member, services: Services) -> None:
+        self._peer = sender.peer
         self._room = room
         self._sender = sender
         self._services = services
@@ -50,10 +51,16 @@ class Connection:
         self._viewer: Viewer | None = None
 
     async def run(self) -> None:
-        self._room.peers.add(self._peer)
         status = await self._room.status()
         await self._send(
-            Hello(PROTOCOL_VERSION, self._room.name, Role.HOST, self._sender.name, status)
+            Hello(
+                PROTOCOL_VERSION,
+                self._room.name,
+                self._sender.role,
+                self._sender.name,
+                self._sender.id,
+                status,
+            )
         )
         try:
             with suppress(ConnectionClosed):
@@ -63,11 +70,9 @@ class Connection:
             # What arrived whole is still carried out, but nobody is left to want a long command.
             for pending in self._pending:
                 pending.cancelled = True
-            self._room.peers.remove(self._peer)
             if self._server:
                 await self._server
             self._unwatch()
-            self._room.set_watching(self._peer, False)
 
     async def _receive(self, text: str | bytes) -> None:
         if len(text) > _LARGE_REQUEST_CHARACTERS:
@@ -114,7 +119,7 @@ class Connection:
     async def _perform(self, pending: _Pending, request: Request) -> Result:
         if isinstance(request.command, commands.Unwatch):
             self._unwatch()
-            self._room.set_watching(self._peer, False)
+            self._room.crowd.stop_watching(self._sender)
         report = partial(self._report, pending)
         return await perform(
             Call(
@@ -141,7 +146,7 @@ class Connection:
         )
         self._unwatch()
         await self._send(Reply(request.id, result))
-        room.set_watching(self._peer, True)
+        room.crowd.watch(self._sender, view.region, command.people)
         channel = Channel(view, command.fps, command.compress)
         self._viewer = await room.studio.add(self._peer, channel, command.window)
 

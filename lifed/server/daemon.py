@@ -17,13 +17,15 @@ from websockets.http11 import Request, Response
 from lifed.formats.library import Library
 from lifed.protocol.errors import LifeError
 from lifed.protocol.limits import GAME_NAME, MAIN_GAME, MAX_MESSAGE_BYTES
-from lifed.protocol.messages import Error
+from lifed.protocol.messages import Error, Role
 from lifed.protocol.text import plain
 from lifed.server.connection import Connection
+from lifed.server.crowd import Member
 from lifed.server.lobby import Lobby
 from lifed.server.origins import Origins
 from lifed.server.peer import CLOSING_SECONDS, Peer, packet_of
-from lifed.server.requests import Sender, Services
+from lifed.server.requests import Services
+from lifed.server.room import Room
 from lifed.server.settings import Settings
 from lifed.server.workers import Workers
 from lifed.store.folder import Folder
@@ -123,11 +125,15 @@ class _Daemon:
         assert isinstance(peer, Peer) and peer.request
         path, _, query = peer.request.path.partition("?")
         name = plain(parse_qs(query).get("name", [""])[0]).strip()[:_LONGEST_NAME]
+        game = _game_at(path) or MAIN_GAME
+
+        def join(room: Room) -> Member:
+            return room.crowd.join(peer, name, Role.HOST, f"{peer.remote_address[0]} {name}")
+
         self._peers.add(peer)
         try:
-            async with self._lobby.visit(_game_at(path) or MAIN_GAME) as room:
-                sender = Sender(name or room.guest_name(), f"{peer.remote_address[0]} {name}")
-                await Connection(peer, room, sender, self._services).run()
+            async with self._lobby.visit(game, join) as (room, member):
+                await Connection(room, member, self._services).run()
         except LifeError as error:
             peer.push(packet_of(Error(None, error.code, error.message)))
             await peer.dismiss(CloseCode.INTERNAL_ERROR, "the game cannot be opened")

@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import time
-from collections.abc import AsyncIterator, Coroutine
+from collections.abc import AsyncIterator, Callable, Coroutine
 from contextlib import asynccontextmanager, suppress
 from typing import Any
 from weakref import WeakValueDictionary
@@ -13,6 +13,7 @@ from lifed.protocol import commands
 from lifed.protocol.errors import LifeError
 from lifed.protocol.limits import MAIN_GAME
 from lifed.protocol.messages import CLOSE_DELETED, GameListing
+from lifed.server.crowd import Member
 from lifed.server.room import Room
 from lifed.server.settings import Settings
 from lifed.server.workers import Workers
@@ -49,14 +50,16 @@ class Lobby:
         await asyncio.gather(*map(self._close, list(self._rooms.values())))
 
     @asynccontextmanager
-    async def visit(self, name: str) -> AsyncIterator[Room]:
+    async def visit(
+        self, name: str, join: Callable[[Room], Member]
+    ) -> AsyncIterator[tuple[Room, Member]]:
         async with self._door(name):
             room = self._rooms.get(name) or await self._open(name)
-            room.visitors += 1
+            member = join(room)
         try:
-            yield room
+            yield room, member
         finally:
-            room.visitors -= 1
+            room.crowd.leave(member)
             self._left(room)
 
     async def games(self) -> list[GameListing]:
@@ -85,8 +88,8 @@ class Lobby:
                 await self._workers.files.run(lambda: self._folder.delete(name))
             finally:
                 # Not awaited: whoever asked may be among them, and is owed a reply first.
-                for peer in room.peers if room else ():
-                    self._chore(peer.dismiss(CLOSE_DELETED, "the game was deleted"))
+                for member in room.crowd.members.values() if room else ():
+                    self._chore(member.peer.dismiss(CLOSE_DELETED, "the game was deleted"))
 
     def _exists(self, name: str) -> bool:
         return name in self._rooms or self._folder.holds(name)
@@ -134,7 +137,7 @@ class Lobby:
         return head and GameListing(name, head.moment.generation, head.population, head.running, 0)
 
     def _left(self, room: Room) -> None:
-        if room.visitors or room.name == MAIN_GAME or self._rooms.get(room.name) is not room:
+        if room.crowd.members or room.name == MAIN_GAME or self._rooms.get(room.name) is not room:
             return
         if timer := self._timers.get(room.name):
             timer.cancel()
@@ -146,7 +149,7 @@ class Lobby:
     async def _retire(self, room: Room) -> None:
         self._timers.pop(room.name, None)
         async with self._door(room.name):
-            if not room.visitors and self._rooms.get(room.name) is room:
+            if not room.crowd.members and self._rooms.get(room.name) is room:
                 with suppress(LifeError):
                     await room.writer.submit(Order(commands.Stop()))
                 await self._close(room)

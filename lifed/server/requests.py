@@ -9,11 +9,13 @@ from msgspec.structs import asdict
 
 from lifed.formats.library import Library
 from lifed.game import queries
+from lifed.game.explaining import explain
 from lifed.game.game import Order
 from lifed.game.identifying import identify
 from lifed.protocol import commands
 from lifed.protocol.errors import LifeError
-from lifed.protocol.messages import Games, Result
+from lifed.protocol.messages import Games, Present, Result
+from lifed.server.crowd import Member
 from lifed.server.lobby import Lobby
 from lifed.server.room import Room
 from lifed.server.workers import SLICE_SECONDS, Lane
@@ -29,18 +31,12 @@ class Services:
     files: Lane
 
 
-@dataclass(frozen=True)
-class Sender:
-    name: str
-    identity: str  # for knowing the maker of a fork again
-
-
 @dataclass
 class Call:
     """A request under way."""
 
     command: commands.Command[Any]
-    sender: Sender
+    sender: Member
     room: Room
     stops: int  # the room's count when it arrived
     report: OnProgress
@@ -81,6 +77,14 @@ async def perform(call: Call, services: Services) -> Result:
             result = await room.result()
             await lobby.delete(command.name)
             return result
+        case commands.Explain():
+            return await room.reader.run(lambda: explain(state, command.at))
+        case commands.Cursor():
+            room.crowd.point(call.sender, command.at)
+            return await room.result()
+        case commands.Who():
+            people = [member.person for member in room.crowd.members.values()]
+            return Present(**asdict(await room.result()), people=people)
         case commands.Cancel() | commands.Unwatch():
             return await room.result()  # the connection has seen to these
     order = Order(

@@ -17,6 +17,7 @@ from typing import TypeVar
 from msgspec.structs import replace
 
 from lifed.game.game import Game, Order, Outcome, Work
+from lifed.game.settling import Settling
 from lifed.game.state import State
 from lifed.protocol.errors import LifeError
 from lifed.protocol.messages import Event, Result
@@ -62,6 +63,7 @@ class Writer:
         self._jobs: deque[_Job] = deque()
         self._stirred = asyncio.Event()
         self._schedule: Schedule | None = None
+        self._settling = Settling(game.state)
         self._saved_at = time.monotonic()
         self._cannot_save = False
         self._closing = False
@@ -157,9 +159,12 @@ class Writer:
             self._publish(self._game.state, events)
 
     def _advance(self, schedule: Schedule, tried: int) -> list[Event]:
-        events = []
+        events: list[Event] = []
+        if self._settling.entry is not self._game.state.past.last:
+            self._settling = Settling(self._game.state)
         try:
             schedule.record(tried, *self._game.advance(tried))
+            events += filter(None, [self._settling.observe(self._game.state)])
         except Exception as error:
             log.error("a game halted: %s", error, exc_info=not isinstance(error, LifeError))
             self._game.state = replace(self._game.state, running=False)

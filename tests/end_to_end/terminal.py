@@ -20,7 +20,7 @@ _CONTROLLING = "import fcntl, termios; fcntl.ioctl(0, termios.TIOCSCTTY, 0)"
 
 class Terminal:
     def __init__(self, words, cwd, size=(24, 80), default_url=None, **variables):
-        self._master, self._slave = pty.openpty()
+        self.master, self._slave = pty.openpty()
         self._modes = termios.tcgetattr(self._slave)
         self.screen = pyte.Screen(80, 24)
         self._stream = pyte.ByteStream(self.screen)
@@ -40,16 +40,29 @@ class Terminal:
 
     def resize(self, lines, columns):
         self.screen.resize(lines, columns)
-        fcntl.ioctl(self._master, termios.TIOCSWINSZ, struct.pack("HHHH", lines, columns, 0, 0))
+        fcntl.ioctl(self.master, termios.TIOCSWINSZ, struct.pack("HHHH", lines, columns, 0, 0))
 
     def type(self, keys):
-        os.write(self._master, keys.encode())
+        os.write(self.master, keys.encode())
+
+    def drag(self, *places, button=0, release=True):
+        """Places are (line, column). Buttons: 0 left, 1 middle, 2 right, 16 Ctrl-left, 64 wheel."""
+        events = [(button + 32 * bool(number), place, "M") for number, place in enumerate(places)]
+        for code, (line, column), end in events + [(button, places[-1], "m")] * release:
+            self.type(f"\x1b[<{code};{column + 1};{line + 1}{end}")
+
+    def paste(self, text):
+        self.type(f"\x1b[200~{text}\x1b[201~")
+
+    def escape(self, gone):
+        self.type(ESCAPE)
+        self.hides(gone)
 
     def read(self):
         for _ in range(50):
-            if not select.select([self._master], [], [], 0)[0]:
+            if not select.select([self.master], [], [], 0)[0]:
                 break
-            data = os.read(self._master, 65536)
+            data = os.read(self.master, 65536)
             self.output += data
             self._stream.feed(data)
 
@@ -93,5 +106,5 @@ class Terminal:
     def close(self):
         self.process.kill()
         self.process.wait(PATIENCE)
-        os.close(self._master)
+        os.close(self.master)
         os.close(self._slave)

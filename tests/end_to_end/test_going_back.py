@@ -9,7 +9,7 @@ def test_a_clear_is_announced_and_two_people_undo_it_once(open_terminal, game):
     first.shows("2 viewers")
     game.clear()
     for terminal in (first, second):
-        terminal.shows("guest-1 cleared the board at generation 12: U to undo")
+        terminal.shows("guest-1 cleared the board at generation 12: U to undo", "population 0")
     first.type("u")
     second.shows_cells(moved(GLIDER, 3, 3))
     second.type("u")

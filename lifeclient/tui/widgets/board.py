@@ -3,6 +3,7 @@
 It writes straight to prompt_toolkit's screen: a fragment a cell would take three times as long.
 """
 
+from collections import defaultdict
 from collections.abc import Callable
 from functools import cache
 from itertools import chain, count
@@ -10,20 +11,33 @@ from itertools import chain, count
 from prompt_toolkit.layout import Container, Dimension
 from prompt_toolkit.layout.mouse_handlers import MouseHandlers
 from prompt_toolkit.layout.screen import Char, Screen, WritePosition
+from prompt_toolkit.mouse_events import MouseButton, MouseEvent, MouseEventType, MouseModifier
+from prompt_toolkit.utils import get_cwidth
 
-from lifeclient.tui import canvas
+from lifeclient.tui.actions.mouse import Mouse, Tool
+from lifeclient.tui.canvas import painted
+from lifeclient.tui.glyphs import Key, colour_of_person, glyph
 from lifeclient.tui.looks import Looks, Style
 from lifeclient.tui.model import Model
 
 
 @cache
-def _chars(style: Style, looks: Looks) -> Callable[[canvas.Key], tuple[Char, ...]]:
-    return cache(lambda key: (Char(*canvas.glyph(key, style, looks)),) * style.width)
+def _chars(style: Style, looks: Looks) -> Callable[[Key], tuple[Char, ...]]:
+    return cache(lambda key: (Char(*glyph(key, style, looks)),) * style.width)
+
+
+def _tool(event: MouseEvent) -> Tool:
+    if event.button is MouseButton.MIDDLE or MouseModifier.ALT in event.modifiers:
+        return Tool.PAN
+    if event.button is MouseButton.RIGHT:
+        return Tool.ERASE
+    return Tool.SELECT if event.modifiers else Tool.DRAW
 
 
 class BoardWidget(Container):
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: Model, mouse: Mouse) -> None:
         self._model = model
+        self._mouse = mouse
 
     def reset(self) -> None:
         pass
@@ -50,17 +64,45 @@ class BoardWidget(Container):
         if write_position.height < 1 or write_position.width < 1:
             return
         model = self._model
-        model.resize(write_position.height, write_position.width)
-        viewport = model.viewport
-        chars = _chars(viewport.style, model.looks)
-        rows = canvas.squares(model.frame, viewport)
-        for line, keys in enumerate(canvas.keys(rows, viewport.style)):
+        model.camera.resize(write_position.height, write_position.width)
+        style = model.camera.viewport.style
+        chars = _chars(style, model.looks)
+        for line, keys in enumerate(painted(model).keys(style)):
             screen.data_buffer[line].update(zip(count(), chain.from_iterable(map(chars, keys))))
+            mouse_handlers.mouse_handlers[line] = defaultdict(lambda: self._handle_mouse)
         self._draw_edge(screen)
+        self._draw_people(screen)
+
+    def _handle_mouse(self, event: MouseEvent) -> object:
+        place = event.position.y, event.position.x
+        match event.event_type:
+            case MouseEventType.MOUSE_DOWN:
+                self._mouse.press(place, _tool(event))
+            case MouseEventType.MOUSE_UP:
+                self._mouse.release()
+            case MouseEventType.MOUSE_MOVE if event.button is not MouseButton.NONE:
+                self._mouse.drag(place)
+            case MouseEventType.MOUSE_MOVE:
+                return None if self._mouse.hover(place) else NotImplemented  # which saves a redraw
+            case wheel:
+                self._mouse.wheel(place, -1 if wheel is MouseEventType.SCROLL_UP else 1)
+        return None
+
+    def _draw_people(self, screen: Screen) -> None:
+        """Each one's cursor is their initial, in their colour."""
+        viewport = self._model.camera.viewport
+        for person in self._model.others:
+            if person.cursor and viewport.region.holds(person.cursor):
+                line, column = viewport.place_of(person.cursor)
+                initial = self._model.looks.shown(person.name[:1])
+                screen.data_buffer[line][column] = Char(
+                    initial if get_cwidth(initial) == 1 else "*",
+                    f"bold reverse fg:{colour_of_person(person.id)}",
+                )
 
     def _draw_edge(self, screen: Screen) -> None:
         """A box around the board, and nothing beyond it."""
-        viewport = self._model.viewport
+        viewport = self._model.camera.viewport
         board = viewport.glyphs_of(self._model.board)
         above, below = board.top - 1, board.bottom
         left, right = board.left * viewport.style.width - 1, board.right * viewport.style.width

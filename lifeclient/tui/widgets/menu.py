@@ -3,24 +3,43 @@
 from prompt_toolkit.application import get_app
 from prompt_toolkit.formatted_text import StyleAndTextTuples
 from prompt_toolkit.layout import FormattedTextControl, Window
+from prompt_toolkit.utils import get_cwidth
 
-from lifeclient.tui.menu import MENU
+from lifeclient.tui.actions.menu import MENU
 from lifeclient.tui.model import Model
-from lifeclient.tui.past import PAST
-from lifed.protocol.text import plain
 
-_LONGEST_NAME = 22  # three of them fit 80 columns
+_NAME_COLUMNS = 22  # three names fit a line of 80
+_IF_THERE_IS_ROOM = (
+    ("u", "Undo"),
+    ("n", "Next"),
+    ("o", "Library"),
+    ("z", "Soup"),
+    ("f", "Fit"),
+    ("h", "History"),
+)
+
+
+def _pattern_name(model: Model, key: str) -> str:
+    name = model.looks.shown(getattr(model.patterns.get(key), "name", None) or key)[:_NAME_COLUMNS]
+    while get_cwidth(name) > _NAME_COLUMNS:
+        name = name[:-1]
+    return name
 
 
 def menu_text(model: Model, width: int) -> StyleAndTextTuples:
+    keys = [(action.keys[0], action.help.partition(":")[0]) for action in MENU]
+    items = [
+        *((key, label) for key, label in keys if not key.isdigit()),
+        ("?", "Help"),
+        *((key, _pattern_name(model, f"pattern{key}")) for key, _ in keys if key.isdigit()),
+    ]
     fragments: StyleAndTextTuples = []
     used = 0
-    for action in (*MENU, *PAST[:1]):
-        key = action.keys[0]
-        label = action.label or plain(model.pattern_names.get(key, f"pattern{key}"))[:_LONGEST_NAME]
-        length = len(key) + len(label) + 3
-        # The patterns start a line of their own, unless everything fits on one.
-        if used and (used + length - 1 > width or (key == "1" and width < 2 * used)):
+    for rank, (key, label) in enumerate([*items, *_IF_THERE_IS_ROOM]):
+        length = get_cwidth(label) + 4
+        if used and used + length - 1 > width:
+            if rank >= len(items):
+                break
             fragments.append(("", "\n"))
             used = 0
         fragments += [("class:key", f" {key.upper()}"), ("", f" {label} ")]

@@ -9,12 +9,15 @@ from prompt_toolkit.layout import (
     HSplit,
     UIContent,
     UIControl,
+    VSplit,
     Window,
 )
+from prompt_toolkit.mouse_events import MouseEvent, MouseEventType
 
 from lifeclient.tui.dialogs import Picker
 from lifeclient.tui.model import Model
 from lifeclient.tui.widgets.heading import heading
+from lifeclient.tui.widgets.preview import preview_pane
 
 
 class _Choices(UIControl):
@@ -30,14 +33,26 @@ class _Choices(UIControl):
             if not matches:
                 return [("class:faint", " ..." if picker.choices is None else " Nothing here")]
             text = self._model.looks.shown(f" {matches[number].text}").ljust(width)
-            return [("reverse" if number == picker.index else "", text)]
+            return [(matches[number].style + " reverse" * (number == picker.index), text)]
 
         return UIContent(line, max(1, len(matches)), Point(0, picker.index), show_cursor=False)
+
+    def mouse_handler(self, event: MouseEvent) -> None:
+        if isinstance(picker := self._model.dialog, Picker):
+            moves = {MouseEventType.SCROLL_UP: -3, MouseEventType.SCROLL_DOWN: 3}
+            moves[MouseEventType.MOUSE_DOWN] = event.position.y - picker.index
+            picker.move(moves.get(event.event_type, 0))
 
 
 def picker_pane(model: Model) -> Container:
     title = heading(model, lambda: model.dialog.title if isinstance(model.dialog, Picker) else "")
     return ConditionalContainer(
-        HSplit([title, Window(_Choices(model))], window_too_small=Window()),
+        HSplit(
+            [
+                title,
+                VSplit([Window(_Choices(model)), preview_pane(model)], window_too_small=Window()),
+            ],
+            window_too_small=Window(),
+        ),
         Condition(lambda: isinstance(model.dialog, Picker)),
     )

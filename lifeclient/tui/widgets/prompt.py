@@ -1,8 +1,7 @@
-"""The bottom line: a question being asked, or else the latest message."""
+"""The bottom line: a question being asked, the latest message, or what is under the cursor."""
 
 from prompt_toolkit.application import get_app
 from prompt_toolkit.buffer import Buffer
-from prompt_toolkit.completion import Completer, DynamicCompleter, PathCompleter
 from prompt_toolkit.filters import Condition
 from prompt_toolkit.formatted_text import StyleAndTextTuples
 from prompt_toolkit.layout import (
@@ -10,58 +9,90 @@ from prompt_toolkit.layout import (
     ConditionalContainer,
     Container,
     FormattedTextControl,
+    VSplit,
     Window,
 )
 from prompt_toolkit.layout.processors import BeforeInput
 
-from lifeclient.tui.dialogs import Completing, Picker, Prompt
+from lifeclient.reports import explanation
+from lifeclient.tui.completion import PromptCompleter
+from lifeclient.tui.dialogs import Picker
+from lifeclient.tui.glyphs import colour_of_person
 from lifeclient.tui.model import Model
-from lifed.protocol.text import plain
 
 
 def input_buffer(model: Model) -> Buffer:
-    files = PathCompleter(expanduser=True, file_filter=lambda name: plain(name) == name)
-
-    def completer() -> Completer | None:
-        if isinstance(model.dialog, Prompt) and model.dialog.completing is Completing.FILES:
-            return files
-        return None
-
     def typed(buffer: Buffer) -> None:
         if isinstance(model.dialog, Picker):
             model.dialog.search(buffer.text)
 
-    return Buffer(completer=DynamicCompleter(completer), multiline=False, on_text_changed=typed)
+    return Buffer(completer=PromptCompleter(model), multiline=False, on_text_changed=typed)
 
 
-def _message_style(model: Model) -> str:
-    return "class:error" if model.is_error else ""
+def _message(model: Model) -> StyleAndTextTuples:
+    return [("class:error" if model.is_error else "", model.looks.shown(f" {model.message}"))]
+
+
+def _place(model: Model) -> str:
+    return f" {model.cursor[0]},{model.cursor[1]} " if model.cursor else ""
 
 
 def _needs_more_room(model: Model) -> bool:
-    return bool(model.dialog) or len(model.message) + 2 > get_app().output.get_size().columns
+    length = len(_place(model)) + len(model.message) + 2
+    return bool(model.dialog or model.progress) or length > get_app().output.get_size().columns
 
 
-def prompt_line(model: Model, buffer: Buffer) -> Window:
-    def lead() -> StyleAndTextTuples:
-        if model.dialog:
-            return [("bold", f" {plain(model.dialog.label)} ")]
-        return [] if _needs_more_room(model) else [(_message_style(model), f" {model.message}")]
+def _hint(model: Model) -> str:
+    following = model.camera.following
+    leader = next((each.name for each in model.others if each.id == following), "the pattern")
+    if model.ghost:
+        return "Arrows move it, R rotates, F flips, Enter lands it, Escape drops it"
+    if region := model.selection:
+        return f"{region.rows}x{region.cols}: Y copy, X cut, E erase, Z soup, D describe, Escape"
+    if following is not None:
+        return f"Following {leader}: move the view to stop"
+    if model.explanation and model.explanation.at == model.cursor:
+        return explanation(model.explanation)
+    return ""
 
-    return Window(
-        BufferControl(buffer, input_processors=[BeforeInput(lead)]),
-        height=1,
-        always_hide_cursor=Condition(lambda: not model.dialog),
+
+def bottom_line(model: Model) -> StyleAndTextTuples:
+    shown = model.looks.shown
+    if model.dialog:
+        return [("bold", shown(f" {model.dialog.label} "))]
+    if model.progress:
+        return [("", shown(f" {model.progress}  Escape cancels"))]
+    place: StyleAndTextTuples = [("bold", _place(model))]
+    if model.message and not _needs_more_room(model):
+        return place + _message(model)
+    if model.cursor or _hint(model) or not model.others:
+        return [*place, ("", shown(f" {_hint(model)}"))]
+    names = [
+        (f"bold fg:{colour_of_person(each.id)}", shown(f"  {each.name}")) for each in model.others
+    ]
+    return [("class:faint", " Also here:"), *names]
+
+
+def prompt_line(model: Model, buffer: Buffer) -> tuple[Container, Window]:
+    """The line, and the window in it that takes what is typed."""
+    is_asking = Condition(lambda: bool(model.dialog))
+    lead = BeforeInput(lambda: bottom_line(model) if model.dialog else "")
+    field = Window(
+        BufferControl(buffer, input_processors=[lead]), height=1, always_hide_cursor=~is_asking
     )
+    telling = Window(
+        FormattedTextControl(lambda: bottom_line(model)), height=1, dont_extend_width=True
+    )
+    return VSplit(
+        [ConditionalContainer(telling, ~is_asking), field], window_too_small=Window()
+    ), field
 
 
 def long_message(model: Model) -> Container:
     """A message that the bottom line has no room for; it lies over the foot of the board."""
     return ConditionalContainer(
         Window(
-            FormattedTextControl(lambda: [(_message_style(model), f" {model.message}")]),
-            wrap_lines=True,
-            dont_extend_height=True,
+            FormattedTextControl(lambda: _message(model)), wrap_lines=True, dont_extend_height=True
         ),
         Condition(lambda: bool(model.message) and _needs_more_room(model)),
     )

@@ -1,25 +1,47 @@
-"""The status bar."""
+"""The status bar. What matters least comes last, and is dropped first."""
 
+from prompt_toolkit.application import get_app
 from prompt_toolkit.layout import FormattedTextControl, Window
 
 from lifeclient.tui.model import Model
-from lifed.protocol.text import counted, plain
+from lifed.protocol.limits import MAIN_GAME
+from lifed.protocol.text import counted
 
 
-def status_text(model: Model) -> str:
-    now, status = model.frame or model.status, model.status
-    state = "running" if now.running else "stopped"
+def _number(value: float) -> str:
+    return f"{value:,.0f}" if value < 1e15 else f"{value:.4e}"
+
+
+def _state(model: Model) -> str:
+    if not model.connected:
+        return "reconnecting"
+    if not (model.frame or model.status).running:
+        return "stopped"
+    rate = model.meter.rate
+    return f"running {f'{rate:.2g}' if rate < 9.95 else _number(rate)}/s" if rate else "running"
+
+
+def status_text(model: Model, width: int) -> str:
+    now, status, scale = model.frame or model.status, model.status, model.camera.viewport.scale
     parts = [
-        f"generation {now.generation:,}",
-        f"population {now.population:,}",
-        state if model.connected else "reconnecting",
+        f"generation {_number(now.generation)}",
+        f"population {_number(now.population)}",
+        _state(model),
         counted(status.viewers, "viewer"),
+        model.hello.game if model.hello.game != MAIN_GAME else "",
+        f"1:{_number(scale)}" if scale > 1 else "",
+        model.meter.sparkline("▁▂▃▄▅▆▇" if model.looks.unicode else "_.-=^"),
         f"{status.rows}x{status.cols} {status.edge}" if status.rows else status.edge,
         status.rule,
-        model.game,
+        f"speed {status.rate}",
     ]
-    return plain(" " + "  ".join(parts))
+    text = ""
+    for rank, part in enumerate(parts):
+        if part and (rank < 4 or len(text) + len(part) + 1 <= width):
+            text += f" {part} "
+    return model.looks.shown(text)
 
 
 def status_bar(model: Model) -> Window:
-    return Window(FormattedTextControl(lambda: status_text(model)), height=1, style="reverse")
+    control = FormattedTextControl(lambda: status_text(model, get_app().output.get_size().columns))
+    return Window(control, height=1, style="reverse")

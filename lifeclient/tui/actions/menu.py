@@ -1,29 +1,30 @@
 """What the menu's keys do."""
 
 import os
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple
 
 from lifeclient import errands
 from lifeclient.arguments import pairs_in
+from lifeclient.tui.actions import Action, sends
 from lifeclient.tui.dialogs import Completing, Prompt, Question
-from lifeclient.tui.session import PATTERN_KEYS, Session
+from lifeclient.tui.session import Session
 from lifed.protocol import commands
 from lifed.protocol.errors import LifeError
 from lifed.protocol.files import user_path
+from lifed.protocol.geometry import Region
+from lifed.protocol.messages import Inspected
 from lifed.protocol.text import counted
 
 
-class Action(NamedTuple):
-    keys: tuple[str, ...]  # letters work in either case
-    label: str
-    run: Callable[[Session], None]
+def add_pattern(session: Session, key: str, replace: bool = False) -> None:
+    async def place() -> None:
+        at = (await session.request(commands.Place(key, replace=replace))).at
+        found = session.model.patterns.get(key)
+        size = (found.rows, found.cols) if isinstance(found, Inspected) else (1, 1)
+        session.model.camera.reveal(Region(*at, *size))
 
-
-def sends(command: commands.Command[Any]) -> Callable[[Session], None]:
-    return partial(Session.send, command=command)
+    session.start(place())
 
 
 def custom(session: Session) -> None:
@@ -58,8 +59,6 @@ def load(session: Session) -> None:
                 label = "Load it on the unbounded plane instead? (y/n)"
                 session.model.dialog = Question(label, lambda: session.start(read(path, True)))
             raise
-        session.model.receive(await session.request(commands.Status()))
-        session.model.fit()
         _report(
             session, f"Loaded {counted(result.population, 'cell')} from {path}", result.warnings
         )
@@ -74,13 +73,24 @@ def _report(session: Session, message: str, warnings: tuple[str, ...]) -> None:
 
 
 MENU = (
-    Action(("i",), "Initial", sends(commands.Place("u", replace=True))),
+    Action(
+        ("i",), "Initial: a clear board with the U", partial(add_pattern, key="u", replace=True)
+    ),
     Action(("p",), "Play", sends(commands.Play())),
     Action(("s",), "Stop", sends(commands.Stop())),
     Action(("c",), "Clear", sends(commands.Clear())),
-    Action(("t",), "Custom", custom),
-    Action(("a",), "Save", save),
-    Action(("l",), "Load", load),
-    Action(("q",), "Quit", lambda session: session.quit()),
-    *(Action((key,), "", sends(commands.Place(f"pattern{key}"))) for key in PATTERN_KEYS),
+    Action(("t",), "Custom: type rows and columns", custom),
+    Action(("a",), "Save: as .rle, .cells, .mc or .lif, or else a list", save),
+    Action(("l",), "Load: any pattern file", load),
+    Action(
+        ("q",), "Quit: the game goes on for the others", lambda session: session.terminal.quit()
+    ),
+    *(
+        Action(
+            (key,),
+            f"Add pattern{key}.txt at a random place",
+            partial(add_pattern, key=f"pattern{key}"),
+        )
+        for key in "123"
+    ),
 )

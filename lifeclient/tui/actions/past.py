@@ -3,8 +3,8 @@
 from functools import partial
 
 from lifeclient.reports import entry_line, game_line
+from lifeclient.tui.actions import Action, sends
 from lifeclient.tui.dialogs import Choice, Picker, Prompt, Question
-from lifeclient.tui.menu import Action, sends
 from lifeclient.tui.session import Session
 from lifed.protocol import commands
 from lifed.protocol.errors import LifeError
@@ -53,8 +53,8 @@ def games(session: Session) -> None:
         model.dialog = Prompt("Name of the copy:", lambda name: session.start(fork(name)))
 
     def ask_to_delete() -> None:
-        label = f"Delete {model.game} and its history for good? (y/n)"
-        model.dialog = Question(label, partial(session.send, commands.Delete(model.game)))
+        label = f"Delete {model.hello.game} and its history for good? (y/n)"
+        model.dialog = Question(label, partial(session.send, commands.Delete(model.hello.game)))
 
     async def fill() -> None:
         listed = (await session.request(commands.Games())).games

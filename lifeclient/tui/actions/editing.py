@@ -1,0 +1,156 @@
+"""Drawing, selecting, and pasting through a ghost."""
+
+from functools import partial
+
+from msgspec.structs import asdict, replace
+
+from lifeclient.reports import verdict
+from lifeclient.tui.actions import Action
+from lifeclient.tui.session import Session
+from lifeclient.tui.sketch import Ghost, Stroke
+from lifed.protocol import commands
+from lifed.protocol.geometry import Region
+from lifed.protocol.shell import UsageError
+from lifed.protocol.text import counted
+
+
+def send_stroke(session: Session, stroke: Stroke) -> None:
+    async def land() -> None:
+        try:
+            await session.request(commands.Set(sorted(stroke.cells), stroke.alive))
+            stroke.has_landed = True
+        finally:
+            if not stroke.has_landed:
+                session.model.strokes.remove(stroke)
+
+    session.start(land())
+
+
+def toggle(session: Session) -> None:
+    model = session.model
+    if model.camera.viewport.scale > 1:
+        raise UsageError("zoom in with + to draw")
+    cell = model.point_at(model.focus())
+    model.strokes.append(Stroke(not model.is_alive(cell), {cell}))
+    send_stroke(session, model.strokes[-1])
+
+
+def select(session: Session) -> None:
+    model = session.model
+    model.anchor = None if model.anchor else model.point_at(model.focus())
+
+
+def select_all(session: Session) -> None:
+    async def around_live_cells() -> None:
+        if bounds := (await session.request(commands.Status())).bounds:
+            session.model.anchor = bounds.top, bounds.left
+            session.model.cursor = bounds.bottom - 1, bounds.right - 1
+
+    session.start(around_live_cells())
+
+
+def _taken_selection(session: Session) -> Region:
+    if not (selection := session.model.selection):
+        raise UsageError("select something first: M marks a corner, and the arrows the other")
+    session.model.anchor = None
+    return selection
+
+
+def copy(session: Session, cut: bool = False) -> None:
+    async def fetch(region: Region) -> None:
+        async with session.one_at_a_time:
+            text = (await session.request(commands.Export("rle", **asdict(region)))).text
+            session.model.clipboard = text.partition("\n")[2]  # without its position
+        session.terminal.copy(session.model.clipboard)
+        if cut:
+            await session.request(commands.Erase(**asdict(region)))
+        size = f"{counted(region.rows, 'row')} by {counted(region.cols, 'column')}"
+        session.model.say(f"{'Cut' if cut else 'Copied'} {size}: V to paste")
+
+    session.start(fetch(_taken_selection(session)))
+
+
+def erase(session: Session) -> None:
+    session.send(commands.Erase(**asdict(_taken_selection(session))))
+
+
+def soup(session: Session) -> None:
+    model = session.model
+    in_sight = model.camera.viewport.region.overlap(model.board)
+    session.send(commands.Random(**asdict(_taken_selection(session) if model.anchor else in_sight)))
+
+
+def identify(session: Session) -> None:
+    async def ask(command: commands.Identify) -> None:
+        session.model.say(verdict(await session.request_aside(command, "Identifying")))
+
+    selection = session.model.selection
+    session.start(ask(commands.Identify(**asdict(selection)) if selection else commands.Identify()))
+
+
+async def raise_ghost(session: Session, source: commands.Place) -> None:
+    found = await session.request(commands.Inspect(source.pattern, text=source.text))
+    model = session.model
+    if not found.cells:
+        model.say("There are no live cells to paste", is_error=True)
+        return
+    model.say("; ".join(found.warnings))
+    model.point_at(model.focus())
+    model.anchor, model.ghost = None, Ghost(source, found.cells, found.rows, found.cols)
+
+
+def paste(session: Session) -> None:
+    async def from_clipboard() -> None:
+        async with session.one_at_a_time:  # a copy may still be on its way
+            text = session.model.clipboard
+        if text is None:
+            session.model.say("Nothing is copied yet; RLE can be pasted into the terminal too")
+        else:
+            await raise_ghost(session, commands.Place(text=text))
+
+    session.start(from_clipboard())
+
+
+def land_ghost(session: Session) -> None:
+    model = session.model
+    if ghost := model.ghost:
+        at, model.ghost = ghost.region_at(model.focus(), model.board), None
+        session.send(replace(ghost.source, at=(at.top, at.left)))
+
+
+def turn_ghost(session: Session, flip: bool) -> None:
+    if ghost := session.model.ghost:
+        session.model.ghost = ghost.flipped() if flip else ghost.rotated()
+
+
+def back_out(session: Session) -> None:
+    """Of one thing at a time."""
+    model = session.model
+    if session.cancel_long_command():
+        model.say("Cancelled")
+    elif model.ghost:
+        model.ghost = None
+    elif model.anchor:
+        model.anchor = None
+    else:
+        model.cursor = model.camera.following = None
+
+
+EDITING = (
+    Action(("space",), "Toggle the cell under the cursor", toggle),
+    Action(("m",), "Mark a corner of a selection; move or drag to the other", select),
+    Action(("c-a",), "Select all the live cells", select_all),
+    Action(("y",), "Copy the selection, also to the system's clipboard", copy),
+    Action(("x",), "Cut the selection", partial(copy, cut=True)),
+    Action(("e", "delete"), "Erase the selection", erase),
+    Action(("v",), "Paste; then R rotates, F flips and Enter lands it", paste),
+    Action(("z",), "Fill the selection, or the view, at random", soup),
+    Action(("d",), "Describe the selection or board: still life, spaceship...", identify),
+    Action(("escape",), "Cancel; drop the ghost, the selection or the cursor", back_out),
+)
+
+WITH_GHOST = (
+    Action(("enter", "c-j", "space"), "Land it", land_ghost),
+    Action(("r",), "Rotate it", partial(turn_ghost, flip=False)),
+    Action(("f",), "Flip it", partial(turn_ghost, flip=True)),
+)

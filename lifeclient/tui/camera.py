@@ -1,0 +1,89 @@
+"""Moving one viewer's view over the board."""
+
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+from lifeclient.tui.looks import HALF, Looks
+from lifeclient.tui.viewport import Viewport
+from lifed.protocol.geometry import PLANE, Cell, Region
+
+
+@dataclass
+class Camera:
+    looks: Looks
+    board: Region = PLANE
+    viewport: Viewport = field(default_factory=Viewport)
+    following: Literal["pattern"] | int | None = None  # or a person's id
+    _home: Region | None = None  # what it shows until someone moves it
+
+    def go_home(self, board: Region, bounds: Region | None) -> None:
+        """Show the whole board, or on the plane the live cells."""
+        self.board = board
+        self._home = board if board != PLANE else bounds or Region(0, 0, 40, 80)
+        self._frame_home()
+
+    def resize(self, height: int, width: int) -> None:
+        if (height, width) != (self.viewport.height, self.viewport.width):
+            self._show(replace(self.viewport, height=height, width=width))
+            self._frame_home()
+
+    def pan(self, down: int, across: int) -> None:
+        self._take(self.viewport.panned(down, across))
+
+    def zoom(self, outwards: int, about: Cell) -> None:
+        zooms, viewport = self.looks.zooms, self.viewport
+        if outwards < 0 or not viewport.can_hold(self.board) or viewport.style != zooms[-1][0]:
+            index = max(0, min(zooms.index(viewport.zoom) + outwards, len(zooms) - 1))
+            self._take(viewport.zoomed(zooms[index], about))
+
+    def fit(self, region: Region) -> None:
+        self._home = None
+        self._show(self.viewport.fitted(region, self.looks.zooms))
+
+    def keep_in_sight(self, region: Region) -> None:
+        """Follow a pattern, without jumping about at each generation."""
+        shown = self.viewport.region
+        is_tiny = self.viewport.scale > 1 and shown.area > 64 * max(region.rows, region.cols) ** 2
+        if is_tiny or not shown.covers(region):
+            spare_rows, spare_cols = region.rows // 4, region.cols // 4
+            roomy = Region.between(
+                region.top - spare_rows,
+                region.left - spare_cols,
+                region.bottom + spare_rows,
+                region.right + spare_cols,
+            )
+            zooms = self.looks.zooms
+            closest = zooms.index(self.viewport.zoom) if self.viewport.scale == 1 else 0
+            self._home = None
+            self._show(self.viewport.fitted(roomy.overlap(self.board), zooms[closest:]))
+
+    def show_cell(self, cell: Cell) -> None:
+        if not self.viewport.region.holds(cell):
+            self._take(self.viewport.showing(cell))
+
+    def reveal(self, region: Region) -> None:
+        if not self.viewport.region.covers(region):
+            self._take(self.viewport.centred_on(region))
+
+    def _frame_home(self) -> None:
+        if not self._home:
+            return
+        zooms = self.looks.zooms
+        if self.looks.style:
+            zooms = zooms[zooms.index((self.looks.style, 1)) :]
+        if self.board == PLANE:
+            self._show(self.viewport.fitted(self._home, zooms))
+            return
+        whole = (
+            [(self.looks.style, 1)] if self.looks.style else [*self.looks.unscaled_zooms, (HALF, 1)]
+        )
+        self._show(replace(self.viewport.fitted(self._home, whole), top=0, left=0))
+
+    def _take(self, viewport: Viewport) -> None:
+        """A move of the viewer's own."""
+        if viewport.kept_on(self.board) != self.viewport:
+            self._home = self.following = None
+            self._show(viewport)
+
+    def _show(self, viewport: Viewport) -> None:
+        self.viewport = viewport.kept_on(self.board)

@@ -1,0 +1,90 @@
+"""The character and colours of one glyph.
+
+Live cells take the terminal's own foreground, and the other colours are mid-tones, so that all of
+it reads on light and dark backgrounds. A dead cell is never drawn as a solid block.
+"""
+
+from lifeclient.tui.looks import BLOCKS, BRAILLE, HALF, Looks, Style
+
+ALIVE, BORN, DIED, GHOST, SELECTED, CURSOR = (1 << bit for bit in range(6))
+
+# The flags of a glyph's upper and lower square; for braille, its dots and all its flags.
+Key = tuple[int, int]
+
+FAINT = "#808080"
+_BORN, _DIED, _GHOST = "#00af5f", "#d75f5f", "#0087d7"
+_SELECTED, _LIVE_CURSOR, _DEAD_CURSOR = "#8787af", "#d7005f", "#d7af00"
+_OWN = "ansidefault"
+_PEOPLE = ("#d75f00", "#008787", "#af5fd7", "#5f8700", "#d75f87", "#5f5fd7")
+
+
+def colour_of_person(person: int) -> str:
+    return _PEOPLE[person % len(_PEOPLE)]
+
+
+def _colour(flags: int) -> str | None:
+    """None for a square that is left empty."""
+    if flags & CURSOR:
+        return _LIVE_CURSOR if flags & ALIVE else _DEAD_CURSOR
+    if flags & GHOST:
+        return _GHOST
+    if flags & ALIVE:
+        return _BORN if flags & BORN else _OWN
+    return _SELECTED if flags & SELECTED else None
+
+
+def glyph(key: Key, style: Style, looks: Looks) -> tuple[str, str]:
+    upper, lower = key
+    if style is HALF and looks.unicode and looks.colour:
+        return _halves(upper, lower)
+    flags = lower if style is BRAILLE else upper | lower
+    char = _shape(key, style, looks)
+    if not looks.colour:
+        return _without_colour(char, key, flags, style)
+    if flags & CURSOR and style is not BRAILLE:
+        return (
+            char if style is not BLOCKS else " ",
+            f"bg:{_colour(upper if upper & CURSOR else lower)}",
+        )
+    ink = _colour(flags & ~(CURSOR | SELECTED)) or (_DIED if flags & DIED else FAINT)
+    paper = _DEAD_CURSOR if flags & CURSOR else _SELECTED if flags & SELECTED else None
+    if char == " " and not paper and (style is BRAILLE or not flags & DIED):
+        return " ", ""
+    if char == " " and flags & DIED and looks.unicode and style is not BRAILLE:
+        char = "·"
+    return char, ("" if ink == _OWN else f"fg:{ink}") + (f" bg:{paper}" if paper else "")
+
+
+def _shape(key: Key, style: Style, looks: Looks) -> str:
+    if style is BRAILLE:
+        return chr(0x2800 + key[0]) if key[0] else " "
+    upper, lower = (bool(flags & (ALIVE | GHOST)) for flags in key)
+    if style is HALF:
+        return (" ▀▄█" if looks.unicode else " '.:")[upper + 2 * lower]
+    if style is BLOCKS:
+        return (" █" if looks.unicode else " #")[upper]
+    return looks.live if upper else looks.dead
+
+
+def _halves(upper: int, lower: int) -> tuple[str, str]:
+    above, below = _colour(upper), _colour(lower)
+    if not (above or below):
+        return ("·", f"fg:{_DIED}") if (upper | lower) & DIED else (" ", "")
+    if above == below:
+        char, ink, paper = "█", above, None
+    elif not above or below == _OWN:  # the terminal's own foreground cannot be a background
+        char, ink, paper = "▄", below, above
+    else:
+        char, ink, paper = "▀", above, below
+    return char, ("" if ink == _OWN else f"fg:{ink}") + (f" bg:{paper}" if paper else "")
+
+
+def _without_colour(char: str, key: Key, flags: int, style: Style) -> tuple[str, str]:
+    if flags & CURSOR:
+        pointed = flags if style is BRAILLE else key[0] if key[0] & CURSOR else key[1]
+        return "@" if pointed & ALIVE else "+", "bold"
+    if flags & GHOST:
+        return char if style in (HALF, BRAILLE) else "o", "underline"
+    if flags & SELECTED:
+        return "~" if not flags & ALIVE else char, "underline"
+    return char, ""

@@ -1,0 +1,65 @@
+"""What is on the screen but not yet on the board: strokes, and a pattern about to be pasted."""
+
+from dataclasses import dataclass, field, replace
+from typing import Literal, Self
+
+from msgspec.structs import replace as with_fields
+
+from lifed.protocol import commands
+from lifed.protocol.geometry import Cell, Region
+
+_ANGLES: tuple[Literal[0, 90, 180, 270], ...] = (0, 90, 180, 270)
+
+
+def line_between(start: Cell, end: Cell) -> list[Cell]:
+    """Each cell touches the one before, at least by a corner."""
+    down, across = end[0] - start[0], end[1] - start[1]
+    steps = max(abs(down), abs(across), 1)
+    return [
+        (start[0] + round(down * step / steps), start[1] + round(across * step / steps))
+        for step in range(steps + 1)
+    ]
+
+
+@dataclass(eq=False)
+class Stroke:
+    """It stays on the screen, whatever the game does, until a frame can show it."""
+
+    alive: bool
+    cells: set[Cell] = field(default_factory=set)
+    has_landed: bool = False
+
+
+@dataclass(frozen=True)
+class Ghost:
+    source: commands.Place  # the daemon does the real flipping and turning
+    cells: list[Cell]
+    rows: int
+    cols: int
+
+    def rotated(self) -> Self:
+        """A quarter turn clockwise."""
+        return replace(
+            self,
+            source=with_fields(self.source, rotate=_ANGLES[(self.source.rotate // 90 + 1) % 4]),
+            cells=[(col, self.rows - 1 - row) for row, col in self.cells],
+            rows=self.cols,
+            cols=self.rows,
+        )
+
+    def flipped(self) -> Self:
+        """Left to right. The daemon flips first, and that reverses any turn."""
+        source = with_fields(
+            self.source,
+            flip=None if self.source.flip else "horizontal",
+            rotate=_ANGLES[-self.source.rotate // 90],
+        )
+        return replace(
+            self, source=source, cells=[(row, self.cols - 1 - col) for row, col in self.cells]
+        )
+
+    def region_at(self, cursor: Cell, board: Region) -> Region:
+        """Around the cursor, but on the board."""
+        top = max(board.top, min(cursor[0] - self.rows // 2, board.bottom - self.rows))
+        left = max(board.left, min(cursor[1] - self.cols // 2, board.right - self.cols))
+        return Region(top, left, self.rows, self.cols)

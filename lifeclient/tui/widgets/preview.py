@@ -1,0 +1,66 @@
+"""A library pattern's picture and facts, beside the list."""
+
+from prompt_toolkit.filters import Condition
+from prompt_toolkit.formatted_text import StyleAndTextTuples
+from prompt_toolkit.layout import ConditionalContainer, Container, UIContent, UIControl, Window
+
+from lifeclient.tui.canvas import Canvas, sample
+from lifeclient.tui.dialogs import Picker
+from lifeclient.tui.glyphs import ALIVE, glyph
+from lifeclient.tui.looks import CHARS, Looks
+from lifeclient.tui.model import Model
+from lifeclient.tui.viewport import Viewport
+from lifed.protocol.geometry import Region
+from lifed.protocol.messages import Inspected, Listing
+from lifed.protocol.text import counted
+
+
+def _listing(model: Model) -> Listing | None:
+    choice = model.dialog.chosen if isinstance(model.dialog, Picker) else None
+    return choice and choice.listing
+
+
+def _picture(pattern: Inspected, looks: Looks, height: int, width: int) -> list[str]:
+    zooms = [zoom for zoom in looks.zooms if zoom[0] is not CHARS]
+    viewport = Viewport(height, width).fitted(Region(0, 0, pattern.rows, pattern.cols), zooms)
+    canvas = Canvas(viewport.region, viewport.scale)
+    canvas.mark(sample(pattern.cells), ALIVE)
+    style = viewport.style
+    return [
+        "".join(glyph(key, style, looks)[0] * style.width for key in keys)
+        for keys in canvas.keys(style)
+    ]
+
+
+class _Preview(UIControl):
+    def __init__(self, model: Model) -> None:
+        self._model = model
+
+    def create_content(self, width: int, height: int) -> UIContent:
+        listing, looks = _listing(self._model), self._model.looks
+        assert listing
+        pattern = self._model.patterns.get(listing.key, "")
+        finder = listing.discoverer
+        facts = [
+            ", ".join(fact for fact in listing.facts if fact != finder),
+            finder and f"Discoverer: {finder}",
+        ]
+        if isinstance(pattern, Inspected):
+            size = f"{pattern.rows}x{pattern.cols}, {counted(len(pattern.cells), 'cell')}"
+            notes = [
+                note
+                for note in pattern.comments
+                if note != finder and note.partition(":")[0] not in ("kind", "period", "speed")
+            ]
+            facts += [f"{size}, {pattern.rule}" if pattern.rule else size, *notes[:3]]
+        else:
+            facts.append(pattern)
+        lines: list[StyleAndTextTuples] = [[("bold", looks.shown(f" {listing.name}"))]]
+        lines += [[("", looks.shown(f" {fact}"))] for fact in facts if fact]
+        if isinstance(pattern, Inspected) and height > len(lines) and width:
+            lines += [[("", row)] for row in _picture(pattern, looks, height - len(lines), width)]
+        return UIContent(lines.__getitem__, len(lines), show_cursor=False)
+
+
+def preview_pane(model: Model) -> Container:
+    return ConditionalContainer(Window(_Preview(model)), Condition(lambda: bool(_listing(model))))

@@ -1,0 +1,120 @@
+"""The people in a game, and telling them things.
+
+News for everyone is gathered up, and waits longer in a larger crowd. So however many join, leave
+or move their cursors, the messages a second stay about the same, and never grow as viewers².
+"""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from itertools import islice
+
+from lifed.protocol.geometry import Cell, Region
+from lifed.protocol.messages import People, Person, Role
+from lifed.server.peer import Peer, packet_of
+
+_DELAY_SECONDS = 0.05
+_DELAY_A_VIEWER_SECONDS = 0.001
+_MOST_PEOPLE_SENT = 50
+
+
+@dataclass(eq=False, slots=True)
+class Member:
+    peer: Peer
+    id: int
+    name: str
+    role: Role
+    identity: str  # for knowing the maker of a fork again
+    cursor: Cell | None = None
+    view: Region | None = None
+
+    @property
+    def person(self) -> Person:
+        return Person(self.id, self.name, self.role, self.cursor, self.view)
+
+
+class Bulletin:
+    """Sends the latest news to its readers, a while after there is any."""
+
+    def __init__(self, write: Callable[[], Awaitable[bytes]]) -> None:
+        self.readers: set[Peer] = set()
+        self._write = write
+        self._has_news = asyncio.Event()
+        self.task = asyncio.create_task(self._run())
+
+    def stir(self) -> None:
+        self._has_news.set()
+
+    async def _run(self) -> None:
+        while True:
+            await self._has_news.wait()
+            await asyncio.sleep(_DELAY_SECONDS + len(self.readers) * _DELAY_A_VIEWER_SECONDS)
+            self._has_news.clear()
+            if self.readers:
+                news = await self._write()
+                for peer in self.readers:
+                    peer.push(news)
+
+
+class Crowd:
+    def __init__(self, write_status: Callable[[], Awaitable[bytes]]) -> None:
+        self.members: dict[int, Member] = {}
+        self.status = Bulletin(write_status)  # its readers are the viewers
+        self.people = Bulletin(self._write_people)
+        self._joined = 0
+        self._hosts: dict[Member, None] = {}  # those who watch, the most recently active last
+        self._others: dict[Member, None] = {}
+
+    @property
+    def viewers(self) -> set[Peer]:
+        return self.status.readers
+
+    def join(self, peer: Peer, name: str, role: Role, identity: str) -> Member:
+        self._joined += 1
+        member = Member(peer, self._joined, name or f"guest-{self._joined}", role, identity)
+        self.members[member.id] = member
+        return member
+
+    def leave(self, member: Member) -> None:
+        self.stop_watching(member)
+        del self.members[member.id]
+
+    def watch(self, member: Member, view: Region | None, wants_people: bool) -> None:
+        if member.peer not in self.viewers:
+            self.viewers.add(member.peer)
+            self.status.stir()
+        (self.people.readers.add if wants_people else self.people.readers.discard)(member.peer)
+        member.view = view
+        self._moved(member)
+
+    def stop_watching(self, member: Member) -> None:
+        if member.peer in self.viewers:
+            self.viewers.remove(member.peer)
+            self.people.readers.discard(member.peer)
+            del self._group_of(member)[member]
+            self.status.stir()
+            self.people.stir()
+
+    def point(self, member: Member, cursor: Cell | None) -> None:
+        member.cursor = cursor
+        if member.peer in self.viewers:
+            self._moved(member)
+
+    def close(self) -> None:
+        self.status.task.cancel()
+        self.people.task.cancel()
+
+    def _group_of(self, member: Member) -> dict[Member, None]:
+        return self._hosts if member.role is Role.HOST else self._others
+
+    def _moved(self, member: Member) -> None:
+        group = self._group_of(member)
+        group.pop(member, None)
+        group[member] = None
+        self.people.stir()
+
+    async def _write_people(self) -> bytes:
+        """Hosts come first, so that a class can always follow its teacher."""
+        active = (member for group in (self._hosts, self._others) for member in reversed(group))
+        shown = sorted(islice(active, _MOST_PEOPLE_SENT), key=lambda member: member.id)
+        return packet_of(People([member.person for member in shown]))
