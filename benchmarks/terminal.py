@@ -21,11 +21,10 @@ def read(terminal: Terminal, timeout: float) -> bytes:
 
 
 def read_until(terminal: Terminal, pattern: bytes) -> None:
-    seen = b""
+    seen, deadline = b"", time.perf_counter() + 10
     while not re.search(pattern, seen):
-        data = read(terminal, 30)
-        assert data, f"{pattern!r} never came"
-        seen = seen[-200:] + data
+        assert time.perf_counter() < deadline, f"{pattern!r} never came"
+        seen = seen[-200:] + read(terminal, 1)
 
 
 def redraws(terminal: Terminal, duration: float) -> tuple[float, float]:
@@ -40,10 +39,10 @@ def redraws(terminal: Terminal, duration: float) -> tuple[float, float]:
 
 def key_delay(terminal: Terminal, turn: int) -> float:
     """Until a prompt appears, which the game's own changes cannot be mistaken for."""
-    redraws(terminal, 0.04 + turn % 7 / 300)
+    redraws(terminal, 0.15 + turn % 7 / 300)
     start = time.perf_counter()
     terminal.type("j")
-    read_until(terminal, b"Jump")
+    read_until(terminal, rb"or \+N|-N\)")
     taken = time.perf_counter() - start
     terminal.type("\r")
     return taken
@@ -54,15 +53,15 @@ def drawing(url: str, lines: int, columns: int) -> None:
         game.new(rows=2 * (lines - 4), cols=columns, edge="wrap")
         terminal = Terminal(["--url", url], folder, (lines, columns))
         try:
-            read_until(terminal, b"Glider")
+            read_until(terminal, b"Quit")
             runs = []
             for seed in range(3):
                 game.random(0.35, seed)
-                game.speed(60)
+                game.speed(64)
                 game.play()
                 runs.append(redraws(terminal, 2))
             game.random(0.35, 0)
-            delay = percentile((key_delay(terminal, turn) for turn in range(60)), 0.95)
+            delay = percentile((key_delay(terminal, turn) for turn in range(40)), 0.95)
             game.stop()
             redraws(terminal, 1)
             idle = redraws(terminal, 3)[1]

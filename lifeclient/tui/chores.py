@@ -20,6 +20,7 @@ from lifed.protocol.geometry import PLANE, Cell
 WantT = TypeVar("WantT")
 
 MENU_PATTERNS = ("pattern1", "pattern2", "pattern3", "u")
+_FRAMES_A_SECOND = 72  # a little over a screen's 60, so that no refresh goes without
 _WATCH_SECONDS = 0.015  # each chore's least pause
 _POINT_SECONDS = 0.05
 _EXPLAIN_SECONDS = 0.05
@@ -115,6 +116,7 @@ class Chores:
             rows=region.rows,
             cols=region.cols,
             scale=viewport.scale,
+            fps=_FRAMES_A_SECOND,
             compress=True,
             window=WINDOW,
             people=True,

@@ -63,6 +63,7 @@ class Picker:
         if not query:
             return self.choices or []
         found = [choice for choice in self.choices or () if choice.matches(query)]
+        found.sort(key=lambda choice: not choice.text.lower().startswith(query))
         found.sort(key=lambda choice: not f"{choice.text.lower()} ".startswith(f"{query} "))
         if self.otherwise and not (found and found[0].text.lower().split()[0] == query):
             found.append(

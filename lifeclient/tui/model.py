@@ -140,7 +140,7 @@ class Model:
 
     def _see(self, frame: Frame) -> None:
         last, self.frame = self.frame, frame
-        if not last or last.seq != frame.seq:
+        if not last or (last.generation, last.population) != (frame.generation, frame.population):
             self.earlier_frame = last if last and last.generation + 1 == frame.generation else None
         self.strokes = [stroke for stroke in self.strokes if not stroke.has_landed]
         self.meter.add(frame, time.monotonic())

@@ -27,7 +27,7 @@ def library(session: Session) -> None:
 
     async def fill() -> None:
         picker.choices = [
-            Choice(f"{each.name:24} {each.kind or ''}", partial(take, each.key), listing=each)
+            Choice(f"{each.name:24} {each.kind or each.key}", partial(take, each.key), listing=each)
             for each in (await session.request(commands.Patterns())).patterns
         ]
 
