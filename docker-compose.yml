@@ -1,5 +1,6 @@
-# docker compose up -d           starts the daemon
-# docker compose run --rm client plays in it
+# docker compose up -d            starts the daemon
+# docker compose logs daemon      shows an address for each role
+# docker compose run --rm client  plays in it
 services:
   daemon:
     build: .
@@ -14,7 +15,14 @@ services:
   client:
     build: .
     profiles: [client]
-    entrypoint: [lifeclient]
+    # It plays as a host, with the token that the daemon keeps in its volume.
+    entrypoint:
+      - sh
+      - -c
+      - LIFECLIENT_TOKEN=$$(sed -n 's/^host //p' data/tokens) exec lifeclient "$$@"
+      - lifeclient
+    volumes:
+      - games:/home/life/data:ro
     command: []
     environment:
       LIFECLIENT_URL: ws://daemon:3323

@@ -90,7 +90,7 @@ def _details(alternatives: list[inspect.Type]) -> dict[str, Any]:
             return {"nargs": 2, "type": whole_number(), "metavar": ("ROW", "COL")}
         case [inspect.CollectionType()]:
             return {"nargs": "+", "action": _Pairs, "metavar": "ROW COL"}
-        case [inspect.StrType()]:
+        case [inspect.StrType()] | [inspect.IntType(), inspect.StrType()]:
             return {}
     return {"type": _number_or_max}
 

@@ -68,6 +68,8 @@ class BlockingClient:
     explain = _blocking(Client.explain)
     cursor = _blocking(Client.cursor)
     who = _blocking(Client.who)
+    lock = _blocking(Client.lock)
+    remove = _blocking(Client.remove)
     watch = _blocking(Client.watch)
     unwatch = _blocking(Client.unwatch)
     frames = _iterating(Client.frames)
@@ -120,7 +122,11 @@ class BlockingClient:
 
 
 def connect_blocking(
-    url: str = DEFAULT_URL, *, game: str | None = None, name: str | None = None
+    url: str = DEFAULT_URL,
+    *,
+    game: str | None = None,
+    name: str | None = None,
+    token: str | None = None,
 ) -> BlockingClient:
     """Join a game: `with connect_blocking() as game`."""
-    return BlockingClient(Address.parse(url, game, name))
+    return BlockingClient(Address.parse(url, game, name, token))

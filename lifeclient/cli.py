@@ -29,7 +29,9 @@ def _run(arguments: list[str]) -> int:
     if words and words[0].startswith("-"):
         raise UsageError(f"unknown option {quoted(words[0])}")
     try:
-        address = Address.parse(options.url or DEFAULT_URL, options.game, options.name)
+        address = Address.parse(
+            options.url or DEFAULT_URL, options.game, options.name, options.token
+        )
     except LifeError as error:
         raise UsageError(error.message) from None
     try:
@@ -107,6 +109,7 @@ def _parser() -> Parser:
     add("--url", help=f"the daemon's address ({DEFAULT_URL})")
     add("--game", metavar="NAME", help="which game to join (main)")
     add("--name", help="what others see you as")
+    add("--token", metavar="T", help="for a daemon that needs one; or leave it in the URL")
     add(
         "--style",
         choices=["auto", "chars", "blocks", "half", "braille"],

@@ -24,6 +24,7 @@ ResultT = TypeVar("ResultT", bound=Result)
 OnProgress = Callable[[int, int], None]
 
 WINDOW = 8  # frames; half of it is acknowledged at a time
+RETRY_SECONDS = 0.05  # after `rate_limited`
 _KEPT_NOTICES = 2000  # for a caller who does not read them; the oldest go first
 
 
@@ -69,6 +70,8 @@ class Client:
     explain = _method(commands.Explain)
     cursor = _method(commands.Cursor)
     who = _method(commands.Who)
+    lock = _method(commands.Lock)
+    remove = _method(commands.Remove)
     watch = _method(commands.Watch)
     unwatch = _method(commands.Unwatch)
 
@@ -241,7 +244,11 @@ class _Connecting:
 
 
 def connect(
-    url: str = DEFAULT_URL, *, game: str | None = None, name: str | None = None
+    url: str = DEFAULT_URL,
+    *,
+    game: str | None = None,
+    name: str | None = None,
+    token: str | None = None,
 ) -> _Connecting:
     """Join a game: `async with connect() as game`, or `game = await connect()`."""
-    return _Connecting(Address.parse(url, game, name))
+    return _Connecting(Address.parse(url, game, name, token))

@@ -2,7 +2,7 @@
 
 import ipaddress
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from http import HTTPStatus
 from typing import Self
 from urllib.parse import parse_qs, urlencode, urlsplit
@@ -12,7 +12,7 @@ from websockets.exceptions import InvalidStatus, WebSocketException
 from websockets.http11 import Response
 
 from lifed.protocol.errors import LifeError
-from lifed.protocol.limits import DEFAULT_HOST, DEFAULT_PORT, GAME_NAME, MAIN_GAME
+from lifed.protocol.limits import DEFAULT_HOST, DEFAULT_PORT, GAME_NAME, MAIN_GAME, TOKEN
 from lifed.protocol.text import plain, quoted
 
 DEFAULT_URL = f"ws://{DEFAULT_HOST}:{DEFAULT_PORT}"
@@ -31,6 +31,7 @@ class Address:
     server: str  # such as ws://127.0.0.1:3323
     game: str = MAIN_GAME
     name: str | None = None
+    token: str | None = field(default=None, repr=False)
 
     def __post_init__(self) -> None:
         if not re.fullmatch(GAME_NAME, self.game):
@@ -38,9 +39,13 @@ class Address:
                 "bad_request",
                 f"{quoted(self.game)} cannot name a game: use up to 64 of a-z, 0-9, _ and -",
             )
+        if self.token and not re.fullmatch(TOKEN, self.token):
+            raise LifeError("bad_request", "a token is printable ASCII, without spaces")
 
     @classmethod
-    def parse(cls, url: str, game: str | None = None, name: str | None = None) -> Self:
+    def parse(
+        cls, url: str, game: str | None = None, name: str | None = None, token: str | None = None
+    ) -> Self:
         """Takes ws and http addresses, and a bare HOST or HOST:PORT. Arguments beat the URL."""
         try:
             parts = urlsplit(url if "://" in url else f"ws://{url}")
@@ -56,6 +61,7 @@ class Address:
             f"{parts.scheme.replace('http', 'ws')}://{parts.netloc}{port}{prefix}",
             game or named_game or MAIN_GAME,
             name or query.get("name"),
+            token or query.get("token"),
         )
 
     @property
@@ -73,6 +79,9 @@ async def dial(address: Address) -> ClientConnection:
         return await connect(
             f"{address.server}/games/{address.game}{query}",
             proxy=None if address.is_local else True,  # the library would proxy even loopback
+            additional_headers={"Authorization": f"Bearer {address.token}"}
+            if address.token
+            else {},
             compression=None,
             max_size=None,
             ping_interval=10,
@@ -92,4 +101,6 @@ def _refusal(address: Address, response: Response) -> Exception:
             return LifeError("forbidden", reason)
         case HTTPStatus.NOT_FOUND:
             return LifeError("not_found", reason)
+        case HTTPStatus.TOO_MANY_REQUESTS:
+            return LifeError("too_big", reason)
     return Disconnected(f"no daemon answers at {address.server} (HTTP {response.status_code})")

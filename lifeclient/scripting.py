@@ -1,6 +1,7 @@
 """Running shell commands against a daemon: one, or a script of them."""
 
 import sys
+import time
 from collections.abc import Iterable
 from itertools import islice
 
@@ -8,7 +9,7 @@ from msgspec.structs import replace
 
 from lifeclient import errands, reports
 from lifeclient.blocking import BlockingClient
-from lifeclient.client import WINDOW
+from lifeclient.client import RETRY_SECONDS, WINDOW, OnProgress
 from lifeclient.dialing import Disconnected
 from lifeclient.errands import Errand
 from lifed.protocol import commands
@@ -31,7 +32,7 @@ def run_errand(client: BlockingClient, errand: Errand, json: bool) -> None:
         return  # `watch` has acknowledged its frames already
     try:
         with progress_bar("generations") as report:
-            result = client._request(errand.command, report)
+            result = _paced(client, errand, report)
     except LifeError as error:
         may_grow = isinstance(errand.command, commands.Load) and error.code == "out_of_bounds"
         raise errand.explain(error, "; --grow loads it on the unbounded plane" * may_grow) from None
@@ -40,6 +41,18 @@ def run_errand(client: BlockingClient, errand: Errand, json: bool) -> None:
     _print(errand.finish(result), json)
     for warning in result.warnings:
         complain("lifeclient", f"warning: {warning}")
+
+
+def _paced(client: BlockingClient, errand: Errand, report: OnProgress) -> Result:
+    """A long script waits for the daemon's rate limit. A refused command changed nothing."""
+    while True:
+        try:
+            result: Result = client._request(errand.command, report)
+            return result
+        except LifeError as error:
+            if error.code != "rate_limited":
+                raise
+        time.sleep(RETRY_SECONDS)
 
 
 def run_script(client: BlockingClient, name: str, lines: Iterable[str], json: bool) -> None:

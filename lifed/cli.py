@@ -2,7 +2,9 @@
 
 import argparse
 import logging
+import re
 import sys
+from dataclasses import fields
 from pathlib import Path
 from typing import get_args
 
@@ -13,8 +15,8 @@ from lifed.protocol import limits
 from lifed.protocol.errors import LifeError
 from lifed.protocol.files import data_home, user_path
 from lifed.protocol.geometry import Edge
-from lifed.protocol.messages import Rate
-from lifed.protocol.shell import Exit, Parser, exit_status, whole_number
+from lifed.protocol.messages import Rate, Role
+from lifed.protocol.shell import Exit, Parser, UsageError, exit_status, whole_number
 from lifed.protocol.text import quoted
 from lifed.server.daemon import run_daemon
 from lifed.server.settings import Settings
@@ -29,7 +31,14 @@ def _serve(words: list[str]) -> int:
     options = _daemon_parser().parse_args(words)
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(levelname)s %(message)s")
     logging.getLogger("websockets").setLevel(logging.CRITICAL)
+    if options.tls_key and not options.tls_cert:
+        raise UsageError("--tls-key needs --tls-cert")
+    given = vars(options)
+    adjusted = limits.Limits(
+        **{each.name: given[f"max_{each.name}"] for each in fields(limits.Limits)}
+    )
     settings = Settings(
+        data_dir=options.data_dir or data_home() / "games",
         host=options.host,
         port=options.port,
         defaults=Defaults(
@@ -39,14 +48,17 @@ def _serve(words: list[str]) -> int:
             options.rule,
             options.rate,
             options.seed,
-            options.history_mib << 20,
+            adjusted,
         ),
-        data_dir=options.data_dir or data_home() / "games",
         fresh=options.fresh,
         idle_seconds=options.idle_seconds,
         patterns=options.patterns,
         allowed_hosts=tuple(options.allow_host),
         exit_when_empty=options.exit_when_empty,
+        auth=options.auth,
+        tokens={role: token for role in Role if (token := given[f"{role}_token"])},
+        tls_cert=options.tls_cert,
+        tls_key=options.tls_key,
     )
     run_daemon(settings)
     return Exit.DONE
@@ -84,13 +96,6 @@ def _daemon_parser() -> Parser:
         "--fresh", action="store_true", help="open main on dead cells, one undo from its last board"
     )
     add(
-        "--history-mib",
-        type=size,
-        default=limits.HISTORY_BYTES >> 20,
-        metavar="N",
-        help="each game's budget for history (%(default)s)",
-    )
-    add(
         "--idle-seconds",
         type=whole_number(0),
         default=limits.IDLE_SECONDS,
@@ -105,6 +110,25 @@ def _daemon_parser() -> Parser:
         help="another name that clients know this machine by",
     )
     add("--exit-when-empty", action="store_true", help="end when the last client has left")
+    add("--auth", action="store_true", help="need tokens on loopback too; --allow-host implies it")
+    for role in reversed(Role):
+        add(
+            f"--{role}-token",
+            type=_token,
+            metavar="T",
+            help="(made up, and kept in the data folder)",
+        )
+    add("--tls-cert", type=user_path, metavar="FILE", help="a certificate chain, for wss://")
+    add("--tls-key", type=user_path, metavar="FILE", help="its private key")
+    for each in fields(limits.Limits):
+        meaning = f"{each.metadata['help']} (%(default)s)"
+        add(
+            f"--max-{each.name.replace('_', '-')}",
+            type=size,
+            default=each.default,
+            metavar="N",
+            help=meaning,
+        )
     return parser
 
 
@@ -147,6 +171,12 @@ def _rate(text: str) -> Rate:
     if not limits.SLOWEST_RATE <= rate <= limits.FASTEST_RATE:
         raise argparse.ArgumentTypeError(f"{quoted(text)} is not max, or from 0.001 to 10^9")
     return int(rate) if rate == int(rate) else rate
+
+
+def _token(text: str) -> str:
+    if not re.fullmatch(limits.TOKEN, text):
+        raise argparse.ArgumentTypeError("a token is printable ASCII, without spaces")
+    return text
 
 
 def _folder(text: str) -> Path:

@@ -1,7 +1,6 @@
 """`lifed run`: a file's generations, without a daemon."""
 
 import sys
-from dataclasses import replace
 from pathlib import Path
 
 from lifed.engine.board import Board
@@ -15,7 +14,7 @@ from lifed.game.state import Defaults
 from lifed.protocol.errors import LifeError
 from lifed.protocol.files import format_for, read_file, save_text
 from lifed.protocol.geometry import Edge
-from lifed.protocol.limits import MAX_VIEW_CELLS
+from lifed.protocol.limits import Limits
 from lifed.protocol.progress import progress_bar
 from lifed.protocol.shell import complain
 
@@ -34,8 +33,9 @@ def run_file(
     content = read_file(path)
     try:
         pattern = read_pattern(content)
-        empty = _defaults(pattern, bool(rows or cols)).board(rows, cols, edge, rule or pattern.rule)
-        board = filled(empty, pattern)
+        defaults = _defaults(pattern, bool(rows or cols))
+        empty = defaults.board(rows, cols, edge, rule or pattern.rule)
+        board = filled(empty, pattern, defaults)
     except LifeError as error:
         raise LifeError(error.code, f"{path}: {error}") from None
     _warn(pattern.warnings)
@@ -57,7 +57,7 @@ def run_file(
 def _defaults(pattern: Pattern, sized: bool) -> Defaults:
     if pattern.grid:
         return Defaults(*pattern.grid)
-    return Defaults() if sized else replace(Defaults(), edge="unbounded")
+    return Defaults() if sized else Defaults(edge="unbounded")
 
 
 def _advanced(board: Board, generations: int) -> Board:
@@ -77,7 +77,7 @@ def _warn(warnings: tuple[str, ...]) -> None:
 
 def _print(board: Board) -> None:
     region = board.whole
-    if region.area > MAX_VIEW_CELLS:
+    if region.area > Limits.view_cells:
         raise LifeError(
             "too_big",
             f"{region.rows:,} rows by {region.cols:,} columns is too large to print: "

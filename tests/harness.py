@@ -9,6 +9,7 @@ import subprocess
 import sys
 import time
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import pytest
 from websockets.sync.client import connect
@@ -129,3 +130,30 @@ class Wire:
         self.send(id=0, cmd=cmd, **fields)
         message = self.receive("reply", "error")
         return message.get("result", message)
+
+
+def masked(payload, opcode=1):
+    """A client's short message, as it goes on the wire."""
+    return bytes([0x80 | opcode, 0x80 | len(payload), 0, 0, 0, 0]) + payload
+
+
+def bare_websocket(url, headers=""):
+    """A socket just past the handshake."""
+    parts = urlsplit(url)
+    link = socket.create_connection((parts.hostname, parts.port))
+    link.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    link.sendall(
+        f"GET {parts.path or '/'} HTTP/1.1\r\nHost: {parts.netloc}\r\nUpgrade: websocket\r\n"
+        f"Connection: Upgrade\r\nSec-WebSocket-Version: 13\r\n{headers}"
+        f"Sec-WebSocket-Key: {'A' * 22}==\r\n\r\n".encode()
+    )
+    response = until(lambda: link.recv(4096, socket.MSG_PEEK).partition(b"\r\n\r\n")[0])
+    assert link.recv(len(response) + 4).startswith(b"HTTP/1.1 101")
+    return link
+
+
+def stalled_viewer(url):
+    """Asks for frames and never reads again, like a laptop whose lid has closed."""
+    link = bare_websocket(url)
+    link.sendall(masked(b'{"cmd":"watch"}'))
+    return link

@@ -9,7 +9,7 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import TypeVar
 
-from lifeclient.client import WINDOW, Client
+from lifeclient.client import RETRY_SECONDS, WINDOW, Client
 from lifeclient.dialing import Disconnected
 from lifeclient.tui.dialogs import Picker
 from lifeclient.tui.model import Model
@@ -103,6 +103,9 @@ class Chores:
                 try:
                     await do(done := wanted)
                 except LifeError as error:
+                    if error.code == "rate_limited":
+                        done = await asyncio.sleep(RETRY_SECONDS, None)
+                        continue
                     self._model.say(error, is_error=True)
                 self._redraw()
                 await asyncio.sleep(pause)

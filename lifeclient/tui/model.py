@@ -21,6 +21,7 @@ from lifed.protocol.messages import (
     Notice,
     People,
     Person,
+    Role,
     Status,
 )
 from lifed.protocol.text import plain
@@ -151,5 +152,7 @@ class Model:
             self.undoing.learn(event.undo, event.redo, overtaken=takes_back and not is_mine)
         self.loads += event.kind == "load"
         hint = ": R to redo" if event.kind == "undo" else ": U to undo" if event.entry else ""
+        if self.hello.role is Role.VIEWER:
+            hint = ""
         if not (self.is_error or (is_mine and (self.dialog or event.kind == "set"))):
             self.say(deed(event) + hint)

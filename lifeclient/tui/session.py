@@ -13,7 +13,7 @@ from lifeclient.tui.model import Model
 from lifed.protocol import commands
 from lifed.protocol.errors import LifeError
 from lifed.protocol.limits import MAIN_GAME
-from lifed.protocol.messages import CLOSE_DELETED, Result
+from lifed.protocol.messages import CLOSE_DELETED, CLOSE_REMOVED, Result
 
 ResultT = TypeVar("ResultT", bound=Result)
 
@@ -28,7 +28,7 @@ class Terminal(Protocol):
     def copy(self, text: str) -> None:
         """To the system's clipboard."""
 
-    def quit(self) -> None: ...
+    def quit(self, error: BaseException | None = None) -> None: ...
 
 
 class Session:
@@ -139,6 +139,9 @@ class Session:
         return None
 
     async def _recover(self, close_code: int | None) -> None:
+        if close_code == CLOSE_REMOVED:
+            self.terminal.quit(LifeError("forbidden", "a host removed you from the game"))
+            await asyncio.Future()  # until the application has ended
         if close_code == CLOSE_DELETED:
             self.model.say(f"The game {self._address.game} was deleted")
             self._address = replace(self._address, game=MAIN_GAME)

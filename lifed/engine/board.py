@@ -14,6 +14,9 @@ from lifed.engine.rules import Rule
 from lifed.protocol.errors import LifeError
 from lifed.protocol.geometry import Edge, Region
 
+# A board needs this many times its `nbytes`: for itself, its successor, and one to fall back on.
+COPIES_AT_ONCE = 3
+
 
 class Slice(NamedTuple):
     """A short stretch of stepping."""

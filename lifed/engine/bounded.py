@@ -12,9 +12,7 @@ from lifed.engine.cells import FEW_CELLS, Bitmap, Cells, Words, check_listable, 
 from lifed.engine.circuits import circuit_for, cost_of
 from lifed.engine.layout import SCRATCH_WORDS, SPAN, layout_for
 from lifed.engine.rules import Rule
-from lifed.protocol.errors import LifeError
 from lifed.protocol.geometry import Edge, Region
-from lifed.protocol.limits import MAX_BOARD_CELLS
 
 _SLICE_WORDS = 30_000_000  # word updates in a slice
 _PASS_OVERHEAD_WORDS = 15_000
@@ -33,12 +31,6 @@ class BoundedBoard(Board):
     @classmethod
     def empty(cls, rows: int, cols: int, edge: Edge, rule: Rule) -> "BoundedBoard":
         words = -(-cols // 64)
-        if rows * words * 64 > MAX_BOARD_CELLS:
-            raise LifeError(
-                "too_big",
-                f"{rows:,} rows by {cols:,} columns is over the board size limit "
-                f"of {MAX_BOARD_CELLS:,} cells",
-            )
         return cls(rule, edge, Region(0, 0, rows, cols), np.zeros((rows, words), np.uint64))
 
     @cached_property

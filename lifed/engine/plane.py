@@ -1,5 +1,6 @@
 """The unbounded board, on HashLife."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import ClassVar
@@ -7,7 +8,7 @@ from typing import ClassVar
 import numpy as np
 from numpy.random import Generator
 
-from lifed.engine.board import Board, Slice
+from lifed.engine.board import COPIES_AT_ONCE, Board, Slice
 from lifed.engine.cells import Bitmap, Cells, as_cells, check_listable
 from lifed.engine.circuits import circuit_for, cost_of
 from lifed.engine.collecting import collected, grown
@@ -29,15 +30,16 @@ from lifed.engine.rules import Rule
 from lifed.engine.tiers import Tiers
 from lifed.protocol.errors import LifeError
 from lifed.protocol.geometry import PLANE, Edge, Region
-from lifed.protocol.limits import MAX_GENERATION, PLANE_MEMORY_BYTES
+from lifed.protocol.limits import MAX_GENERATION, Limits
 
 _HIGHEST_ROOT = PLANE.rows.bit_length() - 1
 _SLICE_FUTURES = 80_000  # worked out in a slice
 _JUMP_OVERHEAD_FUTURES = 100
 _FIRST_JUMP = 8
-# While garbage is collected three forests exist: the old, the new, and the one from before the
-# command, to fall back on.
-_FORESTS_AT_ONCE = 3
+
+
+def _default_memory() -> int:
+    return Limits.plane_mib << 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +51,7 @@ class Plane(Board):
 
     rule: Rule
     tree: Tree
-    memory: int = PLANE_MEMORY_BYTES
+    memory: Callable[[], int] = _default_memory  # how many bytes it may have now
     # Jumps double, from `_FIRST_JUMP` after an edit: a regular pattern costs by the digits of a
     # step, and a chaotic one that is stopped keeps at least half of its progress.
     age: int = 0
@@ -72,11 +74,13 @@ class Plane(Board):
         object.__setattr__(self, "_population", high << 64 | low)
 
     @classmethod
-    def empty(cls, rule: Rule, memory: int = PLANE_MEMORY_BYTES) -> "Plane":
+    def empty(cls, rule: Rule, memory: Callable[[], int] = _default_memory) -> "Plane":
         return cls(rule, Tree(empty_forest(SMALLEST_CAPACITY), 0, LOWEST_ROOT), memory)
 
     @classmethod
-    def from_tiers(cls, tiers: Tiers, rule: Rule, memory: int = PLANE_MEMORY_BYTES) -> "Plane":
+    def from_tiers(
+        cls, tiers: Tiers, rule: Rule, memory: Callable[[], int] = _default_memory
+    ) -> "Plane":
         forest = cls.empty(rule, memory)._with_room(tiers.size + DEEPEST_LEVEL).forest
         squares = _leaves(forest, tiers.leaves)
         for level, quarters in enumerate(tiers.branches, LEAF_LEVEL + 1):
@@ -170,7 +174,7 @@ class Plane(Board):
 
     @property
     def _most_places(self) -> int:
-        places = self.memory // (_FORESTS_AT_ONCE * BYTES_A_PLACE)
+        places = self.memory() // (COPIES_AT_ONCE * BYTES_A_PLACE)
         return max(SMALLEST_CAPACITY, 1 << max(places, 1).bit_length() - 1)
 
     def _made_room(self, tree: Tree) -> tuple[Tree, bool]:
@@ -200,7 +204,7 @@ class Plane(Board):
     def _out_of_memory(self) -> LifeError:
         return LifeError(
             "too_big",
-            f"the pattern needs more than the plane memory limit of {self.memory >> 20} MiB",
+            f"the pattern is over the plane memory limit of {max(0, self.memory()) >> 20} MiB",
         )
 
 

@@ -37,7 +37,7 @@ def new(present: Board, command: commands.New, defaults: Defaults) -> Edit:
     board = defaults.board(command.rows, command.cols, command.edge, rule)
     if command.keep:
         stays = not board.is_bounded or board.extent.covers(present.bounds or board.extent)
-        board = filled(board, Pattern(present.cells(), anchored=stays))
+        board = filled(board, Pattern(present.cells(), anchored=stays), defaults)
     return Edit(board, f"started a new board, {shape_of(board)}", restart_at=0)
 
 
@@ -97,9 +97,11 @@ def load(board: Board, command: commands.Load, pattern: Pattern, defaults: Defau
     if pattern.rule and pattern.rule.fills_space:
         warnings += ("under B0 Golly may show these cells inverted; lifed takes them as written",)
     try:
-        return Edit(filled(empty, pattern), summary, pattern.generation, warnings=warnings)
+        return Edit(
+            filled(empty, pattern, defaults), summary, pattern.generation, warnings=warnings
+        )
     except LifeError as error:
         if error.code != "out_of_bounds" or not command.grow or not empty.is_bounded:
             raise
     plane = defaults.board(edge="unbounded", rule=empty.rule)
-    return Edit(filled(plane, pattern), summary, pattern.generation, warnings=warnings)
+    return Edit(filled(plane, pattern, defaults), summary, pattern.generation, warnings=warnings)

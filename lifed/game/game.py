@@ -18,12 +18,12 @@ from lifed.game import edits
 from lifed.game.history import History, Progress
 from lifed.game.journal import Entry, Head, Journal
 from lifed.game.snapshots import Patch
-from lifed.game.state import Defaults, State
+from lifed.game.state import Defaults, State, shape_of
 from lifed.game.travel import Travel, destination
 from lifed.protocol import commands
 from lifed.protocol.errors import LifeError
 from lifed.protocol.limits import MAX_GENERATION
-from lifed.protocol.messages import Event, Placed, Result, Returned, Stepped
+from lifed.protocol.messages import Event, Placed, Result, Returned, Role, Stepped
 
 
 @dataclass(frozen=True)
@@ -33,6 +33,7 @@ class Order:
     command: commands.Command[Any]
     who: str = ""
     time: float = 0
+    role: Role = Role.HOST
     pattern: Pattern | None = None  # the command's file, already read
     ended: Callable[[], bool] = lambda: False  # whether `stop` or `cancel` has come since
 
@@ -43,6 +44,11 @@ class Outcome(NamedTuple):
 
 
 Work = Generator[Progress, None, Outcome]
+
+
+def check_unlocked(locked: bool, role: Role) -> None:
+    if locked and role is not Role.HOST:
+        raise LifeError("forbidden", "the game is locked: only a host can change it")
 
 
 class Game:
@@ -114,7 +120,10 @@ class Game:
         self.save()
 
     def perform(self, order: Order) -> Work:
+        check_unlocked(self.state.locked, order.role)
         match command := order.command:
+            case commands.Lock():
+                self.state = replace(self.state, locked=command.locked)
             case commands.Step():
                 return (yield from self._step(command.generations, order))
             case commands.Undo() | commands.Redo() | commands.Rewind() | commands.Restore():
@@ -169,6 +178,7 @@ class Game:
         raise TypeError(f"{command!r} does not change a game")
 
     def _apply(self, edit: edits.Edit, order: Order) -> Outcome:
+        self._check_shape(edit.board, order)
         entry = self._next_entry(order, edit.summary)
         if edit.restart_at is not None:
             entry = entry._replace(start=edit.restart_at, origin=None, base=entry.id)
@@ -180,6 +190,7 @@ class Game:
         state, last = self.state, self.state.past.last
         goal = destination(command, state, self._history, self.journal)
         board = yield from self._history.board_at(goal.moment, state.past)
+        self._check_shape(board, order)
         entry = self._next_entry(order, goal.summary)._replace(
             start=goal.moment.generation, origin=goal.moment.entry, undo=goal.undo, redo=goal.redo
         )
@@ -191,6 +202,10 @@ class Game:
         event = self._enter(self._shortened(entry._replace(base=entry.id)), board, None)
         result = Returned(**asdict(self.state.result()), undo=entry.undo, redo=entry.redo)
         return Outcome(result, event)
+
+    def _check_shape(self, board: Board, order: Order) -> None:
+        if order.role is not Role.HOST and shape_of(board) != shape_of(self.state.board):
+            raise LifeError("forbidden", f"changing the board to {shape_of(board)} needs a host")
 
     def _shortened(self, entry: Entry) -> Entry:
         """Skip an origin that only went back in its turn, so that chains of them stay short."""

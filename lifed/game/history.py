@@ -142,7 +142,7 @@ class History:
         self._journal.put_snapshot(
             Mark(Moment(past.last.id, generation), pinned, past.effort), snapshot
         )
-        horizon = thin(self._journal, self._defaults.history_bytes, past.horizon)
+        horizon = thin(self._journal, self._defaults.limits.history_mib << 20, past.horizon)
         return Past(past.last, horizon, self._reach(past.last, horizon), 0, _spacing(snapshot))
 
     def _base_of(self, entry: Entry, horizon: Moment) -> Entry | None:

@@ -17,13 +17,13 @@ def board_for(pattern: Pattern, present: Board, defaults: Defaults) -> Board:
     return present.cleared().with_rule(rule)
 
 
-def filled(board: Board, pattern: Pattern) -> Board:
+def filled(board: Board, pattern: Pattern, defaults: Defaults) -> Board:
     """An empty board with a file's cells."""
     bounds, extent = pattern.bounds, board.extent
     if not bounds:
         return board
     if not board.is_bounded and pattern.tree:
-        return pattern.tree.with_rule(board.rule)
+        return defaults.plane(board.rule, pattern.tree.tree.tiers())
     if not board.is_bounded:
         return board.with_cells(pattern.cells)
     if not (pattern.anchored or pattern.grid):

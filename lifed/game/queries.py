@@ -16,7 +16,7 @@ from lifed.game.state import State
 from lifed.protocol import commands
 from lifed.protocol.errors import LifeError
 from lifed.protocol.geometry import Region
-from lifed.protocol.limits import MAX_VIEW_CELLS
+from lifed.protocol.limits import MAX_SET_CELLS
 from lifed.protocol.messages import (
     Entries,
     Exported,
@@ -28,14 +28,13 @@ from lifed.protocol.messages import (
     Viewed,
 )
 
-MAX_INSPECTED_CELLS = 2**18
-
 
 class View(NamedTuple):
     """What a viewer asked to see. What it left out follows the board."""
 
     region: Region | None
     scale: int | None
+    most_cells: int
 
 
 def region_of(command: commands.InRegion[Any], board: Board) -> Region | None:
@@ -49,24 +48,24 @@ def region_of(command: commands.InRegion[Any], board: Board) -> Region | None:
     return Region(top, left, max(rows, 1), max(cols, 1))
 
 
-def view_of(command: commands.InView[Any], board: Board) -> View:
+def view_of(command: commands.InView[Any], board: Board, most_cells: int) -> View:
     region, scale = region_of(command, board), command.scale
     if scale and scale.bit_count() != 1:
         raise LifeError("bad_request", f"`scale` must be a power of two, not {scale}")
     if region or scale:
         squares = (region or board.whole).scaled_down(scale or 1)
-        if squares.area > MAX_VIEW_CELLS:
+        if squares.area > most_cells:
             raise LifeError(
                 "too_big",
                 f"{squares.rows:,} rows of {squares.cols:,} characters are over the view size "
-                f"limit of {MAX_VIEW_CELLS:,}: ask for a smaller region or a larger scale",
+                f"limit of {most_cells:,}: ask for a smaller region or a larger scale",
             )
-    return View(region, scale)
+    return View(region, scale, most_cells)
 
 
 def look(state: State, view: View) -> Viewed:
     region, scale = view.region or state.board.whole, view.scale or 1
-    while region.scaled_down(scale).area > MAX_VIEW_CELLS:
+    while region.scaled_down(scale).area > max(view.most_cells, 4):
         scale *= 2
     shown = region.scaled_down(scale).scaled_up(scale)
     grid = grids.draw(state.board.bitmap(region, scale))
@@ -84,6 +83,7 @@ def status(state: State, viewers: int) -> Status:
         rows=board.extent.rows if board.is_bounded else None,
         cols=board.extent.cols if board.is_bounded else None,
         viewers=viewers,
+        locked=state.locked,
         bounds=board.bounds,
         history=Reach(past.reach, past.horizon.entry + 1, past.last.undo, past.last.redo),
     )
@@ -102,9 +102,9 @@ def pattern_in(command: commands.WithFile[Any], library: Library) -> Pattern:
 
 def inspect(state: State, pattern: Pattern) -> Inspected:
     count = pattern.tree.population if pattern.tree else len(pattern.cells)
-    if count > MAX_INSPECTED_CELLS:
+    if count > MAX_SET_CELLS:
         raise LifeError(
-            "too_big", f"{count:,} cells are over the preview limit of {MAX_INSPECTED_CELLS:,}"
+            "too_big", f"{count:,} cells are over the preview limit of {MAX_SET_CELLS:,}"
         )
     cells = in_reading_order(at_origin(pattern.cells))
     size = bounds_of(cells) or Region(0, 0, 0, 0)

@@ -78,6 +78,7 @@ def unpack_board(packed: bytes, defaults: Defaults) -> Board:
     if facts["edge"] == "unbounded":
         return defaults.plane(rule, Tiers(arrays[0], tuple(arrays[1:])))
     extent = Region(0, 0, facts["rows"], facts["cols"])
+    defaults.check_memory(extent.rows, extent.cols)
     words = np.zeros((extent.rows, -(-extent.cols // 64)), np.uint64)
     words.reshape(-1)[np.unpackbits(arrays[0], count=words.size).view(np.bool_)] = arrays[1]
     return BoundedBoard(rule, facts["edge"], extent, words)

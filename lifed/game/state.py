@@ -1,17 +1,18 @@
 """A game at one moment, and what a new one starts with."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
 
 from msgspec import Struct
 
-from lifed.engine.board import Board
+from lifed.engine.board import COPIES_AT_ONCE, Board
 from lifed.engine.bounded import BoundedBoard
 from lifed.engine.rules import LIFE, Rule
 from lifed.engine.tiers import Tiers
 from lifed.game.journal import Entry, Moment
 from lifed.protocol.errors import LifeError
 from lifed.protocol.geometry import Edge, Region
-from lifed.protocol.limits import DEFAULT_RATE, HISTORY_BYTES, MAX_COL, MAX_ROW
+from lifed.protocol.limits import DEFAULT_RATE, MAX_COL, MAX_ROW, Limits
 from lifed.protocol.messages import Rate, Result
 
 
@@ -51,7 +52,8 @@ class Defaults:
     rule: Rule = LIFE
     rate: Rate = DEFAULT_RATE
     seed: int | None = None
-    history_bytes: int = HISTORY_BYTES
+    limits: Limits = field(default_factory=Limits)
+    others_memory: Callable[[], int] = lambda: 0  # the bytes that the daemon's other games take
 
     @property
     def shape(self) -> str:
@@ -74,14 +76,35 @@ class Defaults:
         if edge == "unbounded" and sized:
             raise LifeError("bad_request", "the unbounded plane has no rows or cols")
         edge = edge or ("dead" if sized and self.edge == "unbounded" else self.edge)
-        if edge != "unbounded":
-            return BoundedBoard.empty(rows or self.rows, cols or self.cols, edge, rule or self.rule)
-        return self.plane(rule or self.rule)
+        if edge == "unbounded":
+            return self.plane(rule or self.rule)
+        rows, cols = rows or self.rows, cols or self.cols
+        if rows * cols > self.limits.board_cells:
+            raise LifeError(
+                "too_big",
+                f"{rows:,} rows by {cols:,} columns is over the board size limit "
+                f"of {self.limits.board_cells:,} cells",
+            )
+        self.check_memory(rows, cols)
+        return BoundedBoard.empty(rows, cols, edge, rule or self.rule)
+
+    def check_memory(self, rows: int, cols: int) -> None:
+        if COPIES_AT_ONCE * rows * -(-cols // 64) * 8 > self._memory_left():
+            raise LifeError(
+                "too_big",
+                f"over the memory limit of {self.limits.memory_mib:,} MiB for all games together",
+            )
+
+    def _memory_left(self) -> int:
+        return (self.limits.memory_mib << 20) - self.others_memory()
 
     def plane(self, rule: Rule, tiers: Tiers | None = None) -> Board:
         from lifed.engine.plane import Plane  # numba loads when it is first needed
 
-        return Plane.from_tiers(tiers, rule) if tiers else Plane.empty(rule)
+        def memory() -> int:
+            return min(self.limits.plane_mib << 20, self._memory_left())
+
+        return Plane.from_tiers(tiers, rule, memory) if tiers else Plane.empty(rule, memory)
 
     @property
     def region(self) -> Region:

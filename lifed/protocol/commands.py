@@ -290,6 +290,21 @@ class Who(Command[messages.Present], frozen=True):
     role = Role.VIEWER
 
 
+class Lock(Command[Result], frozen=True):
+    """Let only hosts change the game, or everyone again."""
+
+    role = Role.HOST
+    locked: Annotated[bool, _help("lock it (the default), or unlock it")] = True
+
+
+class Remove(Command[Result], frozen=True):
+    """Disconnect someone from this game."""
+
+    role = Role.HOST
+    positional = ("person",)
+    person: Annotated[int | Word, _help("their name, or their id in `who`")]
+
+
 def name_of(kind: type[Command[Any]]) -> str:
     return str(kind.__struct_config__.tag)
 
@@ -303,6 +318,6 @@ _ALL: tuple[type[Command[Any]], ...] = (
     *(Status, Play, Stop, Cancel, Step, Speed, Clear, New, Set, Place, Inspect, Random),
     *(Load, Export, View, Watch, Unwatch, Ack, Rule, Patterns, Identify),
     *(Undo, Redo, Rewind, History, Restore, Fork, Games, Delete),
-    *(Erase, Explain, Cursor, Who),
+    *(Erase, Explain, Cursor, Who, Lock, Remove),
 )
 COMMANDS = MappingProxyType({name_of(kind): kind for kind in _ALL})

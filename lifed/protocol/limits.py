@@ -1,6 +1,7 @@
 """Defaults and limits."""
 
-from typing import Final
+from dataclasses import dataclass, field
+from typing import Any, Final
 
 # The size of a new board. Nothing else needs to change with them.
 MAX_ROW: Final = 40
@@ -32,15 +33,35 @@ NAMED_RULES: Final = (
 )
 MAIN_GAME: Final = "main"
 GAME_NAME: Final = r"[a-z0-9_-]{1,64}"
+TOKEN: Final = r"[!-~]{1,256}"
 
 MAX_COORDINATE: Final = 2**52  # exact as a JavaScript number
 MAX_GENERATION: Final = 10**60
-MAX_MESSAGE_BYTES: Final = 16 * 2**20
-MAX_BOARD_CELLS: Final = 2**30
-MAX_VIEW_CELLS: Final = 2**20
+MAX_SET_CELLS: Final = 2**18  # in one `set`, or one `inspect`
 MAX_LISTED_CELLS: Final = 2**24  # live cells that are handled one by one, as most formats need
 MAX_TEXT_BYTES: Final = 32 * 2**20  # a file once inflated, or an exported picture
 MAX_LINES: Final = 2**22
-PLANE_MEMORY_BYTES: Final = 5 * 2**28
-HISTORY_BYTES: Final = 128 * 2**20  # of each game
 IDLE_SECONDS: Final = 600
+
+
+def _limit(default: int, meaning: str) -> Any:
+    return field(default=default, metadata={"help": meaning})
+
+
+@dataclass(frozen=True)
+class Limits:
+    """The limits that can be adjusted. Each is an option: `--max-games` for `games`."""
+
+    message_bytes: int = _limit(16 * 2**20, "the size of a request")
+    json_depth: int = _limit(16, "how deeply a request may nest")
+    board_cells: int = _limit(2**30, "the size of a bounded board")
+    view_cells: int = _limit(2**20, "the characters in a grid")
+    games: int = _limit(1000, "games, stored or in memory")
+    connections: int = _limit(10_000, "websockets")
+    views: int = _limit(4000, "distinct views being watched")
+    memory_mib: int = _limit(4096, "memory for all games' boards together")
+    plane_mib: int = _limit(1280, "memory for one unbounded board")
+    history_mib: int = _limit(128, "disk for one game's history")
+    in_flight: int = _limit(1024, "unanswered requests on a connection")
+    commands_a_second: int = _limit(200, "on a connection that is not a host's")
+    stall_seconds: int = _limit(40, "before a connection that does not read is dropped")

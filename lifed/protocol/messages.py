@@ -11,7 +11,7 @@ PROTOCOL_VERSION = 1
 LIVE = "X"
 DEAD = "."
 
-CLOSE_DELETED = 4001
+CLOSE_TOO_SLOW, CLOSE_DELETED, CLOSE_REMOVED = 4000, 4001, 4002
 
 RequestId = int | float | str | None
 Rate = int | float | Literal["max"]
@@ -21,6 +21,9 @@ class Role(StrEnum):
     VIEWER = "viewer"
     PLAYER = "player"
     HOST = "host"
+
+    def covers(self, other: "Role") -> bool:
+        return self is other or self is Role.HOST or other is Role.VIEWER
 
 
 class Result(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -48,6 +51,7 @@ class Status(Result, frozen=True, kw_only=True):
     rows: int | None
     cols: int | None
     viewers: int
+    locked: bool
     bounds: Region | None
     history: Reach
 

@@ -1,5 +1,6 @@
 """Requests and messages as JSON text."""
 
+import re
 import zlib
 from collections.abc import Mapping
 from types import MappingProxyType
@@ -9,6 +10,7 @@ import msgspec
 
 from lifed.protocol.commands import COMMANDS, Command
 from lifed.protocol.errors import LifeError
+from lifed.protocol.limits import MAX_SET_CELLS
 from lifed.protocol.messages import (
     Error,
     Event,
@@ -33,6 +35,10 @@ _FIELDS = msgspec.json.Decoder(dict[str, msgspec.Raw])
 _ID: msgspec.json.Decoder[RequestId] = msgspec.json.Decoder(RequestId)
 _NAME = msgspec.json.Decoder(str)
 _FLAG: msgspec.json.Decoder[bool | None] = msgspec.json.Decoder(bool | None)
+_ACK = re.compile(rb'\{(?:"id": ?null, ?)?"cmd": ?"ack", ?"seq": ?(0|[1-9][0-9]{0,17})\}')
+_STRING = re.compile(rb'"(?:[^"\\]++|\\.)*+"')
+_ALL_SQUARE = bytes.maketrans(b"{}", b"[]")
+_NOT_BRACKETS = bytes(byte for byte in range(256) if byte not in b"[]{}")
 
 
 class Request(NamedTuple):
@@ -51,7 +57,13 @@ def encode_request(request: Request) -> bytes:
     return msgspec.json.encode(fields | {"progress": True} if request.progress else fields)
 
 
-def decode_request(text: str | bytes) -> Request | Error:
+def acknowledged_in(data: bytes | bytearray | memoryview) -> int | None:
+    """The `seq` of a plain `ack`; None for any other request."""
+    match = _ACK.fullmatch(data)
+    return int(match[1]) if match else None
+
+
+def decode_request(text: str | bytes, json_depth: int) -> Request | Error:
     """The request, or the error that answers it."""
     request_id: RequestId = None
     try:
@@ -59,6 +71,7 @@ def decode_request(text: str | bytes) -> Request | Error:
             raise LifeError("bad_request", "a request is a text message, not a binary one")
         fields = _FIELDS.decode(text)
         request_id = _field(fields, "id", _ID, "a number or a string")
+        _check_size(fields, json_depth)
         return Request(request_id, *_command(fields))
     except LifeError as error:
         return Error(request_id, error.code, error.message)
@@ -67,7 +80,24 @@ def decode_request(text: str | bytes) -> Request | Error:
     except msgspec.DecodeError as error:
         return Error(request_id, "bad_request", f"broken JSON: {error}")
     except RecursionError:
-        return Error(request_id, "too_big", "the JSON is nested too deeply")
+        return Error(request_id, "too_big", f"over the JSON depth limit of {json_depth}")
+
+
+def _check_size(fields: dict[str, msgspec.Raw], json_depth: int) -> None:
+    """Before any value is built."""
+    for raw in fields.values():
+        if memoryview(raw)[0] not in b"[{":
+            continue
+        brackets = _STRING.sub(b"", raw).translate(_ALL_SQUARE, _NOT_BRACKETS)
+        if len(brackets) > 2 * (MAX_SET_CELLS + 1):
+            raise LifeError(
+                "too_big", f"over the limit of {MAX_SET_CELLS:,} cells a request: send a file"
+            )
+        for _ in range(json_depth - 1):
+            if not (brackets := brackets.replace(b"[]", b"")):
+                break
+        if brackets:
+            raise RecursionError
 
 
 def _field(

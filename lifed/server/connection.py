@@ -11,6 +11,7 @@ from collections import deque
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 import msgspec
 from websockets.exceptions import ConnectionClosed
@@ -18,23 +19,26 @@ from websockets.exceptions import ConnectionClosed
 from lifed.game import queries
 from lifed.protocol import commands
 from lifed.protocol.errors import LifeError
-from lifed.protocol.messages import PROTOCOL_VERSION, Error, Hello, Progress, Reply, Result
+from lifed.protocol.messages import PROTOCOL_VERSION, Error, Hello, Progress, Reply, Role
 from lifed.protocol.wire import Request, decode_request
+from lifed.server.access import check_allowed
 from lifed.server.crowd import Member
 from lifed.server.frames import Channel, Viewer
 from lifed.server.peer import packet_of
-from lifed.server.requests import Call, Services, perform
+from lifed.server.requests import SMALL_BYTES, Call, Services, perform
 from lifed.server.room import Room
+from lifed.server.throttle import Throttle
 
 log = logging.getLogger(__name__)
 
 _PROGRESS_SECONDS = 0.1
-_LARGE_REQUEST_CHARACTERS = 2**16  # decoded off the event loop
+_REQUESTS_WITHOUT_A_BREAK = 16  # then other connections get the event loop
 
 
-@dataclass
+@dataclass(slots=True)
 class _Pending:
     request: Request | Error
+    size: int
     stops: int  # the room's count when it arrived
     cancelled: bool = False
     reported: float = 0
@@ -46,54 +50,78 @@ class Connection:
         self._room = room
         self._sender = sender
         self._services = services
+        self._limits = services.limits
+        self._throttle = Throttle(services.limits.commands_a_second, time.monotonic())
         self._pending: deque[_Pending] = deque()  # the first is under way
+        self._pending_size = 0
+        self._handled = 0
         self._server: asyncio.Task[None] | None = None
         self._viewer: Viewer | None = None
 
     async def run(self) -> None:
-        status = await self._room.status()
+        room, sender = self._room, self._sender
+        status = await room.status()
         await self._send(
-            Hello(
-                PROTOCOL_VERSION,
-                self._room.name,
-                self._sender.role,
-                self._sender.name,
-                self._sender.id,
-                status,
-            )
+            Hello(PROTOCOL_VERSION, room.name, sender.role, sender.name, sender.id, status)
         )
         try:
             with suppress(ConnectionClosed):
-                async for text in self._peer:
-                    await self._receive(text)
+                while True:
+                    await self._receive(await self._peer.recv())
         finally:
             # What arrived whole is still carried out, but nobody is left to want a long command.
-            for pending in self._pending:
-                pending.cancelled = True
+            self._cancel_all()
             if self._server:
                 await self._server
             self._unwatch()
 
     async def _receive(self, text: str | bytes) -> None:
-        if len(text) > _LARGE_REQUEST_CHARACTERS:
-            request = await self._services.files.run(lambda: decode_request(text))
-        else:
-            request = decode_request(text)
-        match request:
-            case Request(command=commands.Ack(seq=seq)):
-                if self._viewer:
-                    self._viewer.acknowledge(seq)
-                return
-            case Request(command=commands.Stop()):
-                self._room.stops += 1
-                for pending in self._pending:
-                    pending.cancelled = True
-            case Request(command=commands.Cancel(request=target)):
-                for pending in self._pending:
-                    pending.cancelled |= pending.request.id == target
-        self._pending.append(_Pending(request, self._room.stops))
+        decode = partial(decode_request, text, self._limits.json_depth)
+        request = await self._room.errands.run(decode) if len(text) > SMALL_BYTES else decode()
+        await self._take_a_break()
+        if isinstance(request, Request) and isinstance(request.command, commands.Ack):
+            if self._viewer:
+                self._viewer.acknowledge(request.command.seq)
+            return
+        if isinstance(request, Request):
+            self._interrupt(request.command)
+        if excess := self._excess(len(text)):
+            await self._send(Error(request.id, "rate_limited", f"over the limit of {excess}"))
+            return
+        self._pending.append(_Pending(request, len(text), self._room.stops))
+        self._pending_size += len(text)
         if len(self._pending) == 1:
             self._server = asyncio.create_task(self._serve())
+
+    def _interrupt(self, command: commands.Command[Any]) -> None:
+        if isinstance(command, commands.Cancel):
+            for pending in self._pending:
+                pending.cancelled |= pending.request.id == command.request
+        elif isinstance(command, commands.Stop):
+            with suppress(LifeError):  # the refusal comes in its turn
+                check_allowed(command, self._sender.role, self._room.state.locked)
+                self._room.stops += 1
+                self._cancel_all()
+
+    def _excess(self, size: int) -> str | None:
+        """The limit that one more request would pass."""
+        limits = self._limits
+        if len(self._pending) >= limits.in_flight:
+            return f"{limits.in_flight:,} requests in flight"
+        if self._pending_size + size > 2 * limits.message_bytes:
+            return f"{2 * limits.message_bytes:,} bytes of requests in flight"
+        if self._sender.token_role is not Role.HOST and not self._throttle.allows(time.monotonic()):
+            return f"{limits.commands_a_second:,} commands a second"
+        return None
+
+    def _cancel_all(self) -> None:
+        for pending in self._pending:
+            pending.cancelled = True
+
+    async def _take_a_break(self) -> None:
+        self._handled += 1
+        if not self._handled % _REQUESTS_WITHOUT_A_BREAK:
+            await asyncio.sleep(0)
 
     async def _serve(self) -> None:
         while self._pending:
@@ -102,53 +130,56 @@ class Connection:
                 await self._send(pending.request)
             else:
                 await self._answer(pending, pending.request)
-            self._pending.popleft()
+            if len(self._pending) > 1:
+                await self._take_a_break()
+            self._pending_size -= self._pending.popleft().size
 
     async def _answer(self, pending: _Pending, request: Request) -> None:
+        command, room = request.command, self._room
         try:
-            if isinstance(request.command, commands.Watch):
-                await self._watch(request, request.command)
-            else:
-                await self._send(Reply(request.id, await self._perform(pending, request)))
+            check_allowed(command, self._sender.role, room.state.locked)
+            if isinstance(command, commands.Watch):
+                await self._watch(request, command)
+                return
+            if isinstance(command, commands.Unwatch):
+                self._unwatch()
+                room.crowd.stop_watching(self._sender)
+            report = partial(self._report, pending)
+            call = Call(
+                command, self._sender, room, pending.stops, report, lambda: pending.cancelled
+            )
+            await self._send(Reply(request.id, await perform(call, self._services)))
         except LifeError as error:
             await self._send(Error(request.id, error.code, error.message))
         except Exception:
-            log.exception("%s failed", commands.name_of(type(request.command)))
+            log.exception("%s failed", commands.name_of(type(command)))
             await self._send(Error(request.id, "internal", "lifed has a bug: its log has details"))
-
-    async def _perform(self, pending: _Pending, request: Request) -> Result:
-        if isinstance(request.command, commands.Unwatch):
-            self._unwatch()
-            self._room.crowd.stop_watching(self._sender)
-        report = partial(self._report, pending)
-        return await perform(
-            Call(
-                request.command,
-                self._sender,
-                self._room,
-                pending.stops,
-                report,
-                lambda: pending.cancelled,
-            ),
-            self._services,
-        )
 
     def _report(self, pending: _Pending, done: int, total: int) -> None:
         wanted = isinstance(pending.request, Request) and pending.request.progress
-        if wanted and time.monotonic() > pending.reported + _PROGRESS_SECONDS:
+        if (
+            wanted
+            and time.monotonic() > pending.reported + _PROGRESS_SECONDS
+            and not self._peer.backed_up
+        ):
             pending.reported = time.monotonic()
             self._peer.push(packet_of(Progress(pending.request.id, done, total)))
 
     async def _watch(self, request: Request, command: commands.Watch) -> None:
-        room, state = self._room, self._room.state
-        view, result = await room.reader.run(
-            lambda: (queries.view_of(command, state.board), state.result())
+        room = self._room
+        view, result = await room.read(
+            lambda state: (
+                queries.view_of(command, state.board, self._limits.view_cells),
+                state.result(),
+            )
         )
-        self._unwatch()
-        await self._send(Reply(request.id, result))
+        viewer = room.studio.add(
+            self._peer, Channel(view, command.fps, command.compress), command.window, self._viewer
+        )
+        self._viewer = viewer
         room.crowd.watch(self._sender, view.region, command.people)
-        channel = Channel(view, command.fps, command.compress)
-        self._viewer = await room.studio.add(self._peer, channel, command.window)
+        await self._send(Reply(request.id, result))
+        await viewer.start()
 
     def _unwatch(self) -> None:
         if self._viewer:
@@ -156,5 +187,7 @@ class Connection:
             self._viewer = None
 
     async def _send(self, message: msgspec.Struct) -> None:
+        if isinstance(message, Error):
+            self._services.metrics.refusals.labels(message.code).inc()
         with suppress(ConnectionClosed):
             await self._peer.send(msgspec.json.encode(message), text=True)

@@ -5,16 +5,21 @@ or move their cursors, the messages a second stay about the same, and never grow
 """
 
 import asyncio
+from collections import deque
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from itertools import islice
 
+from lifed.protocol.errors import LifeError
 from lifed.protocol.geometry import Cell, Region
-from lifed.protocol.messages import People, Person, Role
+from lifed.protocol.messages import Event, People, Person, Role
+from lifed.protocol.text import quoted
 from lifed.server.peer import Peer, packet_of
 
 _DELAY_SECONDS = 0.05
 _DELAY_A_VIEWER_SECONDS = 0.001
+_EVENT_DELAY_A_VIEWER_SECONDS = 0.0001
+_MOST_EVENTS_SENT = 100  # at once; the latest
 _MOST_PEOPLE_SENT = 50
 
 
@@ -23,7 +28,8 @@ class Member:
     peer: Peer
     id: int
     name: str
-    role: Role
+    role: Role  # in this game: the maker of a fork is its host
+    token_role: Role
     identity: str  # for knowing the maker of a fork again
     cursor: Cell | None = None
     view: Region | None = None
@@ -53,7 +59,7 @@ class Bulletin:
             if self.readers:
                 news = await self._write()
                 for peer in self.readers:
-                    peer.push(news)
+                    peer.push_latest(self, news)
 
 
 class Crowd:
@@ -62,6 +68,8 @@ class Crowd:
         self.status = Bulletin(write_status)  # its readers are the viewers
         self.people = Bulletin(self._write_people)
         self._joined = 0
+        self._events: deque[Event] = deque(maxlen=_MOST_EVENTS_SENT)
+        self._next_telling = 0.0
         self._hosts: dict[Member, None] = {}  # those who watch, the most recently active last
         self._others: dict[Member, None] = {}
 
@@ -69,9 +77,11 @@ class Crowd:
     def viewers(self) -> set[Peer]:
         return self.status.readers
 
-    def join(self, peer: Peer, name: str, role: Role, identity: str) -> Member:
+    def join(self, peer: Peer, name: str, role: Role, token_role: Role, identity: str) -> Member:
         self._joined += 1
-        member = Member(peer, self._joined, name or f"guest-{self._joined}", role, identity)
+        member = Member(
+            peer, self._joined, name or f"guest-{self._joined}", role, token_role, identity
+        )
         self.members[member.id] = member
         return member
 
@@ -99,6 +109,32 @@ class Crowd:
         member.cursor = cursor
         if member.peer in self.viewers:
             self._moved(member)
+
+    def removable(self, person: int | str, by: Member) -> list[Member]:
+        named = [each for each in self.members.values() if str(person) in (each.name, str(each.id))]
+        if not (others := [each for each in named if each is not by]):
+            raise LifeError("not_found", f"nobody else here is {quoted(str(person))}")
+        if not all(by.token_role.covers(each.token_role) for each in others):
+            raise LifeError("forbidden", "only a host of the daemon can remove another")
+        return others
+
+    def tell(self, events: list[Event]) -> None:
+        is_waiting, loop = bool(self._events), asyncio.get_running_loop()
+        self._events.extend(events if self.viewers else ())
+        if is_waiting or not self._events:
+            return
+        if loop.time() < self._next_telling:
+            loop.call_at(self._next_telling, self._send_events)
+        else:
+            self._send_events()
+
+    def _send_events(self) -> None:
+        news = b"".join(map(packet_of, self._events))
+        self._events.clear()
+        for peer in self.viewers:
+            peer.push_latest(Event, news)
+        pause = len(self.viewers) * _EVENT_DELAY_A_VIEWER_SECONDS
+        self._next_telling = asyncio.get_running_loop().time() + pause
 
     def close(self) -> None:
         self.status.task.cancel()

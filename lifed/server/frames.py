@@ -6,22 +6,29 @@ one now is skipped, and gets the newest as soon as it can.
 
 import asyncio
 import logging
+import math
 import time
 import zlib
 from collections import deque
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
+from weakref import WeakValueDictionary
 
 import msgspec
 
 from lifed.game.queries import View, look
 from lifed.game.state import State
+from lifed.protocol.errors import LifeError
 from lifed.protocol.messages import Frame
+from lifed.server.metrics import Metrics
 from lifed.server.peer import Peer, packet
 from lifed.server.workers import Lane
 
 log = logging.getLogger(__name__)
+
+_VIEWERS_WITHOUT_A_BREAK = 250  # then the event loop sees to other things
+_CELLS_A_VIEW = 2**17
 
 
 class Picture:
@@ -60,7 +67,6 @@ class Camera:
 
     def __init__(self, view: View) -> None:
         self.view = view
-        self.feeds = 0
         self._last: Picture | None = None
 
     def take(self, seq: int, state: State, compress: bool) -> tuple[int, bytes]:
@@ -75,25 +81,49 @@ class Channel(NamedTuple):
     compress: bool
 
 
+class ViewQuota:
+    """Counts the daemon's feeds. A large view counts as several."""
+
+    def __init__(self, most: int) -> None:
+        self._most = most
+        self._taken = 0
+
+    def take(self, weight: int, about_to_free: int) -> None:
+        if self._taken + weight - about_to_free > self._most:
+            raise LifeError("too_big", f"over the limit of {self._most:,} distinct views")
+        self._taken += weight
+
+    def give_back(self, weight: int) -> None:
+        self._taken -= weight
+
+
 @dataclass(eq=False, slots=True)
 class Viewer:
     peer: Peer
     feed: "Feed"
     window: int | None
-    sent: int = -1  # the `seq` of the last frame
+    sent: float = math.inf  # the `seq` of the last frame; none is newer until it has started
     unacknowledged: deque[int] = field(default_factory=deque)
 
-    def offer(self, seq: int, data: bytes) -> None:
+    async def start(self) -> None:
+        """Send the first frame."""
+        self.sent = self.feed.studio.now[0] - 1
+        self.peer.on_drained, self.peer.on_ack = self.catch_up, self.acknowledge
+        await self.feed.refresh()
+        self.catch_up()
+
+    def offer(self, seq: int, data: bytes) -> bool:
         if seq <= self.sent or self.peer.backed_up or len(self.unacknowledged) == self.window:
-            return
+            return False
         self.sent = seq
         if self.window:
             self.unacknowledged.append(seq)
         self.peer.push(data)
+        return True
 
     def catch_up(self) -> None:
-        if self.feed.latest:
-            self.offer(*self.feed.latest)
+        if self.feed.latest and self.offer(*self.feed.latest):
+            self.feed.studio.metrics.frames_sent.inc()
 
     def acknowledge(self, seq: int) -> None:
         while self.unacknowledged and self.unacknowledged[0] <= seq:
@@ -102,21 +132,27 @@ class Viewer:
 
 
 class Feed:
-    def __init__(self, channel: Channel, camera: Camera, studio: "Studio") -> None:
+    def __init__(self, channel: Channel, camera: Camera, studio: "Studio", weight: int) -> None:
         self.channel = channel
         self.camera = camera
+        self.studio = studio
+        self.weight = weight
         self.viewers: set[Viewer] = set()
         self.latest: tuple[int, bytes] | None = None
         self.changed = asyncio.Event()
-        self._studio = studio
         self.task = asyncio.create_task(self._run())
 
-    async def picture(self) -> tuple[int, bytes]:
-        """The game as it is now."""
-        studio = self._studio
+    async def refresh(self) -> None:
+        """Bring `latest` up to the game as it is now."""
+        studio = self.studio
         if self.latest and self.latest[0] == studio.now[0]:
-            return self.latest
-        return await studio.lane.run(lambda: self.camera.take(*studio.now, self.channel.compress))
+            return
+        try:
+            self.latest = await studio.lane.run(
+                lambda: self.camera.take(*studio.now, self.channel.compress)
+            )
+        except Exception:
+            log.exception("a frame could not be drawn")
 
     async def _run(self) -> None:
         period, due = 1 / self.channel.fps, time.monotonic()
@@ -129,23 +165,30 @@ class Feed:
                 await self.changed.wait()
                 due = time.monotonic()
             self.changed.clear()
-            try:
-                self.latest = seq, data = await self.picture()
-            except Exception:
-                log.exception("a frame could not be drawn")
-                continue
-            for viewer in self.viewers:
-                viewer.offer(seq, data)
+            await self.refresh()
+            if self.latest:
+                await self._deliver(*self.latest)
+
+    async def _deliver(self, seq: int, data: bytes) -> None:
+        viewers, metrics = list(self.viewers), self.studio.metrics
+        for first in range(0, len(viewers), _VIEWERS_WITHOUT_A_BREAK):
+            some = viewers[first : first + _VIEWERS_WITHOUT_A_BREAK]
+            offers = [viewer.offer(seq, data) for viewer in some if viewer.sent < seq]
+            metrics.frames_sent.inc(sum(offers))
+            metrics.frames_skipped.inc(offers.count(False))
+            await asyncio.sleep(0)
 
 
 class Studio:
     """The feeds of one game."""
 
-    def __init__(self, state: State, lane: Lane) -> None:
+    def __init__(self, state: State, lane: Lane, metrics: Metrics, quota: ViewQuota) -> None:
         self.now = 0, state  # one attribute, so that a worker reads a `seq` with its own state
         self.lane = lane
+        self.metrics = metrics
+        self._quota = quota
         self._feeds: dict[Channel, Feed] = {}
-        self._cameras: dict[View, Camera] = {}
+        self._cameras: WeakValueDictionary[View, Camera] = WeakValueDictionary()
 
     def show(self, state: State) -> None:
         seq, old = self.now
@@ -154,32 +197,27 @@ class Studio:
         for feed in self._feeds.values() if changed else ():
             feed.changed.set()
 
-    async def add(self, peer: Peer, channel: Channel, window: int | None) -> Viewer:
-        """Start a viewer's frames, and send the first."""
+    def add(self, peer: Peer, channel: Channel, window: int | None, old: Viewer | None) -> Viewer:
+        """A viewer that is yet to start, in place of the `old` one."""
         if channel not in self._feeds:
-            camera = self._cameras.setdefault(channel.view, Camera(channel.view))
-            camera.feeds += 1
-            self._feeds[channel] = Feed(channel, camera, self)
-        viewer = Viewer(peer, self._feeds[channel], window, sent=self.now[0] - 1)
+            view = channel.view
+            cells = (view.region or self.now[1].board.extent).scaled_down(view.scale or 1).area
+            weight = 1 + min(cells, view.most_cells) // _CELLS_A_VIEW
+            self._quota.take(weight, old.feed.weight if old and len(old.feed.viewers) == 1 else 0)
+            camera = self._cameras.setdefault(view, Camera(view))
+            self._feeds[channel] = Feed(channel, camera, self, weight)
+        viewer = Viewer(peer, self._feeds[channel], window)
         viewer.feed.viewers.add(viewer)
-        try:
-            first = await viewer.feed.picture()
-        except BaseException:
-            self.remove(viewer)
-            raise
-        if not viewer.feed.latest or viewer.feed.latest[0] < first[0]:
-            viewer.feed.latest = first
-        peer.on_drained = viewer.catch_up
-        viewer.catch_up()
+        if old:
+            self.remove(old)
         return viewer
 
     def remove(self, viewer: Viewer) -> None:
         feed = viewer.feed
         feed.viewers.remove(viewer)
-        viewer.peer.on_drained = None
+        viewer.sent = math.inf
+        viewer.peer.on_drained = viewer.peer.on_ack = None
         if not feed.viewers:
             feed.task.cancel()
             del self._feeds[feed.channel]
-            feed.camera.feeds -= 1
-            if not feed.camera.feeds:
-                del self._cameras[feed.channel.view]
+            self._quota.give_back(feed.weight)

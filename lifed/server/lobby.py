@@ -3,17 +3,21 @@
 import asyncio
 import logging
 import time
-from collections.abc import AsyncIterator, Callable, Coroutine
-from contextlib import asynccontextmanager, suppress
+from collections.abc import AsyncIterator, Callable, Coroutine, Iterator
+from contextlib import asynccontextmanager, contextmanager, suppress
+from dataclasses import replace
 from typing import Any
 from weakref import WeakValueDictionary
 
+from lifed.engine.board import COPIES_AT_ONCE
 from lifed.game.game import Game, Order
 from lifed.protocol import commands
 from lifed.protocol.errors import LifeError
 from lifed.protocol.limits import MAIN_GAME
 from lifed.protocol.messages import CLOSE_DELETED, GameListing
 from lifed.server.crowd import Member
+from lifed.server.frames import ViewQuota
+from lifed.server.metrics import Metrics
 from lifed.server.room import Room
 from lifed.server.settings import Settings
 from lifed.server.workers import Workers
@@ -23,7 +27,9 @@ log = logging.getLogger(__name__)
 
 
 class Lobby:
-    def __init__(self, settings: Settings, folder: Folder, workers: Workers) -> None:
+    def __init__(
+        self, settings: Settings, folder: Folder, workers: Workers, metrics: Metrics
+    ) -> None:
         self._settings = settings
         self._folder = folder
         self._workers = workers
@@ -32,11 +38,18 @@ class Lobby:
         self._doors: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         self._timers: dict[str, asyncio.TimerHandle] = {}
         self._chores: set[asyncio.Task[None]] = set()
+        self._names = set(folder.names())  # of all games, stored or in memory
+        self._quota = ViewQuota(settings.defaults.limits.views)
+        self._metrics = metrics
+        metrics.games.set_function(lambda: len(self._rooms))
+        metrics.viewers.set_function(
+            lambda: sum(len(room.crowd.viewers) for room in self._rooms.values())
+        )
 
     async def start(self) -> None:
         """Open `main`, and the games that were running."""
         await self._begin_main(await self._open(MAIN_GAME))
-        for name in set(self._folder.names()) - {MAIN_GAME}:
+        for name in self._names - {MAIN_GAME}:
             try:
                 if (head := self._folder.peek(name)) and head.running:
                     self._left(await self._open(name))
@@ -63,8 +76,7 @@ class Lobby:
             self._left(room)
 
     async def games(self) -> list[GameListing]:
-        names = sorted({*self._rooms, *await self._workers.files.run(self._folder.names)})
-        return [listing for name in names if (listing := await self._listing(name))]
+        return [listing for name in sorted(self._names) if (listing := await self._listing(name))]
 
     async def fork(self, room: Room, name: str, maker: str) -> None:
         def copy(game: Game) -> None:
@@ -72,41 +84,67 @@ class Lobby:
             self._folder.fork(room.journal, name, head)
 
         async with self._door(name):
-            if self._exists(name):
+            if self.exists(name):
                 raise LifeError("conflict", f"there is already a game named {name}")
-            await room.writer.between_turns(copy)
+            with self._naming(name):
+                await room.writer.between_turns(copy)
 
     async def delete(self, name: str) -> None:
         if name == MAIN_GAME:
             raise LifeError("forbidden", "the game main cannot be deleted: clear it instead")
         async with self._door(name):
-            if not self._exists(name):
+            if not self.exists(name):
                 raise LifeError("not_found", f"there is no game named {name}")
             if room := self._rooms.get(name):
                 await self._close(room)
             try:
-                await self._workers.files.run(lambda: self._folder.delete(name))
+                await self._workers.lane().run(lambda: self._folder.delete(name))
+                self._names.discard(name)
             finally:
-                # Not awaited: whoever asked may be among them, and is owed a reply first.
                 for member in room.crowd.members.values() if room else ():
-                    self._chore(member.peer.dismiss(CLOSE_DELETED, "the game was deleted"))
+                    self.send_away(member, CLOSE_DELETED, "the game was deleted")
 
-    def _exists(self, name: str) -> bool:
-        return name in self._rooms or self._folder.holds(name)
+    def exists(self, name: str) -> bool:
+        return name in self._names or self._folder.holds(name)
+
+    def send_away(self, member: Member, code: int, reason: str) -> None:
+        """Not at once: whoever asked may be among them, and is owed a reply first."""
+        self._chore(member.peer.dismiss(code, reason))
+
+    @contextmanager
+    def _naming(self, name: str) -> Iterator[None]:
+        """Counts a game from before it is made, so that many at once cannot pass the limit."""
+        most, is_new = self._settings.defaults.limits.games, not self.exists(name)
+        if is_new and name != MAIN_GAME and len(self._names) >= most:
+            raise LifeError("too_big", f"over the limit of {most:,} games: delete one first")
+        self._names.add(name)
+        try:
+            yield
+        except BaseException:
+            self._names -= {name} if is_new else set()
+            raise
+
+    def _memory_beside(self, name: str) -> int:
+        rooms = list(self._rooms.values())  # at one stroke: this runs on a worker
+        return COPIES_AT_ONCE * sum(room.state.board.nbytes for room in rooms if room.name != name)
 
     def _door(self, name: str) -> asyncio.Lock:
         return self._doors.setdefault(name, asyncio.Lock())
 
     async def _open(self, name: str) -> Room:
-        game, journal = await self._workers.lane().run(
-            lambda: self._folder.open(name, self._settings.defaults, time.time())
-        )
-        self._rooms[name] = Room(name, game, journal, self._workers)
+        defaults = replace(self._settings.defaults, others_memory=lambda: self._memory_beside(name))
+        with self._naming(name):
+            game, journal = await self._workers.lane().run(
+                lambda: self._folder.open(name, defaults, time.time())
+            )
+        self._rooms[name] = Room(name, game, journal, self._workers, self._metrics, self._quota)
         return self._rooms[name]
 
     async def _close(self, room: Room) -> None:
         del self._rooms[room.name]
         await room.close()
+        if not room.journal.is_stored:
+            self._names.discard(room.name)
 
     async def _begin_main(self, room: Room) -> None:
         """A new board, if it was asked for or the daemon's defaults have changed."""
@@ -131,7 +169,7 @@ class Lobby:
                     name, status.generation, status.population, status.running, status.viewers
                 )
             try:
-                head = await self._workers.files.run(lambda: self._folder.peek(name))
+                head = await self._workers.lane().run(lambda: self._folder.peek(name))
             except LifeError as error:
                 return GameListing(name, 0, 0, False, 0, error.message)
         return head and GameListing(name, head.moment.generation, head.population, head.running, 0)

@@ -2,19 +2,30 @@
 
 Messages for many viewers are framed once and written straight to each transport. That is safe
 beside `send`, since the daemon never fragments a message and has no websocket extensions.
+
+The library's keepalive is not used: it waits for the write buffer to drain before its timeout
+starts, so it never drops a reader that has stalled.
 """
 
 import asyncio
+import socket
 from collections.abc import Callable
 from contextlib import suppress
+from typing import Any
 
 import msgspec
 from websockets.asyncio.server import ServerConnection
 from websockets.exceptions import ConnectionClosed
 from websockets.frames import Frame, Opcode
-from websockets.protocol import State
+from websockets.protocol import Event, State
+
+from lifed.protocol.wire import acknowledged_in
 
 CLOSING_SECONDS = 1
+CHECKS_A_DEADLINE = 4
+_READ_BYTES = 4096  # all the messages in one read are parsed without a break
+_UNSENT_BYTES = 16_384  # the system would otherwise queue megabytes of stale frames
+_PING = Frame(Opcode.PING, b"").serialize(mask=False)
 
 
 def packet(payload: bytes, binary: bool = False) -> bytes:
@@ -27,8 +38,35 @@ def packet_of(message: msgspec.Struct) -> bytes:
 
 
 class Peer(ServerConnection):
-    backed_up = False  # the write buffer is over its limit
-    on_drained: Callable[[], None] | None = None
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        self.backed_up = False  # the write buffer is over its limit
+        self.on_drained: Callable[[], None] | None = None
+        self.on_ack: Callable[[int], None] | None = None
+        self._owed: dict[object, bytes] = {}
+        self._has_spoken = self._has_drained = True
+        self._unwritten = self._quiet_checks = 0
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        super().connection_made(transport)
+        with suppress(AttributeError):  # not every transport and system has these
+            transport.max_size = _READ_BYTES  # type: ignore[attr-defined]
+        with suppress(AttributeError, OSError):
+            option = socket.IPPROTO_TCP, socket.TCP_NOTSENT_LOWAT, _UNSENT_BYTES
+            transport.get_extra_info("socket").setsockopt(*option)
+
+    def data_received(self, data: bytes) -> None:
+        self._has_spoken = True
+        super().data_received(data)
+
+    def process_event(self, event: Event) -> None:
+        """Acks are most of what a crowd sends, so they do not wait for a task to wake."""
+        if self.on_ack and isinstance(event, Frame) and event.opcode is Opcode.TEXT and event.fin:
+            seq = acknowledged_in(event.data)
+            if seq is not None:
+                self.on_ack(seq)
+                return
+        super().process_event(event)
 
     def pause_writing(self) -> None:
         super().pause_writing()
@@ -36,7 +74,10 @@ class Peer(ServerConnection):
 
     def resume_writing(self) -> None:
         super().resume_writing()
-        self.backed_up = False
+        self.backed_up, self._has_drained = False, True
+        owed, self._owed = self._owed, {}
+        for topic, data in owed.items():
+            self.push_latest(topic, data)
         if self.on_drained:
             self.on_drained()
 
@@ -44,6 +85,25 @@ class Peer(ServerConnection):
         """Write a packet without waiting."""
         if self.protocol.state is State.OPEN and not self.transport.is_closing():
             self.transport.write(data)
+
+    def push_latest(self, topic: object, data: bytes) -> None:
+        """As `push`; but while the reader is behind, only the latest on each topic is kept."""
+        if self.backed_up:
+            self._owed[topic] = data
+        else:
+            self.push(data)
+
+    def has_stalled(self) -> bool:
+        """Call it CHECKS_A_DEADLINE times a deadline. A slow reader is not a stalled one."""
+        unwritten = self.transport.get_write_buffer_size()
+        is_reading = self._has_drained or unwritten < self._unwritten
+        is_alive = is_reading or (self._has_spoken and not self.backed_up)
+        self._quiet_checks = 0 if is_alive else self._quiet_checks + 1
+        self._has_spoken = self._has_drained = False
+        self._unwritten = unwritten
+        if self._quiet_checks and not self.backed_up:
+            self.push(_PING)
+        return self._quiet_checks == CHECKS_A_DEADLINE
 
     async def dismiss(self, code: int, reason: str) -> None:
         """Close within a deadline: the library would wait for ever on a stalled reader."""

@@ -7,6 +7,7 @@ from typing import Any
 
 from msgspec.structs import asdict
 
+from lifed.engine.board import Board
 from lifed.formats.library import Library
 from lifed.game import queries
 from lifed.game.explaining import explain
@@ -14,12 +15,16 @@ from lifed.game.game import Order
 from lifed.game.identifying import identify
 from lifed.protocol import commands
 from lifed.protocol.errors import LifeError
-from lifed.protocol.messages import Games, Present, Result
+from lifed.protocol.limits import Limits
+from lifed.protocol.messages import CLOSE_REMOVED, Games, Present, Result, Role
 from lifed.server.crowd import Member
 from lifed.server.lobby import Lobby
+from lifed.server.metrics import Metrics
 from lifed.server.room import Room
-from lifed.server.workers import SLICE_SECONDS, Lane
+from lifed.server.workers import SLICE_SECONDS, Lane, Workers
 from lifed.server.writer import OnProgress
+
+SMALL_BYTES = 2**16  # work on no more than this is quick
 
 
 @dataclass(frozen=True)
@@ -28,7 +33,9 @@ class Services:
 
     lobby: Lobby
     library: Library
-    files: Lane
+    workers: Workers
+    limits: Limits
+    metrics: Metrics
 
 
 @dataclass
@@ -44,26 +51,28 @@ class Call:
 
 
 async def perform(call: Call, services: Services) -> Result:
-    room, command, files, lobby = call.room, call.command, services.files, services.lobby
+    room, command, lobby, sender = call.room, call.command, services.lobby, call.sender
+    lane = services.workers.files if _is_heavy(command, room.state.board) else room.errands
     pattern = None
     if isinstance(command, commands.WithFile):
-        pattern = await files.run(lambda: queries.pattern_in(command, services.library))
-    state = room.state
+        pattern = await lane.run(lambda: queries.pattern_in(command, services.library))
+    state, most_cells = room.state, services.limits.view_cells
     match command:
         case commands.Status():
             return await room.status()
         case commands.View():
-            return await room.reader.run(
-                lambda: queries.look(state, queries.view_of(command, state.board))
+            return await room.errands.run(
+                lambda: queries.look(state, queries.view_of(command, state.board, most_cells))
             )
         case commands.Export():
-            return await files.run(lambda: queries.export(state, command))
+            return await lane.run(lambda: queries.export(state, command))
         case commands.Inspect() if pattern:
-            return await files.run(lambda: queries.inspect(state, pattern))
+            return await lane.run(lambda: queries.inspect(state, pattern))
         case commands.Patterns():
-            return await files.run(lambda: queries.patterns(state, command, services.library))
+            return await lane.run(lambda: queries.patterns(state, command, services.library))
         case commands.Identify():
-            return await _in_slices(call, identify(state, command), files)
+            async with services.workers.copies:
+                return await _in_slices(call, identify(state, command), services.workers.files)
         case commands.History():
             return await room.writer.between_turns(
                 lambda game: queries.history(game.state, game.journal, command.limit)
@@ -71,16 +80,22 @@ async def perform(call: Call, services: Services) -> Result:
         case commands.Games():
             return Games(**asdict(await room.result()), games=await lobby.games())
         case commands.Fork():
-            await lobby.fork(room, command.name, call.sender.identity)
+            await lobby.fork(room, command.name, sender.identity)
             return await room.result()
         case commands.Delete():
+            if sender.token_role is not Role.HOST and command.name != room.name:
+                raise LifeError("forbidden", "you may delete only your own fork, from inside it")
             result = await room.result()
             await lobby.delete(command.name)
             return result
         case commands.Explain():
-            return await room.reader.run(lambda: explain(state, command.at))
+            return await room.read(lambda state: explain(state, command.at))
         case commands.Cursor():
-            room.crowd.point(call.sender, command.at)
+            room.crowd.point(sender, command.at)
+            return await room.result()
+        case commands.Remove():
+            for member in room.crowd.removable(command.person, by=sender):
+                lobby.send_away(member, CLOSE_REMOVED, "removed by a host")
             return await room.result()
         case commands.Who():
             people = [member.person for member in room.crowd.members.values()]
@@ -89,12 +104,21 @@ async def perform(call: Call, services: Services) -> Result:
             return await room.result()  # the connection has seen to these
     order = Order(
         command,
-        call.sender.name,
+        sender.name,
         time.time(),
+        sender.role,
         pattern,
         ended=lambda: call.is_cancelled() or call.stops != room.stops,
     )
     return await room.writer.submit(order, call.report)
+
+
+def _is_heavy(command: commands.Command[Any], board: Board) -> bool:
+    """Only heavy work waits behind other games' files."""
+    if isinstance(command, commands.WithFile):
+        content = command.text or command.data or ""
+        return len(content) > SMALL_BYTES or content[:2] == b"\x1f\x8b"
+    return isinstance(command, commands.Export) and board.nbytes > 16 * SMALL_BYTES
 
 
 async def _in_slices(

@@ -1,5 +1,8 @@
 """A game in memory: its writer, its frames and its crowd."""
 
+from collections.abc import Callable
+from typing import TypeVar
+
 from msgspec.structs import asdict
 
 from lifed.game import queries
@@ -7,24 +10,39 @@ from lifed.game.game import Game
 from lifed.game.state import State
 from lifed.protocol.messages import Event, Result, Status, StatusChange
 from lifed.server.crowd import Crowd
-from lifed.server.frames import Studio
+from lifed.server.frames import Studio, ViewQuota
+from lifed.server.metrics import Metrics
 from lifed.server.peer import packet_of
 from lifed.server.workers import Workers
 from lifed.server.writer import Writer
 from lifed.store.journal import SqliteJournal
 
+ValueT = TypeVar("ValueT")
+
+_SMALL_BOARD_BYTES = 2**16
+
 
 def _settings(state: State) -> object:
-    return state.board.extent, state.board.edge, state.board.rule, state.rate
+    return state.board.extent, state.board.edge, state.board.rule, state.rate, state.locked
 
 
 class Room:
-    def __init__(self, name: str, game: Game, journal: SqliteJournal, workers: Workers) -> None:
+    def __init__(
+        self,
+        name: str,
+        game: Game,
+        journal: SqliteJournal,
+        workers: Workers,
+        metrics: Metrics,
+        quota: ViewQuota,
+    ) -> None:
         self.name = name
         self.journal = journal
-        self.reader = workers.lane()
-        self.studio = Studio(game.state, workers.lane())
-        self.writer = Writer(game, workers.lane(), self._publish)
+        self.maker = game.saved.maker
+        self.errands = workers.lane()  # for reads that may take a while
+        self._glances = workers.lane()
+        self.studio = Studio(game.state, workers.lane(), metrics, quota)
+        self.writer = Writer(game, workers.lane(), self._publish, metrics.tick_lateness.observe)
         self.crowd = Crowd(self._write_status)
         self.stops = 0  # how many `stop` requests have arrived; each ends the steps before it
 
@@ -33,26 +51,30 @@ class Room:
         """The game as everyone may see it."""
         return self.studio.now[1]
 
+    async def read(self, glance: Callable[[State], ValueT]) -> ValueT:
+        """For a read that costs one look over the board: a small one is not worth a thread."""
+        state = self.state
+        if state.board.nbytes <= _SMALL_BOARD_BYTES:
+            return glance(state)
+        return await self._glances.run(lambda: glance(self.state))
+
     async def status(self) -> Status:
-        return await self.reader.run(lambda: queries.status(self.state, len(self.crowd.viewers)))
+        return await self.read(lambda state: queries.status(state, len(self.crowd.viewers)))
 
     async def result(self) -> Result:
-        return await self.reader.run(self.state.result)
+        return await self.read(State.result)
 
     async def close(self) -> None:
         self.crowd.close()
         self.stops += 1
         await self.writer.close()
-        await self.reader.run(self.journal.close)
+        await self._glances.run(self.journal.close)
 
     def _publish(self, state: State, events: list[Event]) -> None:
         if _settings(state) != _settings(self.state):
             self.crowd.status.stir()
         self.studio.show(state)
-        if events and self.crowd.viewers:
-            news = b"".join(map(packet_of, events))
-            for peer in self.crowd.viewers:
-                peer.push(news)
+        self.crowd.tell(events)
 
     async def _write_status(self) -> bytes:
         return packet_of(StatusChange(**asdict(await self.status())))

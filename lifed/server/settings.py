@@ -1,10 +1,12 @@
 """How a daemon was asked to run."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from lifed.game.state import Defaults
 from lifed.protocol.limits import DEFAULT_HOST, DEFAULT_PORT, IDLE_SECONDS
+from lifed.protocol.messages import Role
 
 
 @dataclass(frozen=True)
@@ -18,3 +20,12 @@ class Settings:
     patterns: Path | None = None
     allowed_hosts: tuple[str, ...] = ()
     exit_when_empty: bool = False
+    auth: bool = False
+    tokens: Mapping[Role, str] = field(default_factory=dict, repr=False)  # those that were given
+    tls_cert: Path | None = None
+    tls_key: Path | None = None
+
+    @property
+    def wants_tokens(self) -> bool:
+        """Even on loopback. Behind a proxy, everyone would otherwise be a host."""
+        return bool(self.auth or self.tokens or self.allowed_hosts)

@@ -1,8 +1,8 @@
 """The threads that all games share.
 
 Work waits its turn in one queue. A `Lane` puts one piece in that queue at a time, so a game that
-has much to do cannot crowd out another. Files cannot be read or written in slices, so they share
-fewer places than there are threads.
+has much to do cannot crowd out another. Large files cannot be read or written in slices, so they
+share fewer places than there are threads.
 """
 
 import asyncio
@@ -15,6 +15,7 @@ ValueT = TypeVar("ValueT")
 
 SLICE_SECONDS = 0.02  # how long work that can be divided holds a thread
 _FILES_AT_ONCE = 2
+_COPIES_AT_ONCE = 4  # of boards that are being identified
 
 
 class Lane:
@@ -32,6 +33,7 @@ class Workers:
         threads = min(32, max(4, os.cpu_count() or 1) + _FILES_AT_ONCE)
         self._pool = ThreadPoolExecutor(threads, thread_name_prefix="lifed")
         self.files = Lane(self._pool, _FILES_AT_ONCE)
+        self.copies = asyncio.Semaphore(_COPIES_AT_ONCE)
 
     def lane(self) -> Lane:
         return Lane(self._pool)

@@ -55,11 +55,16 @@ def _closed() -> LifeError:
 
 class Writer:
     def __init__(
-        self, game: Game, lane: Lane, publish: Callable[[State, list[Event]], None]
+        self,
+        game: Game,
+        lane: Lane,
+        publish: Callable[[State, list[Event]], None],
+        on_lateness: Callable[[float], None],
     ) -> None:
         self._game = game
         self._lane = lane
         self._publish = publish
+        self._on_lateness = on_lateness
         self._jobs: deque[_Job] = deque()
         self._stirred = asyncio.Event()
         self._schedule: Schedule | None = None
@@ -153,8 +158,10 @@ class Writer:
                 job.outcome = error
 
     async def _tick(self, schedule: Schedule) -> None:
-        tried = schedule.take(time.monotonic())
+        now = time.monotonic()
+        lateness, tried = schedule.lateness(now), schedule.take(now)
         if tried and self._game.state.running:
+            self._on_lateness(lateness)
             events = await self._lane.run(lambda: self._advance(schedule, tried))
             self._publish(self._game.state, events)
 

@@ -51,14 +51,16 @@ def test_a_step_costs_by_its_digits():
 
 def test_garbage_is_collected_within_the_cap():
     cells = soup(128, 128, seed=4)
-    cramped, roomy = (plane_with(cells, memory=size).after(3000) for size in (2**22, 2**30))
+    cramped, roomy = (
+        plane_with(cells, memory=lambda size=size: size).after(3000) for size in (2**22, 2**30)
+    )
     assert cells_of(cramped) == cells_of(roomy)
     assert sum(array.nbytes for array in cramped.tree.forest) < 2**22 / 3
     assert roomy.tree.forest.used.max() > 2 * cramped.tree.forest.capacity
 
 
 def test_out_of_memory_is_an_error_and_leaves_the_board():
-    board = plane_with(soup(20, 20, seed=5), memory=2**22).with_rule(parse_rule("Seeds"))
+    board = plane_with(soup(20, 20, seed=5), memory=lambda: 2**22).with_rule(parse_rule("Seeds"))
     with pytest.raises(LifeError, match="memory limit of 4 MiB"):
         board.after(10**6)
     assert cells_of(board) == soup(20, 20, seed=5)
@@ -104,4 +106,4 @@ def test_an_edit_larger_than_the_forest():
     cells = {(100 * number, -77 * number) for number in range(5000)}
     assert cells_of(plane_with(cells)) == cells
     with pytest.raises(LifeError, match="memory limit"):
-        plane_with(cells, memory=2**22)
+        plane_with(cells, memory=lambda: 2**22)

@@ -116,6 +116,6 @@ def test_changing_rule_compiles_nothing():
 def test_a_population_past_64_bits():
     patterns = Path(required("bgolly")).resolve().parent.parent / "share/golly/Patterns"
     pattern = read_pattern((patterns / "Life/Breeders/spacefiller.rle").read_bytes())
-    board = filled(Defaults(edge="unbounded").board(), pattern).after(2**40)
+    board = filled(Defaults(edge="unbounded").board(), pattern, Defaults()).after(2**40)
     assert board.population == 302_231_454_913_003_142_512_840
     assert board.bitmap(board.bounds, 2**36).any()

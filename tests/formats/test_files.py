@@ -42,7 +42,7 @@ def listed(content):
 
 def load(content, **defaults):
     pattern, defaults = read_pattern(content), Defaults(**defaults)
-    return filled(board_for(pattern, defaults.board(), defaults), pattern)
+    return filled(board_for(pattern, defaults.board(), defaults), pattern, defaults)
 
 
 @pytest.mark.parametrize("name", GLIDERS)

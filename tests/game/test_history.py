@@ -20,6 +20,7 @@ from lifed.game.game import Order
 from lifed.game.state import Defaults
 from lifed.protocol import commands
 from lifed.protocol.errors import LifeError
+from lifed.protocol.limits import Limits
 from lifed.store.folder import Folder
 from tests import oracle
 
@@ -164,16 +165,16 @@ def test_against_every_board(monkeypatch, snapshot_effort):
 def test_history_is_thinned_to_its_budget_and_stays_exact(tmp_path, monkeypatch, edits):
     monkeypatch.setattr(history, "_SNAPSHOT_EFFORT", 0)
     monkeypatch.setattr(history, "_SNAPSHOT_BYTES_A_SLICE", 10**12)
-    budget = 200_000
+    budget = 2**20
     game, journal = Folder(tmp_path).open(
-        "main", Defaults(101, 107, "wrap", history_bytes=budget), 0
+        "main", Defaults(251, 257, "wrap", limits=Limits(history_mib=1)), 0
     )
     perform(game, commands.Rule("Replicator"))
     perform(game, commands.Random(seed=1))
     boards = {}
     for _ in range(300):
         if edits:
-            perform(game, commands.Random(rows=64))
+            perform(game, commands.Random(rows=200))
         boards[game.state.generation] = game.state.board
         perform(game, commands.Step(1))
         assert journal.size() <= budget

@@ -28,6 +28,7 @@ def status_text(model: Model, width: int) -> str:
         f"population {_number(now.population)}",
         _state(model),
         counted(status.viewers, "viewer"),
+        "locked" if status.locked else "",
         model.hello.game if model.hello.game != MAIN_GAME else "",
         f"1:{_number(scale)}" if scale > 1 else "",
         model.meter.sparkline("▁▂▃▄▅▆▇" if model.looks.unicode else "_.-=^"),

@@ -1,0 +1,190 @@
+import re
+import socket
+import subprocess
+
+import pytest
+from websockets.exceptions import ConnectionClosed, InvalidStatus
+
+from lifeclient import LifeError, connect_blocking
+from lifed.protocol.commands import COMMANDS
+from tests.harness import ROOT, Daemon, free_port, required, run, until
+
+ROLES = ["viewer", "player", "host"]
+TOKENS = [word for role in ROLES for word in (f"--{role}-token", f"secret-{role}")]
+LEAST_ROLE = {
+    "viewer": "status cancel inspect export view watch unwatch patterns identify history games "
+    "explain cursor who",
+    "player": "play stop step speed clear set place random load erase undo redo rewind restore "
+    "fork",
+    "host": "new rule lock delete remove",
+}
+FIELDS = {
+    "cancel": {"request": 1},
+    "speed": {"rate": 5},
+    "set": {"cells": [[0, 0]]},
+    "place": {"pattern": "block"},
+    "inspect": {"pattern": "block"},
+    "load": {"text": "0 0"},
+    "rule": {"rule": "Life"},
+    "rewind": {"back": 0},
+    "restore": {"entry": 1},
+    "fork": {"name": "main"},
+    "delete": {"name": "absent"},
+    "explain": {"at": [0, 0]},
+    "lock": {"locked": False},
+    "remove": {"person": "nobody"},
+}
+
+
+@pytest.fixture(scope="module")
+def daemon(tmp_path_factory):
+    guarded = Daemon(tmp_path_factory.mktemp("guarded"), *TOKENS)
+    yield guarded
+    guarded.stop()
+    assert "secret" not in guarded.log and "Traceback" not in guarded.log
+
+
+@pytest.fixture
+def host(wire, url):
+    return wire(f"{url}?token=secret-host")
+
+
+@pytest.mark.parametrize("locked", [False, True])
+@pytest.mark.parametrize("role", ROLES)
+def test_every_command_under_every_role(wire, url, host, role, locked):
+    host.ask("lock", locked=locked)
+    client = wire(url, additional_headers={"Authorization": f"Bearer secret-{role}"})
+    assert client.hello["role"] == role
+    allowed = {
+        name
+        for name in COMMANDS
+        if name != "ack" and client.ask(name, **FIELDS.get(name, {})).get("code") != "forbidden"
+    }
+    expected = {
+        name for least in ROLES[: ROLES.index(role) + 1] for name in LEAST_ROLE[least].split()
+    }
+    if locked and role == "player":
+        expected = {*LEAST_ROLE["viewer"].split(), "fork"}
+    assert allowed == expected
+
+
+@pytest.mark.parametrize("query", ["", "?token=", "?token=secret-hos", "?token=%ff%00"])
+def test_no_token_or_a_wrong_one_gets_401(wire, url, daemon, query):
+    with pytest.raises(InvalidStatus, match="401"):
+        wire(url + query)
+    assert [daemon.get(path + query).status for path in ("/metrics", "/healthz")] == [401, 200]
+
+
+def test_a_viewer_cannot_start_a_game(url):
+    with pytest.raises(LifeError, match="no game named"):
+        connect_blocking(url, token="secret-viewer")
+
+
+def test_roles_follow_effects(wire, url, host):
+    player = wire(f"{url}?token=secret-player")
+    host.ask("rule", rule="HighLife")
+    for name, fields in [
+        ("undo", {}),
+        ("restore", {"entry": 1}),
+        ("load", {"text": "x = 1, y = 1\no!"}),
+        ("load", {"text": "1\nX.\n.."}),
+        ("load", {"text": "99 99", "grow": True}),
+    ]:
+        assert player.ask(name, **fields)["code"] == "forbidden"
+    assert player.ask("load", text="1 1")["population"] == 1
+
+
+def test_a_viewers_stop_ends_nobodys_step(wire, url, host):
+    viewer = wire(f"{url}?token=secret-viewer")
+    host.ask("new", edge="wrap")
+    host.ask("place", pattern="glider")
+    host.send(id=1, cmd="step", generations=10**15, progress=True)
+    host.receive("progress")
+    assert viewer.ask("stop")["code"] == "forbidden"
+    assert [host.receive()["type"] for _ in range(3)] == ["progress"] * 3
+
+
+def test_the_maker_of_a_fork_is_host_there_and_nowhere_else(wire, url, host):
+    name = host.hello["game"]
+    wire(f"{url}?token=secret-player&name=ada").ask("fork", name=f"{name}-copy")
+    roles = [("player", "ada"), ("player", "bob"), ("viewer", "ada"), ("host", "teacher")]
+    maker, *others = (wire(f"{url}-copy?token=secret-{role}&name={who}") for role, who in roles)
+    assert [each.hello["role"] for each in (maker, *others)] == ["host", "player", "viewer", "host"]
+    assert "code" not in maker.ask("rule", rule="Seeds")
+    assert maker.ask("delete", name=name)["code"] == "forbidden"
+    assert maker.ask("remove", person="teacher")["code"] == "forbidden"
+    maker.ask("remove", person="bob")
+    with pytest.raises(ConnectionClosed, match="4002"):
+        others[0].receive()
+
+
+def printed_addresses(daemon, count):
+    return [daemon.process.stdout.readline().split() for _ in range(count)]
+
+
+@pytest.mark.parametrize("options", [["--auth"], ["--allow-host", "life.test"]])
+def test_tokens_are_made_once_and_kept_private(start_daemon, options):
+    daemon = start_daemon(*options)
+    addresses = printed_addresses(daemon, 3)
+    for role, address in addresses:
+        with connect_blocking(address) as game:
+            assert game.hello.role == role
+    assert (daemon.data_dir / "tokens").stat().st_mode & 0o777 == 0o600
+    assert daemon.get("/metrics").status == 401
+    daemon.stop()
+    assert printed_addresses(start_daemon(*options, port=daemon.port), 3) == addresses
+
+
+def test_another_address_needs_tokens_and_prints_hosts_that_pass(start_daemon):
+    daemon = start_daemon("--host", "0.0.0.0")
+    assert daemon.get("/metrics").status == 401
+    while "127.0.0.1" not in (address := printed_addresses(daemon, 1)[0][1]):
+        pass  # the machine's other addresses come first
+    with connect_blocking(address) as game:
+        assert game.status().rows == 40
+
+
+@pytest.fixture
+def certificate(tmp_path):
+    options = "req -x509 -newkey rsa:2048 -nodes -keyout key.pem -out chain.pem -subj /CN=localhost"
+    command = [required("openssl"), *options.split(), "-addext", "subjectAltName=DNS:localhost"]
+    subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
+    return str(tmp_path / "chain.pem")
+
+
+def test_tls(start_daemon, certificate, tmp_path):
+    daemon = start_daemon("--tls-cert", certificate, "--tls-key", tmp_path / "key.pem")
+    assert daemon.url.startswith("wss://")
+    words = "--url", f"wss://localhost:{daemon.port}", "watch", "--frames", 1
+    assert run("lifeclient", *words, SSL_CERT_FILE=certificate).stdout.count(".") == 3200
+    assert "certificate" in run("lifeclient", *words).stderr
+
+
+def test_the_nginx_recipe(start_daemon, certificate, tmp_path):
+    daemon, port = start_daemon("--allow-host", "localhost", *TOKENS), free_port()
+    [recipe] = re.findall("```nginx\n(.*?)```", (ROOT / "docs/hosting.md").read_text(), re.DOTALL)
+    for old, new in [
+        ("443", f"127.0.0.1:{port}"),
+        (":3323", f":{daemon.port}"),
+        ("/etc/ssl/life", tmp_path),
+    ]:
+        recipe = recipe.replace(old, str(new))
+    folders = "".join(
+        f"{kind}_temp_path .;" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
+    )
+    settings = tmp_path / "nginx.conf"
+    settings.write_text(
+        f"daemon off; master_process off; pid pid; events {{}} http {{ {folders} {recipe} }}"
+    )
+    with subprocess.Popen(
+        [required("nginx"), "-e", "stderr", "-p", tmp_path, "-c", settings]
+    ) as nginx:
+        try:
+            with socket.socket() as probe:
+                until(lambda: probe.connect_ex(("127.0.0.1", port)) == 0)
+            words = "--url", f"https://localhost:{port}/games/a", "place", "glider"
+            assert "needs a token" in run("lifeclient", *words, SSL_CERT_FILE=certificate).stderr
+            done = run("lifeclient", "--token", "secret-player", *words, SSL_CERT_FILE=certificate)
+            assert "population 5" in done.stdout
+        finally:
+            nginx.terminate()

@@ -1,0 +1,99 @@
+"""Every request gets its one answer, never `internal`, and a refused one changes nothing."""
+
+import json
+import random
+
+import pytest
+
+from lifed.protocol.commands import COMMANDS
+
+SMALL = [0, 1, 2, 3, 7, 39, 40, 64, 65, -1, -70]
+PLACES = [*SMALL, 2**52 - 1, 2**52, -(2**52)]
+FILES = [
+    "1 2",
+    "x=1,y=1,rule=B2/S:T9,9\no!",
+    "2\nX.\n..",
+    "[M2]\n*$\n4 1 0 0 1",
+    "9999b3o!",
+    "?",
+    "",
+]
+LIKELY = {
+    "top": PLACES,
+    "left": PLACES,
+    "rows": [*SMALL, 2**53],
+    "cols": [*SMALL, 2**53],
+    "scale": [1, 2, 3, 64, 2**52, 2**53],
+    "at": [[row, col] for row in PLACES for col in PLACES],
+    "cells": [[], [[0, 0], [1, 1], [0, 1]], [[2**52 - 1, -(2**52)]], [[39, 79], [40, 0]]],
+    "pattern": ["glider", "u", "xq4_153", "none", ""],
+    "text": FILES,
+    "data": ["MSAy", "H4sI", "!"],
+    "format": ["rle", "coords", "cells", "lab", "life106", "macrocell", "apgcode"],
+    "edge": ["dead", "wrap", "infertile", "unbounded"],
+    "rule": ["Life", "B0/S8", "B2-a/S12", "B2/S34H", "B/S", "B3/S23:T5", "W1", "B٣/S"],
+    "rate": [0.001, 5, "max", 1e9],
+    "density": [0, 0.3, 1],
+    "rotate": [0, 90, 270],
+    "flip": ["vertical", None],
+    "limit": [1, 20],
+    "name": ["main", "a\n", "../x"],
+    "person": ["nobody", 99],
+    "query": ["gun", "("],
+    "generation": [*SMALL, 10**70],
+    "seed": [0, 10**70],
+    **{flag: [True, False] for flag in ("alive", "replace", "grow", "keep", "locked", "people")},
+}
+UNLIKELY = [
+    None,
+    True,
+    -0.5,
+    1e308,
+    10**61,
+    "",
+    "x" * 300,
+    "\ud800",
+    "\x00",
+    [],
+    [[]],
+    {},
+    {"a": [1]},
+]
+
+
+def request_from(chance):
+    name = chance.choice([name for name in COMMANDS if name not in ("ack", "play")])
+    request = {"cmd": name}
+    for field in COMMANDS[name].__struct_fields__:
+        if chance.random() < 0.45 and field != "compress":
+            request[field] = chance.choice(LIKELY.get(field, SMALL))
+    if chance.random() < 0.2:
+        request[chance.choice([*request, "progress", "extra"])] = chance.choice(UNLIKELY)
+    if name == "identify":
+        request.setdefault("limit", 20)
+    return request
+
+
+def everything_about(client):
+    status = client.ask("status")
+    return status, client.ask("export", format="macrocell"), client.ask("history", limit=1)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_fuzz(wire, seed):
+    chance, client = random.Random(seed), wire()
+    before, refused = everything_about(client), 0
+    for number in range(1, 1001):
+        request = request_from(chance) | {"id": number}
+        text = json.dumps(request)
+        is_cut = chance.random() < 0.02
+        client.socket.send(text[: chance.randrange(len(text))] if is_cut else text)
+        answer = client.receive("reply", "error")
+        assert answer["id"] == (None if is_cut or "\\ud800" in text else number), request
+        assert answer.get("code") != "internal", request
+        after = everything_about(client)
+        if answer["type"] == "error":
+            refused += 1
+            assert after == before, request
+        before = after
+    assert 200 < refused < 800
