@@ -104,7 +104,8 @@ class Chores:
                     await do(done := wanted)
                 except LifeError as error:
                     if error.code == "rate_limited":
-                        done = await asyncio.sleep(RETRY_SECONDS, None)
+                        done = None
+                        await asyncio.sleep(RETRY_SECONDS)
                         continue
                     self._model.say(error, is_error=True)
                 self._redraw()
