@@ -49,6 +49,7 @@ def _serve(words: list[str]) -> int:
             options.rate,
             options.seed,
             adjusted,
+            options.threads,
         ),
         fresh=options.fresh,
         idle_seconds=options.idle_seconds,
@@ -88,6 +89,13 @@ def _daemon_parser() -> Parser:
         type=_rate,
         default=limits.DEFAULT_RATE,
         help="generations a second, or max (%(default)s)",
+    )
+    add(
+        "--threads",
+        type=size,
+        default=Defaults.threads,
+        metavar="N",
+        help="for one large board (%(default)s)",
     )
     add("--seed", type=whole_number(0), metavar="N", help="make random choices repeatable")
     add("--patterns", type=_folder, metavar="DIR", help="your own patterns, over the library's")

@@ -64,7 +64,7 @@ def _advanced(board: Board, generations: int) -> Board:
     done = 0
     with progress_bar("generations") as report:
         while done < generations:
-            board, count, _ = board.advance(generations - done)
+            board, count, _ = board.advance(generations - done, Defaults.threads)
             done += count
             report(done, generations)
     return board

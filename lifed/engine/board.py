@@ -11,8 +11,9 @@ from numpy.random import Generator
 
 from lifed.engine.cells import FEW_CELLS, Bitmap, Cells, inside
 from lifed.engine.rules import Rule
+from lifed.engine.tiers import Tiers
 from lifed.protocol.errors import LifeError
-from lifed.protocol.geometry import Edge, Region
+from lifed.protocol.geometry import PLANE, Edge, Region
 
 # A board needs this many times its `nbytes`: for itself, its successor, and one to fall back on.
 COPIES_AT_ONCE = 3
@@ -46,7 +47,7 @@ class Board(ABC):
         """The memory that it holds."""
 
     @abstractmethod
-    def advance(self, generations: int) -> Slice:
+    def advance(self, generations: int, threads: int = 1) -> Slice:
         """Go as many of `generations` as one slice of work allows."""
 
     @abstractmethod
@@ -107,3 +108,11 @@ class Board(ABC):
         raise LifeError(
             "out_of_bounds", f"{noun} {value} is off the board: {noun}s run from {first} to {last}"
         )
+
+
+class Unbounded(Board):
+    edge: Edge = "unbounded"
+    extent = PLANE
+
+    @abstractmethod
+    def tiers(self) -> Tiers: ...

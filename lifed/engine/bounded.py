@@ -5,17 +5,13 @@ from functools import cached_property
 
 import numpy as np
 from numpy.random import Generator
-from numpy.typing import NDArray
 
 from lifed.engine.board import Board, Slice
 from lifed.engine.cells import FEW_CELLS, Bitmap, Cells, Words, check_listable, pack, unpack
-from lifed.engine.circuits import circuit_for, cost_of
-from lifed.engine.layout import SCRATCH_WORDS, SPAN, layout_for
+from lifed.engine.layout import Restless, layout_for
 from lifed.engine.rules import Rule
 from lifed.protocol.geometry import Edge, Region
 
-_SLICE_WORDS = 30_000_000  # word updates in a slice
-_PASS_OVERHEAD_WORDS = 15_000
 _SOUP_CELLS_AT_ONCE = 2**22
 
 
@@ -25,8 +21,7 @@ class BoundedBoard(Board):
     edge: Edge
     extent: Region
     words: Words
-    # The span of the pass that led here, and the tiles that another such pass could change.
-    restless: tuple[int, NDArray[np.bool_]] | None = None
+    restless: Restless | None = None
 
     @classmethod
     def empty(cls, rows: int, cols: int, edge: Edge, rule: Rule) -> "BoundedBoard":
@@ -49,33 +44,14 @@ class BoundedBoard(Board):
     def nbytes(self) -> int:
         return self.words.nbytes
 
-    def advance(self, generations: int) -> Slice:
-        from lifed.engine.tiles import run_pass  # numba loads when it is first needed
+    def advance(self, generations: int, threads: int = 1) -> Slice:
+        from lifed.engine.passes import run_slice  # numba loads when it is first needed
 
         layout = layout_for(self.extent.rows, self.extent.cols, self.edge)
-        circuit, cost = circuit_for(self.rule), cost_of(self.rule)
-        scratch = np.zeros((2, SCRATCH_WORDS), np.uint64)
-        everything = np.ones((layout.bands, layout.columns), np.bool_)
-        last_span, awake = self.restless or (0, everything)
-        source, spare = self.words, None
-        done, work = 0, 0.0
-        while done < generations and work < _SLICE_WORDS:
-            span = min(SPAN, generations - done)
-            if span != last_span:
-                last_span, awake = span, everything
-            share = np.count_nonzero(awake) / awake.size
-            if not share:
-                done += (generations - done) // span * span
-                continue
-            # A sleeping tile did not change in the last pass, so the spare already holds it.
-            target = spare if spare is not None else source.copy()
-            woken = np.zeros_like(awake)
-            run_pass(circuit, source, target, layout, span, awake, woken, scratch)
-            source, spare, awake = target, None if source is self.words else source, woken
-            done += span
-            work += _PASS_OVERHEAD_WORDS + cost * share * span * layout.rows * (layout.words + 2)
-        board = BoundedBoard(self.rule, self.edge, self.extent, source, (last_span, awake))
-        return Slice(board, done, work / _SLICE_WORDS)
+        words, restless, done, effort = run_slice(
+            self.words, layout, self.rule, self.restless, generations, threads
+        )
+        return Slice(BoundedBoard(self.rule, self.edge, self.extent, words, restless), done, effort)
 
     def bitmap(self, region: Region, scale: int = 1) -> Bitmap:
         squares = region.scaled_down(scale)

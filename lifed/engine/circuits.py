@@ -16,6 +16,11 @@ CONWAY, COUNTING, GATES = range(3)
 CHUNK = 64
 ALL_DEAD, ALL_LIVE, FIRST_NEIGHBOUR, CENTRE, FIRST_GATE = 0, 1, 2, 10, 11
 
+# The other kernels keep sums in the registers instead: the low bits of SUMMED_WORDS and a row to
+# either side, and from HIGH_BITS on the high bits. That fits the processor's first cache.
+SUMMED_WORDS = 640
+HIGH_BITS = SUMMED_WORDS + 104
+
 Gate = tuple[int, int, int]  # registers: where the first is dead take the second, else the third
 
 
@@ -29,7 +34,7 @@ class Circuit(NamedTuple):
 
 def circuit_for(rule: Rule) -> Circuit:
     kind, born, stays, gates = _design(rule)
-    registers = np.zeros((FIRST_GATE + len(gates)) * CHUNK, np.uint64)
+    registers = np.zeros(max((FIRST_GATE + len(gates)) * CHUNK, 2 * HIGH_BITS), np.uint64)
     registers[ALL_LIVE * CHUNK : (ALL_LIVE + 1) * CHUNK] = 2**64 - 1
     return Circuit(kind, born, stays, np.array(gates, np.int64).reshape(-1, 3), registers)
 
@@ -37,7 +42,7 @@ def circuit_for(rule: Rule) -> Circuit:
 def cost_of(rule: Rule) -> float:
     """Roughly how much longer a generation takes than under B3/S23."""
     kind, _, _, gates = _design(rule)
-    return (1, 1.5, 3 + len(gates) / 6)[kind]
+    return (1, 2, 3 + len(gates) / 5)[kind]
 
 
 @lru_cache(256)

@@ -12,9 +12,11 @@ from lifed.engine.circuits import (
     CENTRE,
     CHUNK,
     CONWAY,
-    COUNTING,
     FIRST_GATE,
     FIRST_NEIGHBOUR,
+    GATES,
+    HIGH_BITS,
+    SUMMED_WORDS,
     Circuit,
 )
 from lifed.engine.jit import helper, unsigned
@@ -42,25 +44,31 @@ def _add(first: Word, second: Word, third: Word) -> tuple[Word, Word]:
 
 
 @helper
-def _count(cells: Words, index: int, stride: int) -> tuple[Word, Word, Word, Word]:
-    """Each cell's neighbours number `ones + 2 * (carry + twos) + 4 * fours`."""
-    north_west, north, north_east = _beside(cells, index - stride)
-    west, _, east = _beside(cells, index)
-    south_west, south, south_east = _beside(cells, index + stride)
-    north_ones, north_twos = _add(north_west, north, north_east)
-    south_ones, south_twos = _add(south_west, south, south_east)
-    ones, carry = _add(north_ones, south_ones, west ^ east)
-    twos, fours = _add(north_twos, south_twos, west & east)
+def _sum_rows(source: Words, sums: Words, first: int, length: int) -> None:
+    """Each cell plus its western and eastern neighbours. Three rows will use each sum."""
+    for offset in range(length):
+        west, middle, east = _beside(source, first + offset)
+        sums[offset], sums[unsigned(HIGH_BITS) + offset] = _add(west, middle, east)
+
+
+@helper
+def _count(sums: Words, north: int, stride: int) -> tuple[Word, Word, Word, Word]:
+    """Each 3 × 3 block holds `ones + 2 * (carry + twos) + 4 * fours` live cells."""
+    middle, south, high = north + stride, north + stride + stride, unsigned(HIGH_BITS)
+    ones, carry = _add(sums[north], sums[middle], sums[south])
+    twos, fours = _add(sums[high + north], sums[high + middle], sums[high + south])
     return ones, carry, twos, fours
 
 
 @helper
-def _conway(source: Words, target: Words, first: int, length: int, stride: int) -> None:
+def _conway(
+    sums: Words, source: Words, target: Words, first: int, length: int, stride: int
+) -> None:
     for offset in range(length):
-        index = first + offset
-        ones, carry, twos, fours = _count(source, index, stride)
-        # Two or three neighbours make exactly one pair; two will do only for a live cell.
-        target[index] = (twos ^ carry) & ~fours & (ones | source[index])
+        ones, carry, twos, fours = _count(sums, offset, stride)
+        # A block of three gives a live centre; a block of four leaves the centre as it is.
+        three_or_four = ~(ones ^ carry ^ twos) & (fours ^ (ones | carry))
+        target[first + offset] = three_or_four & (ones | source[first + offset])
 
 
 @helper
@@ -70,10 +78,9 @@ def _pick(choice: Word, if_dead: Word, if_live: Word) -> Word:
 
 @helper
 def _fate(circuit: Circuit, alive: Word, count: int) -> Word:
-    """The next generation, if every cell had `count` neighbours."""
-    return _pick(
-        alive, unsigned(-(circuit.born >> count & 1)), unsigned(-(circuit.stays >> count & 1))
-    )
+    """The next generation, if every block held `count` live cells."""
+    born, stays = circuit.born >> count & 1, circuit.stays << 1 >> count & 1
+    return _pick(alive, unsigned(-born), unsigned(-stays))
 
 
 @helper
@@ -85,10 +92,10 @@ def _either_fate(circuit: Circuit, alive: Word, ones: Word, count: int) -> Word:
 def _counting(
     circuit: Circuit, source: Words, target: Words, first: int, length: int, stride: int
 ) -> None:
+    sums = circuit.registers
     for offset in range(length):
-        index = first + offset
-        alive = source[index]
-        ones, carry, twos, fours = _count(source, index, stride)
+        alive = source[first + offset]
+        ones, carry, twos, fours = _count(sums, offset, stride)
         pair, two_pairs = twos ^ carry, twos & carry
         few = _pick(
             pair, _either_fate(circuit, alive, ones, 0), _either_fate(circuit, alive, ones, 2)
@@ -97,7 +104,9 @@ def _counting(
             pair, _either_fate(circuit, alive, ones, 4), _either_fate(circuit, alive, ones, 6)
         )
         under_eight = _pick(fours ^ two_pairs, few, many)
-        target[index] = _pick(fours & two_pairs, under_eight, _fate(circuit, alive, 8))
+        target[first + offset] = _pick(
+            fours & two_pairs, under_eight, _either_fate(circuit, alive, ones, 8)
+        )
 
 
 @helper
@@ -135,13 +144,14 @@ def evolve(
     circuit: Circuit, source: Words, target: Words, start: int, stop: int, stride: int
 ) -> None:
     """Write the next generation of `source[start:stop]` to `target`."""
-    if circuit.kind == CONWAY:
-        _conway(source, target, unsigned(start), unsigned(stop - start), unsigned(stride))
-    elif circuit.kind == COUNTING:
-        _counting(
-            circuit, source, target, unsigned(start), unsigned(stop - start), unsigned(stride)
-        )
-    else:
-        for first in range(start, stop, CHUNK):
-            length = unsigned(min(CHUNK, stop - first))
-            _gates(circuit, source, target, unsigned(first), length, unsigned(stride))
+    at_once, row = CHUNK if circuit.kind == GATES else SUMMED_WORDS, unsigned(stride)
+    for index in range(start, stop, at_once):
+        first, length = unsigned(index), unsigned(min(at_once, stop - index))
+        if circuit.kind == GATES:
+            _gates(circuit, source, target, first, length, row)
+            continue
+        _sum_rows(source, circuit.registers, first - row, length + row + row)
+        if circuit.kind == CONWAY:
+            _conway(circuit.registers, source, target, first, length, row)
+        else:
+            _counting(circuit, source, target, first, length, row)

@@ -28,7 +28,7 @@ from lifed.engine.forest import (
     UNKNOWN,
     Forest,
 )
-from lifed.engine.interning import Square, join, leaf
+from lifed.engine.interning import Square, expect, join, leaf
 from lifed.engine.jit import helper, kernel, unsigned
 
 BASE_LEVEL = LEAF_LEVEL + 1  # stepped cell by cell
@@ -105,25 +105,27 @@ def _remember(forest: Forest, branch: Square, level: int, exponent: int, future:
 @helper
 def _begin(forest: Forest, branch: Square, level: int) -> None:
     """Put a branch on the stack, with its nine parts."""
-    stack, branches = forest.stack, forest.branches
+    stack = forest.stack
     stack[level, BRANCH], stack[level, DONE] = branch, 0
     quarters = _quarters(forest, branch)
-    for part in range(9):
-        row, col = part // 3, part % 3
-        if not (row | col) & 1:
-            stack[level, PARTS + part] = quarters[row + col // 2]
-            continue
-        # Of the branch's 4 × 4 grandchildren, these rows and columns.
-        upper, lower, west, east = row & 2, (row + 1) & 2, col >> 1, (col + 1) >> 1
-        in_upper, in_lower, in_west, in_east = 2 * (row & 1), 2 * (~row & 1), col & 1, ~col & 1
-        stack[level, PARTS + part] = join(
-            forest,
-            level - 1,
-            branches[quarters[upper + west], in_upper + in_west],
-            branches[quarters[upper + east], in_upper + in_east],
-            branches[quarters[lower + west], in_lower + in_west],
-            branches[quarters[lower + east], in_lower + in_east],
-        )
+    west, east = _quarters(forest, quarters[NORTH_WEST]), _quarters(forest, quarters[NORTH_EAST])
+    low_west, low_east = (
+        _quarters(forest, quarters[SOUTH_WEST]),
+        _quarters(forest, quarters[SOUTH_EAST]),
+    )
+    between = (  # the five parts that are not quarters, in reading order
+        (west[1], east[0], west[3], east[2]),
+        (west[2], west[3], low_west[0], low_west[1]),
+        (west[3], east[2], low_west[1], low_east[0]),
+        (east[2], east[3], low_east[0], low_east[1]),
+        (low_west[1], low_east[0], low_west[3], low_east[2]),
+    )
+    for each in between:
+        expect(forest, each)
+    for number, part in enumerate((1, 3, 4, 5, 7)):
+        stack[level, PARTS + part] = join(forest, level - 1, *between[number])
+    for number, part in enumerate((0, 2, 6, 8)):
+        stack[level, PARTS + part] = quarters[number]
 
 
 @helper
@@ -182,9 +184,12 @@ def _future_of(
             else:
                 future = _middle(forest, level - 2, around)
         else:
-            if done >= 9:
-                around = _futures_around(forest, level, done)
-                stack[level, PARTS + done] = join(forest, level - 1, *around)
+            if done == 9:
+                for later in range(9, 13):
+                    expect(forest, _futures_around(forest, level, later))
+                for later in range(9, 13):
+                    around = _futures_around(forest, level, later)
+                    stack[level, PARTS + later] = join(forest, level - 1, *around)
             part = stack[level, PARTS + done]
             future = _recalled(forest, part, level - 1, exponent)
             if future == UNKNOWN and level - 1 > BASE_LEVEL:

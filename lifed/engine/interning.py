@@ -18,7 +18,7 @@ from lifed.engine.forest import (
     Forest,
     Numbers,
 )
-from lifed.engine.jit import helper, kernel, unsigned
+from lifed.engine.jit import helper, kernel, prefetch, unsigned
 
 Square = Any  # the number of a leaf or a branch
 
@@ -89,6 +89,12 @@ def join(
     branches[new, SOUTH_WEST], branches[new, SOUTH_EAST] = south_west, south_east
     branches[new, LEVEL], branches[new, FULL], branches[new, EXPONENT] = level, UNKNOWN, UNKNOWN
     return new
+
+
+@helper
+def expect(forest: Forest, quarters: tuple[Square, Square, Square, Square]) -> None:
+    """A `join` is coming. Most of one is waiting for memory, and several can wait together."""
+    prefetch(forest.branch_table, _slot(forest.branch_table, *quarters))
 
 
 @kernel

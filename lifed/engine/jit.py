@@ -3,9 +3,14 @@
 import zlib
 from collections.abc import Callable
 from pathlib import Path
+from types import MappingProxyType
 from typing import Any, TypeVar, cast
 
 import numba
+import numba.extending
+from llvmlite import ir
+from numba.core import cgutils
+from numba.core.options import DefaultOptions
 
 FunctionT = TypeVar("FunctionT", bound=Callable[..., Any])
 
@@ -19,13 +24,40 @@ _SOURCES = zlib.crc32(
 )
 
 
+# No kernel allocates, and counting references to the arrays that helpers pass around would take
+# more than half of HashLife's time. The option is private, so do without it if it ever goes.
+_OPTIONS = MappingProxyType(
+    {"error_model": "numpy"} | ({"_nrt": False} if hasattr(DefaultOptions, "_nrt") else {})
+)
+
+
+@numba.extending.intrinsic  # type: ignore[untyped-decorator]
+def _prefetch(typing_context: Any, array: Any, index: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        data = context.make_array(array)(context, builder, arguments[0]).data
+        address = builder.bitcast(builder.gep(data, [arguments[1]]), cgutils.voidptr_t)
+        options = [cgutils.int32_t(value) for value in (0, 3, 1)]  # to read, to keep, as data
+        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, *[cgutils.int32_t] * 3])
+        builder.call(
+            builder.module.declare_intrinsic("llvm.prefetch", [cgutils.voidptr_t], kind),
+            [address, *options],
+        )
+        return context.get_dummy_value()
+
+    return numba.void(array, index), generate
+
+
+# Starts to load the element at a flat index, without waiting for it.
+prefetch: Callable[[Any, Any], None] = _prefetch
+
+
 def kernel(function: FunctionT) -> FunctionT:
     """Compile a function that Python calls."""
     function.__qualname__ += f"_{_SOURCES:08x}"
     try:
-        compiled = numba.njit(function, cache=True, nogil=True, error_model="numpy")
+        compiled = numba.njit(function, cache=True, nogil=True, **_OPTIONS)
     except RuntimeError:  # no folder to cache in: compile in each process
-        compiled = numba.njit(function, nogil=True, error_model="numpy")
+        compiled = numba.njit(function, nogil=True, **_OPTIONS)
     return cast(FunctionT, compiled)
 
 
@@ -36,7 +68,7 @@ def helper(function: FunctionT) -> FunctionT:
         numba.njit(
             function,
             forceinline=True,
-            error_model="numpy",
+            **_OPTIONS,
             no_cpython_wrapper=True,
             no_cfunc_wrapper=True,
         ),

@@ -2,13 +2,15 @@
 
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
 from lifed.protocol.geometry import Edge
 
-TILE_ROWS = 256
+TILE_ROWS = 512
 TILE_WORDS = 32
 # Generations in a full pass: at most 64, the margin of one word. What repeats within it sleeps.
 SPAN = 24
-SCRATCH_WORDS = (TILE_ROWS + 2 * SPAN + 2) * (TILE_WORDS + 2)
 
 
 class Layout(NamedTuple):
@@ -20,8 +22,21 @@ class Layout(NamedTuple):
     wraps: bool
     barren: int  # how deep the rim is on which nothing lives
 
+    @property
+    def scratch_words(self) -> int:
+        """For a tile and its margin, in whole cache lines."""
+        words = (min(self.rows, TILE_ROWS) + 2 * SPAN + 4) * (min(self.words, TILE_WORDS) + 2)
+        return words + -words % 8
+
 
 def layout_for(rows: int, cols: int, edge: Edge) -> Layout:
     words = -(-cols // 64)
     bands, columns = -(-rows // TILE_ROWS), -(-words // TILE_WORDS)
     return Layout(rows, cols, words, bands, columns, edge == "wrap", int(edge == "infertile"))
+
+
+class Restless(NamedTuple):
+    """The span of the last pass, and the tiles that another such pass could change."""
+
+    span: int
+    tiles: NDArray[np.int64]

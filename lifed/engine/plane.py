@@ -2,13 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from functools import cached_property
-from typing import ClassVar
+from functools import cached_property, partial
 
 import numpy as np
 from numpy.random import Generator
 
-from lifed.engine.board import COPIES_AT_ONCE, Board, Slice
+from lifed.engine.board import COPIES_AT_ONCE, Board, Slice, Unbounded
 from lifed.engine.cells import Bitmap, Cells, as_cells, check_listable
 from lifed.engine.circuits import circuit_for, cost_of
 from lifed.engine.collecting import collected, grown
@@ -28,14 +27,18 @@ from lifed.engine.interning import add_branches, add_leaves, count_cells
 from lifed.engine.quadtree import Tree
 from lifed.engine.rules import Rule
 from lifed.engine.tiers import Tiers
+from lifed.engine.window import LONGEST_STEP, Window, frame_around
 from lifed.protocol.errors import LifeError
-from lifed.protocol.geometry import PLANE, Edge, Region
+from lifed.protocol.geometry import PLANE, Region
 from lifed.protocol.limits import MAX_GENERATION, Limits
 
 _HIGHEST_ROOT = PLANE.rows.bit_length() - 1
 _SLICE_FUTURES = 80_000  # worked out in a slice
 _JUMP_OVERHEAD_FUTURES = 100
 _FIRST_JUMP = 8
+_CELLS_A_FUTURE = 8000  # that a bounded board steps in the same time
+_FEWEST_WINDOW_CELLS = 2**22  # below this, either way is quick
+_LEAST_WINDOW_AGE = 8  # at first nothing is remembered, so even a regular pattern is costly
 
 
 def _default_memory() -> int:
@@ -43,11 +46,8 @@ def _default_memory() -> int:
 
 
 @dataclass(frozen=True, eq=False)
-class Plane(Board):
+class Plane(Unbounded):
     """Planes that come from one another share a forest: only one thread may step or edit them."""
-
-    edge: ClassVar[Edge] = "unbounded"  # type: ignore[misc]
-    extent: ClassVar[Region] = PLANE  # type: ignore[misc]
 
     rule: Rule
     tree: Tree
@@ -107,7 +107,7 @@ class Plane(Board):
             check_listable(self.population)
         return self.tree.cells(region or PLANE)
 
-    def advance(self, generations: int) -> Slice:
+    def advance(self, generations: int, threads: int = 1) -> Slice:
         circuit, scratch = circuit_for(self.rule), np.zeros((2, SCRATCH_WORDS), np.uint64)
         budget = allowed = int(_SLICE_FUTURES / cost_of(self.rule))
         tree, age, longest, done = self.tree, self.age, self.longest_jump, 0
@@ -128,7 +128,11 @@ class Plane(Board):
                 done, age = done + (1 << exponent), age + (1 << exponent)
                 budget -= _JUMP_OVERHEAD_FUTURES
         plane = replace(self, tree=tree, age=age, longest_jump=longest)
-        return Slice(plane, done, 1 - budget / allowed)
+        futures = allowed - budget
+        return Slice(plane._cheapest(generations, done, futures), done, futures / allowed)
+
+    def tiers(self) -> Tiers:
+        return self.tree.tiers()
 
     def with_cells(self, cells: Cells, alive: bool = True) -> "Plane":
         """Copies the paths from the root to the leaves that change, a level at a time."""
@@ -171,6 +175,20 @@ class Plane(Board):
 
     def cleared(self) -> "Plane":
         return Plane.empty(self.rule, self.memory)
+
+    def _cheapest(self, generations: int, done: int, futures: int) -> Board:
+        """These cells, in the form that would have made the last short step for less."""
+        cells = futures * _CELLS_A_FUTURE // max(done, 1)
+        if (
+            generations > LONGEST_STEP
+            or cells < _FEWEST_WINDOW_CELLS
+            or self.age < _LEAST_WINDOW_AGE
+        ):
+            return self
+        frame = self.bounds and frame_around(self.bounds)
+        if not frame or frame.area > cells:
+            return self
+        return Window.onto(self, frame, partial(Plane.from_tiers, memory=self.memory))
 
     @property
     def _most_places(self) -> int:

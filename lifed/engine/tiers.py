@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from lifed.engine.cells import Cells
 from lifed.engine.forest import LEAF_LEVEL, LeafRows, Numbers
 from lifed.protocol.errors import LifeError
 
@@ -57,3 +58,18 @@ class Tiers(NamedTuple):
             (donor[:, -1:], rows[:, :-1]) if down > 0 else (rows[:, 1:], donor[:, :1])
         )
         return Tiers(leaves, tuple(reversed(branches)))
+
+
+def tiers_of(leaves: LeafRows, places: Cells) -> Tiers:
+    """The tree of leaves at distinct places, which are counted in leaves from the origin."""
+    reach = max(int(places.max(initial=0)), ~int(places.min(initial=0)), 1)
+    places, branches = places + (1 << reach.bit_length()), []
+    for _ in range(reach.bit_length() + 1):
+        parents, holder = np.unique(places >> 1, axis=0, return_inverse=True)
+        tier = np.zeros((len(parents) + 1, 4), np.uint32)
+        tier[holder.reshape(-1) + 1, 2 * (places[:, 0] & 1) + (places[:, 1] & 1)] = (
+            np.arange(len(places)) + 1
+        )
+        places = parents
+        branches.append(tier)
+    return Tiers(np.vstack((np.zeros((1, leaves.shape[1]), np.uint16), leaves)), tuple(branches))

@@ -132,28 +132,24 @@ def run_pass(
     target: Words,
     layout: Layout,
     span: int,
-    awake: NDArray[np.bool_],
+    tiles: NDArray[np.int64],
     woken: NDArray[np.bool_],
     scratch: Words,
 ) -> None:
-    """Step each `awake` tile into `target`, and mark in `woken` those that the next pass needs."""
-    for band in range(layout.bands):
-        for column in range(layout.columns):
-            if not awake[band, column]:
-                continue
-            tile = _tile(layout, band, column)
-            stride, lines = tile.words + 2, tile.rows + 2 * span + 2
-            present, future = scratch[0], scratch[1]
-            _copy_out(source, layout, tile, span, present)
-            for spent in range(2, span + 2):
-                evolve(circuit, present, future, spent * stride, (lines - spent) * stride, stride)
-                if not layout.wraps:
-                    _kill_outside(layout, tile, span, future)
-                present, future = future, present
-            changed, north, south, west, east = _copy_back(
-                source, target, layout, tile, span, present
-            )
-            if changed:
-                for near_band in range(band - north, band + south + 1):
-                    for near_column in range(column - west, column + east + 1):
-                        woken[near_band % layout.bands, near_column % layout.columns] = True
+    """Step some tiles into `target`, and mark in `woken` those that the next pass needs."""
+    for number in tiles:
+        band, column = divmod(number, layout.columns)
+        tile = _tile(layout, band, column)
+        stride, lines = tile.words + 2, tile.rows + 2 * span + 2
+        present, future = scratch[0], scratch[1]
+        _copy_out(source, layout, tile, span, present)
+        for spent in range(2, span + 2):
+            evolve(circuit, present, future, spent * stride, (lines - spent) * stride, stride)
+            if not layout.wraps:
+                _kill_outside(layout, tile, span, future)
+            present, future = future, present
+        changed, north, south, west, east = _copy_back(source, target, layout, tile, span, present)
+        if changed:
+            for near_band in range(band - north, band + south + 1):
+                for near_column in range(column - west, column + east + 1):
+                    woken[near_band % layout.bands, near_column % layout.columns] = True

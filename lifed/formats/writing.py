@@ -1,6 +1,6 @@
 """A board as the text of a file."""
 
-from lifed.engine.board import Board
+from lifed.engine.board import Board, Unbounded
 from lifed.engine.cells import Bitmap
 from lifed.engine.rules import LIFE
 from lifed.engine.tiers import Tiers
@@ -50,10 +50,10 @@ def _drawable(board: Board, region: Region | None) -> Bitmap:
 def _tiers(board: Board, region: Region | None, grid: Grid | None) -> Tiers:
     from lifed.engine.plane import Plane  # numba loads when it is first needed
 
-    if isinstance(board, Plane) and not region:
-        return board.tree.tiers()
+    if isinstance(board, Unbounded) and not region:
+        return board.tiers()
     cells = board.cells(region) + (golly_corner(grid) if grid else 0)
-    return Plane.empty(LIFE).with_cells(cells).tree.tiers()
+    return Plane.empty(LIFE).with_cells(cells).tiers()
 
 
 def _losses(board: Board, format_name: str, region: Region | None) -> tuple[str, ...]:

@@ -106,7 +106,7 @@ class Game:
         state = self.state
         if state.generation + generations > MAX_GENERATION:
             raise LifeError("too_big", "that is past the generation limit of 10^60")
-        board, done, effort = state.board.advance(generations)
+        board, done, effort = state.board.advance(generations, self._defaults.threads)
         past = replace(state.past, effort=state.past.effort + effort)
         self.state = replace(state, board=board, generation=state.generation + done, past=past)
         return done, effort

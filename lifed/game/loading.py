@@ -23,7 +23,7 @@ def filled(board: Board, pattern: Pattern, defaults: Defaults) -> Board:
     if not bounds:
         return board
     if not board.is_bounded and pattern.tree:
-        return defaults.plane(board.rule, pattern.tree.tree.tiers())
+        return defaults.plane(board.rule, pattern.tree.tiers())
     if not board.is_bounded:
         return board.with_cells(pattern.cells)
     if not (pattern.anchored or pattern.grid):

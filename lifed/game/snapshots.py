@@ -10,7 +10,7 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from lifed.engine.board import Board
+from lifed.engine.board import Board, Unbounded
 from lifed.engine.bounded import BoundedBoard
 from lifed.engine.cells import Cells, as_cells
 from lifed.engine.rules import parse_rule
@@ -65,10 +65,8 @@ def pack_board(board: Board) -> bytes:
         live = board.words != 0
         size = {"rows": board.extent.rows, "cols": board.extent.cols}
         return _pack(facts | size, np.packbits(live), board.words[live])
-    from lifed.engine.plane import Plane  # numba loads when it is first needed
-
-    assert isinstance(board, Plane)
-    tiers = board.tree.tiers()
+    assert isinstance(board, Unbounded)
+    tiers = board.tiers()
     return _pack(facts, tiers.leaves, *tiers.branches)
 
 

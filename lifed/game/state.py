@@ -1,5 +1,6 @@
 """A game at one moment, and what a new one starts with."""
 
+import os
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
@@ -53,6 +54,7 @@ class Defaults:
     rate: Rate = DEFAULT_RATE
     seed: int | None = None
     limits: Limits = field(default_factory=Limits)
+    threads: int = min(os.cpu_count() or 1, 8)  # for stepping one large bounded board
     others_memory: Callable[[], int] = lambda: 0  # the bytes that the daemon's other games take
 
     @property

@@ -60,6 +60,14 @@ class Region(Struct, frozen=True):
             self.left, min(cell[1], self.right - 1)
         )
 
+    def moved(self, down: int, across: int) -> "Region":
+        return Region(self.top + down, self.left + across, self.rows, self.cols)
+
+    def grown(self, margin: int) -> "Region":
+        return Region.between(
+            self.top - margin, self.left - margin, self.bottom + margin, self.right + margin
+        )
+
     def covers(self, other: "Region") -> bool:
         return self.overlap(other) == other
 

@@ -32,18 +32,25 @@ def test_the_kernel_equals_the_oracle(edge, cols):
 @pytest.mark.parametrize("edge", EDGES)
 @pytest.mark.parametrize("stride", [1, 24, 120])
 def test_gliders_cross_between_sleeping_tiles_and_meet_the_edges(edge, stride):
-    rows, cols = 770, 4097
+    rows, cols = 1540, 4097
     cells = moved(picture("XXX"), 100, 100)
     for sign_row in (1, -1):
         for sign_col in (1, -1):
             glider = {(row * sign_row, col * sign_col) for row, col in GLIDER}
-            for row, col in [(192, 1344), (385, 2752), (0, 0), (577, 0), (0, 2000), (385, 700)]:
+            for row, col in [(385, 1344), (770, 2752), (0, 0), (1155, 0), (0, 2000), (770, 700)]:
                 aimed = moved(glider, row - 30 * sign_row, col - 33 * sign_col)
                 cells |= {(row % rows, col % cols) for row, col in aimed}
     board = board_with(cells, rows, cols, edge)
     for _ in range(240 // stride):
         board = board.after(stride)
     assert cells_of(board) == oracle.step(cells, 240, rows, cols, edge)
+
+
+def test_threads_change_nothing():
+    board = BoundedBoard.empty(2100, 4100, "wrap", LIFE)
+    board = board.with_soup(board.extent, 0.4, np.random.default_rng(1))
+    shared, done, _ = board.advance(50, threads=3)
+    assert np.array_equal(shared.words, board.after(done).words)
 
 
 def test_the_u_grows_and_settles():

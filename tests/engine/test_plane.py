@@ -4,7 +4,10 @@ import pytest
 from lifed.engine.cells import as_cells
 from lifed.engine.plane import Plane
 from lifed.engine.rules import LIFE, parse_rule
+from lifed.engine.window import Window
 from lifed.formats.library import Library
+from lifed.game.snapshots import pack_board, unpack_board
+from lifed.game.state import Defaults
 from lifed.protocol.errors import LifeError
 from lifed.protocol.geometry import Region
 from tests import oracle
@@ -107,3 +110,29 @@ def test_an_edit_larger_than_the_forest():
     assert cells_of(plane_with(cells)) == cells
     with pytest.raises(LifeError, match="memory limit"):
         plane_with(cells, memory=lambda: 2**22)
+
+
+@pytest.mark.parametrize("corner", [(0, 0), (-300, 2**40 + 77)])
+def test_a_soup_played_in_short_steps_is_the_same_in_its_window(corner):
+    """Under Seeds it grows at the speed of light, so the window must keep moving out."""
+    start = plane_with(moved(soup(400, 400, seed=7, density=0.1), *corner)).with_rule(
+        parse_rule("Seeds")
+    )
+    played = start
+    for generations in [1] * 80 + [3, 31, 32, 24]:
+        played = played.after(generations)
+    jumped = start.after(170)
+    assert isinstance(played, Window) and isinstance(jumped, Plane)
+    part, inner, far = jumped.bounds.grown(-300), as_cells(corner) + 9, as_cells([10**6, 0])
+    assert (played.population, played.bounds) == (jumped.population, jumped.bounds)
+    for scale in (1, 8, 256):
+        assert np.array_equal(played.bitmap(part, scale), jumped.bitmap(part, scale))
+    for change in (
+        lambda board: board.after(33),
+        lambda board: board.with_cells(inner).after(1),
+        lambda board: board.with_cells(far),
+        lambda board: board.erased(part),
+        lambda board: board.cleared(),
+        lambda board: unpack_board(pack_board(board), Defaults()),
+    ):
+        assert np.array_equal(change(played).cells(), change(jumped).cells())

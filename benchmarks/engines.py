@@ -1,0 +1,236 @@
+"""Our engines beside Golly's and lifelib, on the same work. Final populations must agree."""
+
+import math
+import statistics
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import lifeclient
+from benchmarks import peers
+from benchmarks.common import daemon, median, memory_bytes, row, scratch, seconds, table
+from benchmarks.load import Crowd
+from benchmarks.peers import GOLLY_PATTERNS, Timed
+
+Game = lifeclient.BlockingClient
+HENSEL = "B3/S2-i34q"
+ON_THE_PLANE = [
+    ("lidka-predecessor", 15),
+    ("ark1", 20),
+    ("rake-breeder", 30),
+    ("twinprimes", 19),
+    ("soup", 10),
+]
+
+
+def typical(measure: Callable[[], Timed], times: int = 3) -> Timed:
+    runs = sorted(measure() for _ in range(times))
+    return runs[len(runs) // 2]
+
+
+def agree(*runs: Timed) -> None:
+    assert len({run.population for run in runs}) == 1, runs
+
+
+def stepped(game: Game, prepare: Callable[[], object], generations: int) -> Timed:
+    prepare()
+    start = time.perf_counter()
+    population = game.step(generations).population
+    return Timed(time.perf_counter() - start, population)
+
+
+def soup(game: Game, side: int, rule: str = "B3/S23") -> None:
+    game.new(rows=side, cols=side, edge="wrap", rule=rule)
+    game.random(seed=1)
+
+
+def save_soup(game: Game, side: int, rule: str, folder: Path) -> tuple[Path, Path]:
+    """On the torus, and on the plane."""
+    soup(game, side, rule)
+    torus, plane = folder / "torus.rle", folder / "plane.rle"
+    torus.write_text(game.export("rle").text)
+    plane.write_text(game.export("rle", top=0, left=0).text)
+    return torus, plane
+
+
+def speed(side: int, generations: int, run: Timed) -> float:
+    """Billions of cells a second."""
+    return side**2 * generations / run.seconds / 1e9
+
+
+def tori(game: Game, folder: Path) -> None:
+    table("Soup", "lifed, billions of cells a second", "QuickLife", "Ratio", "Aim")
+    for side, generations, rule, aim in [
+        (1024, 1000, "B3/S23", 10),
+        (4096, 200, "B3/S23", 20),
+        (4096, 200, "B36/S23", 5),
+        (4096, 200, "B3678/S34678", 5),
+        (4096, 200, HENSEL, 1),
+    ]:
+        torus, plane = save_soup(game, side, rule, folder)
+        ours = typical(lambda: stepped(game, lambda: soup(game, side, rule), generations), 7)
+        agree(ours, peers.bgolly(torus, generations, "QuickLife", stride=1))
+        theirs = typical(lambda: peers.bgolly(plane, generations, "QuickLife"))
+        speeds = (f"{speed(side, generations, run):.1f}" for run in (ours, theirs))
+        row(
+            f"{rule}, {side}² × {generations:,}",
+            *speeds,
+            f"{theirs.seconds / ours.seconds:.1f}×",
+            f"{aim}×",
+        )
+
+
+def large_boards(game: Game) -> None:
+    base = speed(4096, 200, typical(lambda: stepped(game, lambda: soup(game, 4096), 200), 5))
+    table(
+        "16,384² × 96",
+        "Billions of cells a second",
+        "Beside one thread at 4096²",
+        "Peak bits a cell",
+    )
+    runs = []
+    for threads in (1, 2):
+        with daemon("--threads", threads) as served, lifeclient.connect_blocking(served.url) as own:
+            own.step()
+            idle = memory_bytes(served.process.pid)
+            soup(own, 16384)
+            Path(f"/proc/{served.process.pid}/clear_refs").write_text("5")  # forget the peak so far
+            runs.append(sorted(stepped(own, lambda: None, 96) for _ in range(3))[1])
+            bits = 8 * (memory_bytes(served.process.pid, "VmHWM") - idle) / 16384**2
+            runs[-1] = runs[-1]._replace(population=own.status().population)
+        reached = speed(16384, 96, runs[-1])
+        row(
+            f"{threads} thread{'s' * (threads > 1)}",
+            f"{reached:.1f}",
+            f"{reached / base:.2f}×",
+            f"{bits:.1f}",
+        )
+    agree(*runs)
+
+
+def sleeping(game: Game) -> None:
+    def gun() -> None:
+        game.new(rows=8192, cols=8192)
+        game.place("gosper-glider-gun", at=(4096, 4096))
+
+    busy = typical(lambda: stepped(game, lambda: soup(game, 8192), 1000))
+    quiet = typical(lambda: stepped(game, gun, 1000))
+    table("8192² × 1,000", "Soup", "One glider gun", "Ratio", "Aim")
+    times = (f"{run.seconds * 1000:.0f} ms" for run in (busy, quiet))
+    row("time", *times, f"{busy.seconds / quiet.seconds:.0f}×", "20×")
+
+
+def plane(game: Game, folder: Path) -> None:
+    table(
+        "On the plane",
+        "lifed",
+        "Golly's HashLife",
+        "lifelib",
+        "lifed beside Golly",
+        "lifelib beside Golly",
+    )
+    ratios = []
+    for name, power in ON_THE_PLANE:
+        is_soup = name == "soup"
+        path = (
+            save_soup(game, 1024, "B3/S23", folder)[1]
+            if is_soup
+            else next(GOLLY_PATTERNS.rglob(f"{name}.rle"))
+        )
+        game.new(edge="unbounded")  # each load starts an empty cache
+        ours = typical(lambda: stepped(game, lambda: game.load(data=path.read_bytes()), 2**power))
+        golly = typical(lambda: peers.bgolly(path, 2**power, "HashLife"))
+        library = (
+            typical(lambda: peers.lifelib(path, 2**power))
+            if peers.has_lifelib()
+            else golly._replace(seconds=math.nan)
+        )
+        agree(ours, golly, library)
+        ratios.append((golly.seconds / ours.seconds, golly.seconds / library.seconds))
+        times = (f"{run.seconds:.3f} s" for run in (ours, golly, library))
+        row(
+            f"{'1024² ' * is_soup}{name} to 2^{power}",
+            *times,
+            *(f"{ratio:.1f}×" for ratio in ratios[-1]),
+        )
+    means = (
+        math.exp(statistics.fmean(map(math.log, column))) for column in zip(*ratios, strict=True)
+    )
+    row("geometric mean", "", "", "", *(f"{mean:.1f}×" for mean in means))
+
+
+def one_at_a_time(game: Game, folder: Path) -> None:
+    """In this process: a request for each generation would measure the protocol."""
+    from lifed.formats.reading import read_pattern
+    from lifed.game.state import Defaults
+
+    path = save_soup(game, 1024, "B3/S23", folder)[1]
+
+    def play() -> Timed:
+        board = Defaults(edge="unbounded").board().with_cells(read_pattern(path.read_bytes()).cells)
+        start = time.perf_counter()
+        for _ in range(1000):
+            board = board.after(1)
+            population = board.population
+        return Timed(time.perf_counter() - start, population)
+
+    ours, theirs = typical(play), typical(lambda: peers.bgolly(path, 1000, "QuickLife", stride=1))
+    agree(ours, theirs)
+    table("1024² soup on the plane", "lifed", "QuickLife", "Ratio", "Aim")
+    times = (f"{run.seconds:.3f} s" for run in (ours, theirs))
+    row(
+        "1,000 single generations, each counted",
+        *times,
+        f"{theirs.seconds / ours.seconds:.1f}×",
+        "0.3×",
+    )
+
+
+def watched(game: Game, url: str) -> None:
+    """A rule that never settles, so that both do the same work throughout."""
+    soup(game, 1024, "B34/S34")
+    bare = 50_000 / median(lambda: seconds(lambda: game.step(50_000)), 3)
+    watch = b'{"cmd":"watch","rows":40,"cols":80,"fps":30,"compress":true,"window":8}'
+    crowd = Crowd(url, 30, watch, ack_every=4)
+    game.speed("max")
+    game.play()
+    crowd.read_for(1)
+    first, start = game.status().generation, time.perf_counter()
+    frames = crowd.read_for(5).frames / 30 / 5
+    playing = (game.stop().generation - first) / (time.perf_counter() - start)
+    crowd.close()
+    table(
+        "1024², generations a second",
+        "Bare `step`",
+        "At `max`, 30 viewers",
+        "Kept",
+        "Frames a second",
+    )
+    row("B34/S34 soup", f"{bare:,.0f}", f"{playing:,.0f}", f"{playing / bare:.0%}", f"{frames:.0f}")
+
+
+def main(parts: list[str]) -> None:
+    with (
+        daemon("--threads", 1) as served,
+        lifeclient.connect_blocking(served.url) as game,
+        scratch() as folder,
+    ):
+        for edge in ("wrap", "unbounded"):  # compile, or load from the cache
+            game.new(edge=edge)
+            game.random()
+            game.step(100)
+        for name, part in {
+            "tori": lambda: tori(game, folder),
+            "large": lambda: large_boards(game),
+            "sleeping": lambda: sleeping(game),
+            "plane": lambda: plane(game, folder),
+            "single": lambda: one_at_a_time(game, folder),
+            "watched": lambda: watched(game, served.url),
+        }.items():
+            if name in parts or not parts:
+                part()
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

@@ -1,0 +1,98 @@
+"""What the engine benchmarks leave out: reading and writing files, starting, and compiling."""
+
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import numpy as np
+
+import lifeclient
+from benchmarks.common import daemon, median, row, scratch, seconds, table
+from lifed.formats.reading import read_pattern
+from lifed.formats.writing import write_board
+from lifed.game.loading import filled
+from lifed.game.state import Defaults
+
+
+def bgolly(*words: object) -> float:
+    command = ["bgolly", "-q", "-q", "-m", "0", *map(str, words)]
+    return median(
+        lambda: seconds(lambda: subprocess.run(command, capture_output=True, check=True)), 7
+    )
+
+
+def files(folder: Path) -> None:
+    """Golly's time is the whole process's, less that for a one-cell file."""
+    path, tiny, copy = folder / "soup.rle", folder / "cell.rle", folder / "copy.rle"
+    tiny.write_text("x = 1, y = 1\no!\n")
+    soup = Defaults(1620, 1620).board()
+    soup = soup.with_soup(soup.extent, 0.5, np.random.default_rng(1))
+    path.write_text(write_board(soup, 0, "rle", soup.extent)[0])
+    defaults = Defaults(edge="unbounded")
+
+    def load():
+        return filled(defaults.board(), read_pattern(path.read_bytes()), defaults)
+
+    board = load()
+    ours = (
+        median(lambda: seconds(load)),
+        median(lambda: seconds(lambda: copy.write_text(write_board(board, 0, "rle")[0]))),
+    )
+    loading = bgolly(path)
+    theirs = loading - bgolly(tiny), bgolly("-o", copy, path) - loading
+    assert len(read_pattern(copy.read_bytes()).cells) == board.population == soup.population
+    table(
+        f"A {path.stat().st_size / 1e6:.1f} MB RLE, on the plane",
+        "lifed",
+        "`bgolly`",
+        "Time taken",
+        "Aim",
+    )
+    for name, own, other in zip(("loading", "saving"), ours, theirs, strict=True):
+        row(
+            name,
+            f"{own * 1000:.0f} ms",
+            f"{other * 1000:.0f} ms",
+            f"{own / other:.1f}×",
+            "at most 2×",
+        )
+
+
+def start(edge: str) -> tuple[float, float]:
+    """Until the first frame, and until the first generation."""
+    begun = time.perf_counter()
+    with daemon("--edge", edge) as served, lifeclient.connect_blocking(served.url) as game:
+        next(game.frames())
+        framed = time.perf_counter() - begun
+        game.place("glider")
+        game.step()
+        return framed, time.perf_counter() - begun
+
+
+def starting() -> None:
+    numba = median(lambda: seconds(lambda: subprocess.run([sys.executable, "-c", "import numba"])))
+    table(
+        f"From start (importing numba: {numba:.2f} s)",
+        "To the first frame",
+        "Beside that import",
+        "To the first generation",
+    )
+    for edge in ("dead", "unbounded"):
+        with scratch() as cache:
+            os.environ["NUMBA_CACHE_DIR"] = str(cache)
+            runs = {"empty": start(edge), "warm": sorted(start(edge) for _ in range(3))[1]}
+        for name, (framed, stepped) in runs.items():
+            row(
+                f"`{edge}`, cache {name}",
+                f"{framed:.2f} s",
+                f"{framed / numba:.1f}×",
+                f"{stepped:.2f} s",
+            )
+
+
+if __name__ == "__main__":
+    with scratch() as folder:
+        files(folder)
+    starting()

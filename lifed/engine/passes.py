@@ -1,0 +1,71 @@
+"""One slice of stepping a bounded board: passes of the kernel, on one thread or several."""
+
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
+from functools import partial
+
+import numpy as np
+
+from lifed.engine.cells import Words
+from lifed.engine.circuits import circuit_for, cost_of
+from lifed.engine.layout import SPAN, Layout, Restless
+from lifed.engine.rules import Rule
+from lifed.engine.tiles import run_pass
+
+# Work is counted in words stepped once under B3/S23.
+_SLICE_WORK = 25_000_000
+_PASS_OVERHEAD_WORK = 15_000
+_LEAST_WORK_A_THREAD = 1_000_000
+
+
+def run_slice(
+    words: Words,
+    layout: Layout,
+    rule: Rule,
+    restless: Restless | None,
+    generations: int,
+    threads: int,
+) -> tuple[Words, Restless | None, int, float]:
+    """New words, what is restless in them, the generations covered, and the effort."""
+    count = layout.bands * layout.columns
+    tile_work = cost_of(rule) * layout.rows * (layout.words + 2) / count
+    threads = max(1, min(threads, count, int(tile_work * count * SPAN / _LEAST_WORK_A_THREAD)))
+    kits = [
+        (circuit_for(rule), np.empty((2, layout.scratch_words), np.uint64)) for _ in range(threads)
+    ]
+    source, spare, done, work = words, None, 0, 0.0
+    with ThreadPoolExecutor(threads - 1) if threads > 1 else nullcontext() as helpers:
+        while done < generations and work < _SLICE_WORK * threads:
+            span = min(SPAN, generations - done)
+            tiles = restless.tiles if restless and restless.span == span else np.arange(count)
+            if not len(tiles):
+                done += (generations - done) // span * span
+                continue
+            # A sleeping tile did not change in the last pass, so a spare already holds it.
+            if spare is None:
+                spare = np.empty_like(source) if len(tiles) == count else source.copy()
+            target, woken = spare, np.zeros((layout.bands, layout.columns), np.bool_)
+            pass_work = tile_work * len(tiles) * span
+            sharers = max(1, min(threads, int(pass_work / _LEAST_WORK_A_THREAD)))
+            own, *shares = (
+                partial(
+                    run_pass,
+                    circuit,
+                    source,
+                    target,
+                    layout,
+                    span,
+                    tiles[turn::sharers].copy(),
+                    woken,
+                    scratch,
+                )
+                for turn, (circuit, scratch) in enumerate(kits[:sharers])
+            )
+            shared = [helpers.submit(share) for share in shares] if helpers else []
+            own()
+            for share in shared:
+                share.result()
+            source, spare = target, None if source is words else source
+            restless = Restless(span, np.flatnonzero(woken))
+            done, work = done + span, work + _PASS_OVERHEAD_WORK + pass_work
+    return source, restless, done, work / _SLICE_WORK
