@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from numpy.random import Generator
 
-from lifed.engine.cells import FEW_CELLS, Bitmap, Cells, inside
+from lifed.engine.cells import FEW_CELLS, Bitmap, Cells, bounds_of, inside
 from lifed.engine.rules import Rule
 from lifed.engine.tiers import Tiers
 from lifed.protocol.errors import LifeError
@@ -95,10 +95,9 @@ class Board(ABC):
     def check_holds(self, cells: Cells) -> None:
         if len(cells) <= FEW_CELLS and all(map(self.extent.holds, cells.tolist())):
             return
-        strays = cells[~inside(cells, self.extent)]
-        if not len(strays):
+        if self.extent.covers(bounds_of(cells) or self.extent):
             return
-        row, col = strays[0]
+        row, col = cells[~inside(cells, self.extent)][0]
         extent = self.extent
         noun, value, first, last = (
             ("column", col, extent.left, extent.right - 1)

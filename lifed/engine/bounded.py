@@ -7,7 +7,16 @@ import numpy as np
 from numpy.random import Generator
 
 from lifed.engine.board import Board, Slice
-from lifed.engine.cells import FEW_CELLS, Bitmap, Cells, Words, check_listable, pack, unpack
+from lifed.engine.cells import (
+    FEW_CELLS,
+    Bitmap,
+    Cells,
+    Words,
+    check_listable,
+    from_columns,
+    pack,
+    unpack,
+)
 from lifed.engine.layout import Restless, layout_for
 from lifed.engine.rules import Rule
 from lifed.protocol.geometry import Edge, Region
@@ -76,7 +85,7 @@ class BoundedBoard(Board):
         rows, words = np.nonzero(band)
         found = np.flatnonzero(unpack(band[rows, words]))
         holders = found >> 6
-        return np.column_stack((part.top + rows[holders], words[holders] * 64 + (found & 63)))
+        return from_columns(part.top + rows[holders], words[holders] * 64 + (found & 63))
 
     def with_cells(self, cells: Cells, alive: bool = True) -> "BoundedBoard":
         self.check_holds(cells)

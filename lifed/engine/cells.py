@@ -18,6 +18,11 @@ def as_cells(pairs: object) -> Cells:
     return np.asarray(pairs, dtype=np.int64).reshape(-1, 2)
 
 
+def from_columns(rows: Cells, cols: Cells) -> Cells:
+    """Each column stays in one piece in memory, which makes all that follows quicker."""
+    return np.stack((rows, cols)).T
+
+
 def bounds_of(cells: Cells) -> Region | None:
     if not len(cells):
         return None

@@ -26,7 +26,7 @@ Gate = tuple[int, int, int]  # registers: where the first is dead take the secon
 
 class Circuit(NamedTuple):
     kind: int
-    born: int  # for COUNTING: a bit for each number of neighbours
+    born: int  # a bit for each number of neighbours; for GATES, only that for none
     stays: int
     gates: NDArray[np.int64]  # for GATES: the last one gives the next generation
     registers: Words  # scratch space, so a circuit serves one thread at a time
@@ -50,7 +50,7 @@ def _design(rule: Rule) -> tuple[int, int, int, tuple[Gate, ...]]:
     born, stays = _counts(rule.born), _counts(rule.stays)
     if born is not None and stays is not None:
         return CONWAY if rule == LIFE else COUNTING, born, stays, ()
-    return GATES, 0, 0, _decision_diagram(rule)
+    return GATES, int(rule.fills_space), 0, _decision_diagram(rule)
 
 
 def _counts(arrangements: frozenset[int]) -> int | None:

@@ -141,7 +141,8 @@ class Plane(Unbounded):
             return self
         reach = max(int(cells.max()), ~int(cells.min()))
         top = max(self.tree.level, reach.bit_length() + 1)
-        paths, leaf_of = _paths_to(cells + (1 << top - 1), top)
+        rows, cols, bits = _as_leaf_rows(cells)
+        paths, leaf_of = _paths_to(rows + (1 << top - 1), cols + (1 << top - 1), top)
         tree = self._with_room(sum(int(touched.sum()) for touched in paths) + SPARE_PLACES)
         while tree.level < top:
             tree = _padded(tree)
@@ -150,10 +151,9 @@ class Plane(Unbounded):
             tiers.append(forest.branches[squares, :4].reshape(-1))
             squares = tiers[-1][touched]
         change = np.zeros((len(squares), 16), np.uint16)
-        bits = np.uint16(1) << (cells[:, 1] & 15).astype(np.uint16)
-        np.bitwise_or.at(change.reshape(-1), leaf_of * 16 + (cells[:, 0] & 15), bits)
-        rows = forest.leaf_rows[squares]
-        squares = _leaves(forest, rows | change if alive else rows & ~change)
+        np.bitwise_or.at(change.reshape(-1), leaf_of * 16 + (rows & 15), bits)
+        old = forest.leaf_rows[squares]
+        squares = _leaves(forest, old | change if alive else old & ~change)
         for level in range(LEAF_LEVEL + 1, top + 1):
             quarters = tiers.pop()
             quarters[paths.pop()] = squares
@@ -226,10 +226,19 @@ class Plane(Unbounded):
         )
 
 
-def _paths_to(cells: Cells, top: int) -> tuple[list[Bitmap], Cells]:
+def _as_leaf_rows(cells: Cells) -> tuple[Cells, Cells, LeafRows]:
+    """Merges cells that follow one another in one row of a leaf: its row, a column, its bits."""
+    rows, cols = cells.T
+    is_first = np.ones(len(cells), np.bool_)
+    is_first[1:] = (rows[1:] != rows[:-1]) | ((cols[1:] ^ cols[:-1]).view(np.uint64) >= 16)
+    firsts = np.flatnonzero(is_first)
+    bits = np.uint16(1) << (cols.astype(np.uint16) & 15)
+    return rows[firsts], cols[firsts], np.bitwise_or.reduceat(bits, firsts)
+
+
+def _paths_to(rows: Cells, cols: Cells, top: int) -> tuple[list[Bitmap], Cells]:
     """For each level, which quarters of the branches so far hold cells; and each cell's leaf."""
-    rows, cols = np.ascontiguousarray(cells.T)
-    holder, holders, paths = np.zeros(len(cells), np.int64), 1, []
+    holder, holders, paths = np.zeros(len(rows), np.int64), 1, []
     for level in range(top - 1, LEAF_LEVEL - 1, -1):
         quarter = 4 * holder + 2 * (rows >> level & 1) + (cols >> level & 1)
         touched = np.zeros(4 * holders, np.bool_)

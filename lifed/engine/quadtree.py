@@ -4,10 +4,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lifed.engine.cells import Bitmap, Cells, as_cells, check_listable, in_reading_order, inside
+from lifed.engine.cells import (
+    Bitmap,
+    Cells,
+    as_cells,
+    check_listable,
+    from_columns,
+    inside,
+)
 from lifed.engine.forest import LEAF_LEVEL, LEAF_SIDE, Forest, LeafRows, Numbers
 from lifed.engine.tiers import Tiers
-from lifed.protocol.geometry import Region
+from lifed.protocol.geometry import PLANE, Region
 
 _QUARTERS = as_cells([[0, 0], [0, 1], [1, 0], [1, 1]])
 _SIDES = (((0, 1), (2, 3)), ((0, 2), (1, 3)))  # by axis: the near quarters, and the far ones
@@ -58,9 +65,15 @@ class Tree(NamedTuple):
         leaves, places = self.squares_in(region, LEAF_LEVEL)
         rows = self.forest.leaf_rows[leaves]
         check_listable(int(np.bitwise_count(rows).sum()))
-        found = np.flatnonzero(_unpacked(rows))
-        cells = places[found >> 8] * LEAF_SIDE + np.column_stack((found >> 4 & 15, found & 15))
-        return in_reading_order(cells[inside(cells, region)])
+        # Sorting the leaves' rows is far less work than sorting their cells.
+        leaf, line = np.nonzero(rows)
+        tops, lefts = places[leaf, 0] * LEAF_SIDE + line, places[leaf, 1] * LEAF_SIDE
+        order = np.lexsort((lefts, tops))
+        runs = rows[leaf, line][order]
+        counts = np.bitwise_count(runs)
+        cols = np.repeat(lefts[order], counts) + (np.flatnonzero(_unpacked(runs)) & 15)
+        cells = from_columns(np.repeat(tops[order], counts), cols)
+        return cells if region == PLANE else cells[inside(cells, region)]
 
     def bounds(self) -> Region | None:
         if not self.root:

@@ -76,6 +76,25 @@ def _copy_out(board: Words, layout: Layout, tile: _Tile, span: int, scratch: Wor
 
 
 @helper
+def _is_empty(scratch: Words, line: int, stride: int) -> bool:
+    cells = unsigned(0)
+    for word in range(unsigned(stride)):
+        cells |= scratch[unsigned(line * stride) + word]
+    return not cells
+
+
+@helper
+def _live_lines(scratch: Words, lines: int, stride: int) -> tuple[int, int]:
+    """The first and the last; or, if there are none, a first that is after the last."""
+    low, high = 1, lines - 2
+    while low <= high and _is_empty(scratch, low, stride):
+        low += 1
+    while low < high and _is_empty(scratch, high, stride):
+        high -= 1
+    return low, high
+
+
+@helper
 def _bits_below(count: int) -> Any:
     if count >= 64:
         return ~unsigned(0)
@@ -143,8 +162,14 @@ def run_pass(
         stride, lines = tile.words + 2, tile.rows + 2 * span + 2
         present, future = scratch[0], scratch[1]
         _copy_out(source, layout, tile, span, present)
-        for spent in range(2, span + 2):
-            evolve(circuit, present, future, spent * stride, (lines - spent) * stride, stride)
+        # Empty space stays empty, so the work spreads out from the lines that hold cells.
+        low, high = (1, lines - 2) if circuit.born & 1 else _live_lines(present, lines, stride)
+        if low > 1 or high < lines - 2:
+            for index in range(unsigned(lines * stride)):
+                future[index] = 0
+        for spent in range(2, span + 2 if low <= high else 0):
+            start, stop = max(spent, low - spent + 1), min(lines - spent, high + spent)
+            evolve(circuit, present, future, start * stride, stop * stride, stride)
             if not layout.wraps:
                 _kill_outside(layout, tile, span, future)
             present, future = future, present

@@ -5,7 +5,7 @@ import re
 import numpy as np
 from numpy.typing import NDArray
 
-from lifed.engine.cells import Cells, check_listable
+from lifed.engine.cells import Cells, check_listable, from_columns
 from lifed.formats.pattern import bad_line
 from lifed.protocol.errors import LifeError
 from lifed.protocol.limits import MAX_COORDINATE
@@ -69,10 +69,9 @@ def _cells(counts: Cells, live: Cells, breaks: Cells) -> Cells:
     )
     rows = np.append(0, np.cumsum(counts[breaks]))[line]
     ends = reached[live] - np.append(0, reached[breaks])[line]
-    cells = np.empty((lengths.sum(), 2), np.int64)
-    cells[:, 0] = np.repeat(rows, lengths)
-    cells[:, 1] = np.repeat(ends - np.cumsum(lengths), lengths) + np.arange(len(cells))
-    return cells
+    cols = np.repeat(ends - np.cumsum(lengths), lengths)
+    cols += np.arange(len(cols))
+    return from_columns(np.repeat(rows, lengths), cols)
 
 
 def encode(cells: Cells) -> str:
