@@ -10,6 +10,7 @@ import numpy as np
 
 import lifeclient
 from benchmarks.common import daemon, median, row, scratch, seconds, table
+from benchmarks.engines import soup, speed, stepped, typical
 from lifed.formats.reading import read_pattern
 from lifed.formats.writing import write_board
 from lifed.game.loading import filled
@@ -27,9 +28,9 @@ def files(folder: Path) -> None:
     """Golly's time is the whole process's, less that for a one-cell file."""
     path, tiny, copy = folder / "soup.rle", folder / "cell.rle", folder / "copy.rle"
     tiny.write_text("x = 1, y = 1\no!\n")
-    soup = Defaults(1620, 1620).board()
-    soup = soup.with_soup(soup.extent, 0.5, np.random.default_rng(1))
-    path.write_text(write_board(soup, 0, "rle", soup.extent)[0])
+    cells = Defaults(1620, 1620).board()
+    cells = cells.with_soup(cells.extent, 0.5, np.random.default_rng(1))
+    path.write_text(write_board(cells, 0, "rle", cells.extent)[0])
     defaults = Defaults(edge="unbounded")
 
     def load():
@@ -42,7 +43,7 @@ def files(folder: Path) -> None:
     )
     loading = bgolly(path)
     theirs = loading - bgolly(tiny), bgolly("-o", copy, path) - loading
-    assert len(read_pattern(copy.read_bytes()).cells) == board.population == soup.population
+    assert len(read_pattern(copy.read_bytes()).cells) == board.population == cells.population
     table(
         f"A {path.stat().st_size / 1e6:.1f} MB RLE, on the plane",
         "lifed",
@@ -92,7 +93,30 @@ def starting() -> None:
             )
 
 
+def processors() -> None:
+    """The same soups with the kernels compiled for less than this machine has."""
+    table("Compiled for", "4096² torus, billions of cells a second", "Populations: torus, plane")
+    results = set()
+    for name, features in [
+        ("this machine", None),
+        ("haswell", "+avx2,+bmi2,+popcnt"),
+        ("generic", ""),
+    ]:
+        if features is not None:
+            os.environ.update(NUMBA_CPU_NAME=name, NUMBA_CPU_FEATURES=features)
+        with daemon("--threads", 1) as served, lifeclient.connect_blocking(served.url) as game:
+            torus = typical(lambda: stepped(game, lambda: soup(game, 4096), 200), 7)
+            game.new(edge="unbounded")
+            game.random(seed=1)
+            results.add(populations := (torus.population, game.step(1000).population))
+        row(name + " (AVX2)" * (name == "haswell"), f"{speed(4096, 200, torus):.1f}", populations)
+    assert len(results) == 1
+
+
 if __name__ == "__main__":
     with scratch() as folder:
         files(folder)
+    processors()
+    for name in ("NUMBA_CPU_NAME", "NUMBA_CPU_FEATURES"):
+        del os.environ[name]
     starting()

@@ -50,7 +50,7 @@ def _design(rule: Rule) -> tuple[int, int, int, tuple[Gate, ...]]:
     born, stays = _counts(rule.born), _counts(rule.stays)
     if born is not None and stays is not None:
         return CONWAY if rule == LIFE else COUNTING, born, stays, ()
-    return GATES, int(rule.fills_space), 0, _decision_diagram(rule)
+    return GATES, int(rule.fills_space), 0, _smallest_diagram(rule)
 
 
 def _counts(arrangements: frozenset[int]) -> int | None:
@@ -61,20 +61,31 @@ def _counts(arrangements: frozenset[int]) -> int | None:
     return None
 
 
-def _decision_diagram(rule: Rule) -> tuple[Gate, ...]:
+def _smallest_diagram(rule: Rule) -> tuple[Gate, ...]:
+    """The order of the cells matters: each in turn moves to where it leaves the fewest gates."""
+    table = np.array([each in side for side in (rule.born, rule.stays) for each in range(256)])
+    order = cells = tuple(range(9))
+    for cell in cells * 2:
+        rest = [other for other in order if other != cell]
+        choices = ((*rest[:place], cell, *rest[place:]) for place in cells)
+        order = min(choices, key=lambda choice: len(_decision_diagram(table, choice)))
+    return _decision_diagram(table, order)
+
+
+def _decision_diagram(table: NDArray[np.bool_], order: tuple[int, ...]) -> tuple[Gate, ...]:
     """Decide on one cell after another, sharing every decision that comes up twice."""
     gates: list[Gate] = []
 
     @cache
-    def register_for(outcomes: tuple[bool, ...]) -> int:
+    def register_for(outcomes: bytes) -> int:
         if len(outcomes) == 1:
             return ALL_LIVE if outcomes[0] else ALL_DEAD
         half = len(outcomes) // 2
         if_dead, if_live = register_for(outcomes[:half]), register_for(outcomes[half:])
         if if_dead == if_live:
             return if_dead
-        gates.append((FIRST_NEIGHBOUR + half.bit_length() - 1, if_dead, if_live))
+        gates.append((FIRST_NEIGHBOUR + order[-half.bit_length()], if_dead, if_live))
         return FIRST_GATE + len(gates) - 1
 
-    register_for(tuple(each in side for side in (rule.born, rule.stays) for each in range(256)))
+    register_for(table.reshape([2] * 9).transpose([8 - cell for cell in order]).tobytes())
     return tuple(gates)
