@@ -84,12 +84,12 @@ def starting() -> None:
         with scratch() as cache:
             os.environ["NUMBA_CACHE_DIR"] = str(cache)
             runs = {"empty": start(edge), "warm": sorted(start(edge) for _ in range(3))[1]}
-        for name, (framed, stepped) in runs.items():
+        for name, (framed, ticked) in runs.items():
             row(
                 f"`{edge}`, cache {name}",
                 f"{framed:.2f} s",
                 f"{framed / numba:.1f}×",
-                f"{stepped:.2f} s",
+                f"{ticked:.2f} s",
             )
 
 

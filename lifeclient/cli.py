@@ -4,10 +4,10 @@ import argparse
 import io
 import sys
 
-from lifeclient import errands, reports
+from lifeclient import errands, recording, reports
 from lifeclient.blocking import BlockingClient
 from lifeclient.dialing import DEFAULT_URL, Address, Disconnected
-from lifeclient.scripting import run_errand, run_script
+from lifeclient.scripting import prepare, run_script
 from lifed.protocol.errors import LifeError
 from lifed.protocol.files import read_file, user_path
 from lifed.protocol.messages import Error
@@ -40,9 +40,9 @@ def _run(arguments: list[str]) -> int:
         elif words[0] == "script":
             _script(address, words[1:], options.json)
         else:
-            errand = errands.parse(words)
+            run = prepare(words, options.json)
             with _connect(address) as client:
-                run_errand(client, errand, options.json)
+                run(client)
     except Disconnected as error:
         complain("lifeclient", error)
         return Exit.NO_DAEMON
@@ -93,7 +93,11 @@ def _character(text: str) -> str:
 
 
 def _parser() -> Parser:
-    listed = {**errands.HELP, "script": "Run a file of commands, one a line."}
+    listed = {
+        **errands.HELP,
+        "record": recording.HELP,
+        "script": "Run a file of commands, one a line.",
+    }
     parser = Parser(
         prog="lifeclient",
         usage="lifeclient [options] [COMMAND ...]",

@@ -2,7 +2,8 @@
 
 import sys
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import partial
 from itertools import islice
 
 from msgspec.structs import replace
@@ -12,6 +13,7 @@ from lifeclient.blocking import BlockingClient
 from lifeclient.client import RETRY_SECONDS, WINDOW, OnProgress
 from lifeclient.dialing import Disconnected
 from lifeclient.errands import Errand
+from lifeclient.recording import Recording
 from lifed.protocol import commands
 from lifed.protocol.errors import LifeError
 from lifed.protocol.messages import Frame, Result, Viewed
@@ -19,7 +21,19 @@ from lifed.protocol.progress import progress_bar
 from lifed.protocol.shell import HelpWanted, UsageError, complain
 
 
-def run_errand(client: BlockingClient, errand: Errand, json: bool) -> None:
+def prepare(words: list[str], json: bool) -> Callable[[BlockingClient], None]:
+    """A command's words are checked before any daemon is needed."""
+    if words[0] == "record":
+        recording = Recording([word for word in words[1:] if word != "--json"])
+        return partial(_record, recording=recording, json=json or "--json" in words)
+    return partial(_run_errand, errand=errands.parse(words), json=json)
+
+
+def _record(client: BlockingClient, recording: Recording, json: bool) -> None:
+    _print(recording.run(client), json)
+
+
+def _run_errand(client: BlockingClient, errand: Errand, json: bool) -> None:
     json = json or errand.json
     if isinstance(errand.command, commands.Watch):
         client._request(replace(errand.command, window=errand.command.window or WINDOW))
@@ -61,7 +75,7 @@ def run_script(client: BlockingClient, name: str, lines: Iterable[str], json: bo
         place = f"{name}, line {number}"
         try:
             if words := errands.split(line):
-                run_errand(client, errands.parse(words), json)
+                prepare(words, json)(client)
         except HelpWanted as help_text:
             print(help_text, end="")
         except LifeError as error:

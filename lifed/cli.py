@@ -8,6 +8,7 @@ from dataclasses import fields
 from pathlib import Path
 from typing import get_args
 
+from lifed import pictures
 from lifed.engine.rules import Rule, parse_rule
 from lifed.game.state import Defaults
 from lifed.offline import run_file
@@ -157,7 +158,8 @@ def _run(words: list[str]) -> int:
     add("--cols", type=whole_number(1), help="the board's width (the file's)")
     add("--edge", choices=get_args(Edge), help="its rim (the file's)")
     add("--rule", type=_rule, help="its rule (the file's)")
-    add("--output", type=user_path, metavar="FILE", help="save the last generation there instead")
+    add("--output", type=user_path, metavar="FILE", help="save the last generation; .gif animates")
+    pictures.add_options(parser, frames=300)
     run_file(**vars(parser.parse_args(words)))
     return Exit.DONE
 

@@ -1,8 +1,11 @@
 """`lifed run`: a file's generations, without a daemon."""
 
 import sys
+from collections.abc import Iterator
+from functools import reduce
 from pathlib import Path
 
+from lifed import pictures
 from lifed.engine.board import Board
 from lifed.engine.rules import Rule
 from lifed.formats import grids
@@ -13,7 +16,7 @@ from lifed.game.loading import filled
 from lifed.game.state import Defaults
 from lifed.protocol.errors import LifeError
 from lifed.protocol.files import format_for, read_file, save_text
-from lifed.protocol.geometry import Edge
+from lifed.protocol.geometry import Edge, Region
 from lifed.protocol.limits import Limits
 from lifed.protocol.progress import progress_bar
 from lifed.protocol.shell import complain
@@ -29,6 +32,8 @@ def run_file(
     edge: Edge | None,
     rule: Rule | None,
     output: Path | None,
+    cell_size: int | None,
+    frames: int,
 ) -> None:
     content = read_file(path)
     try:
@@ -41,10 +46,15 @@ def run_file(
     _warn(pattern.warnings)
     generations = pattern.run_for if generations is None else generations
     if output:
-        board, generation = _advanced(board, generations), pattern.generation + generations
-        text, warnings = write_board(board, generation, format_for(output))
-        save_text(output, text)
-        _warn(warnings)
+        generation = pattern.generation + generations
+        if pictures.is_picture(output):
+            count = min(frames, generations + 1) if pictures.is_animation(output) else 1
+            board = _filmed(board, generations, count, cell_size, output)
+        else:
+            [board] = _boards(board, generations, 1)
+            text, warnings = write_board(board, generation, format_for(output))
+            save_text(output, text)
+            _warn(warnings)
         print(f"generation {generation} population {board.population}")
         return
     _print(board)
@@ -60,13 +70,30 @@ def _defaults(pattern: Pattern, sized: bool) -> Defaults:
     return Defaults() if sized else Defaults(edge="unbounded")
 
 
-def _advanced(board: Board, generations: int) -> Board:
+def _boards(board: Board, generations: int, count: int) -> Iterator[Board]:
+    """So many, evenly spaced, the last at `generations`."""
     done = 0
     with progress_bar("generations") as report:
-        while done < generations:
-            board, count, _ = board.advance(generations - done, Defaults.threads)
-            done += count
-            report(done, generations)
+        for number in range(count):
+            goal = generations * number // (count - 1) if count > 1 else generations
+            while done < goal:
+                board, advanced, _ = board.advance(goal - done, Defaults.threads)
+                done += advanced
+                report(done, generations)
+            yield board
+
+
+def _filmed(start: Board, generations: int, count: int, cell_size: int | None, path: Path) -> Board:
+    """The last board. The plane is run twice: first to see how far the pattern goes."""
+    region = start.extent
+    if not start.is_bounded:
+        reached = [board.bounds for board in _boards(start, generations, count) if board.bounds]
+        region = reduce(Region.joined, reached or [Region(0, 0, 1, 1)]).grown(1)
+    scale = pictures.scale_for(region)
+    film = pictures.Film(region.scaled_down(scale), cell_size, count)
+    for board in _boards(start, generations, count):
+        film.add(grids.draw(board.bitmap(region, scale)))
+    film.save(path)
     return board
 
 

@@ -38,14 +38,9 @@ class View(NamedTuple):
 
 
 def region_of(command: commands.InRegion[Any], board: Board) -> Region | None:
-    """The region that a command names, if any. A side that it leaves out is the board's."""
-    if (command.top, command.left, command.rows, command.cols) == (None, None, None, None):
-        return None
-    whole = board.whole
-    top = whole.top if command.top is None else command.top
-    left = whole.left if command.left is None else command.left
-    rows, cols = command.rows or whole.bottom - top, command.cols or whole.right - left
-    return Region(top, left, max(rows, 1), max(cols, 1))
+    """The region that a command names, if any. Only a partial one needs the board's bounds."""
+    given = [side is not None for side in (command.top, command.left, command.rows, command.cols)]
+    return command.region_in(board.whole if any(given) and not all(given) else board.extent)
 
 
 def view_of(command: commands.InView[Any], board: Board, most_cells: int) -> View:

@@ -11,7 +11,7 @@ from typing import Annotated, Any, ClassVar, Generic, Literal, TypeVar, get_args
 from msgspec import Meta, Struct
 
 from lifed.protocol import messages
-from lifed.protocol.geometry import Edge
+from lifed.protocol.geometry import Edge, Region
 from lifed.protocol.limits import FASTEST_RATE, GAME_NAME, MAX_COORDINATE, SLOWEST_RATE
 from lifed.protocol.messages import Result, Role
 
@@ -47,6 +47,15 @@ class InRegion(Command[ResultT_co], frozen=True, kw_only=True):
     left: Annotated[Coordinate | None, _help("the region's first column")] = None
     rows: Annotated[Length | None, _help("the region's height")] = None
     cols: Annotated[Length | None, _help("the region's width")] = None
+
+    def region_in(self, whole: Region) -> Region | None:
+        """The region that it names, if any. A side that it leaves out is that of `whole`."""
+        if (self.top, self.left, self.rows, self.cols) == (None, None, None, None):
+            return None
+        top = whole.top if self.top is None else self.top
+        left = whole.left if self.left is None else self.left
+        rows, cols = self.rows or whole.bottom - top, self.cols or whole.right - left
+        return Region(top, left, max(rows, 1), max(cols, 1))
 
 
 class InView(InRegion[ResultT_co], frozen=True, kw_only=True):

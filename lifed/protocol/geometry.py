@@ -68,6 +68,15 @@ class Region(Struct, frozen=True):
             self.top - margin, self.left - margin, self.bottom + margin, self.right + margin
         )
 
+    def joined(self, other: "Region") -> "Region":
+        """The smallest region that covers both."""
+        return Region.between(
+            min(self.top, other.top),
+            min(self.left, other.left),
+            max(self.bottom, other.bottom),
+            max(self.right, other.right),
+        )
+
     def covers(self, other: "Region") -> bool:
         return self.overlap(other) == other
 

@@ -14,6 +14,7 @@ from websockets.http11 import Request, Response
 from lifed.protocol.limits import GAME_NAME, MAIN_GAME
 from lifed.protocol.messages import Role
 from lifed.protocol.text import plain
+from lifed.server import page
 from lifed.server.access import Tokens
 from lifed.server.lobby import Lobby
 from lifed.server.metrics import Metrics
@@ -36,6 +37,11 @@ def _response(status: HTTPStatus, body: bytes, headers: dict[str, str]) -> Respo
     return Response(status, status.phrase, Headers(headers | fixed), body)
 
 
+def _bearer_token(request: Request) -> str:
+    scheme, _, token = next(iter(request.headers.get_all("Authorization")), "").partition(" ")
+    return token.strip() if scheme.lower() == "bearer" else ""
+
+
 class Gate:
     def __init__(
         self,
@@ -55,8 +61,7 @@ class Gate:
     def ticket(self, request: Request) -> Ticket:
         path, _, query = request.path.partition("?")
         fields = {name: values[0] for name, values in parse_qs(query).items()}
-        scheme, _, token = next(iter(request.headers.get_all("Authorization")), "").partition(" ")
-        token = token.strip() if scheme.lower() == "bearer" else fields.get("token", "")
+        token = _bearer_token(request) or fields.get("token", "")
         game = re.fullmatch(f"/|/games/({GAME_NAME})/?", path)
         return Ticket(
             game and (game[1] or MAIN_GAME),
@@ -70,6 +75,11 @@ class Gate:
             return self._refusal(HTTPStatus.FORBIDDEN, objection)
         if path == "/healthz":
             return _response(HTTPStatus.OK, b"ok\n", {"Content-Type": "text/plain"})
+        # The page is for anyone, unless it asks with a token, to learn why that was refused.
+        wants_page = ticket.game and not any(request.headers.get_all("Upgrade"))
+        file = page.file_at(page.INDEX if wants_page else path)
+        if file and not _bearer_token(request):
+            return _response(HTTPStatus.OK, *file)
         if not ticket.role:
             return self._refusal(
                 HTTPStatus.UNAUTHORIZED,
@@ -86,7 +96,7 @@ class Gate:
             return self._refusal(
                 HTTPStatus.TOO_MANY_REQUESTS, f"over the limit of {self._most_peers:,} connections"
             )
-        return None
+        return _response(HTTPStatus.OK, *file) if file else None
 
     def _refusal(self, status: HTTPStatus, reason: str) -> Response:
         self._metrics.refusals.labels(str(status.value)).inc()

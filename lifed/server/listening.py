@@ -1,6 +1,7 @@
 """The daemon's socket, and the addresses that lead to it."""
 
 import ipaddress
+import logging
 import os
 import socket
 import ssl
@@ -10,6 +11,8 @@ from urllib.parse import quote
 from lifed.protocol.errors import LifeError
 from lifed.server.access import Tokens
 from lifed.server.settings import Settings
+
+log = logging.getLogger(__name__)
 
 BACKLOG = 4096
 _OTHER_FILES = 4096  # stores, mostly
@@ -60,7 +63,13 @@ def raise_open_file_limit(connections: int) -> None:
 def announcement(settings: Settings, listener: socket.socket, tokens: Tokens | None) -> str:
     secure, port = "s" if settings.tls_cert else "", listener.getsockname()[1]
     lines = [f"lifed listening on ws{secure}://{_authority(settings.host, port)}"]
-    if tokens:
+    if not tokens:
+        log.info(
+            "open http%s://%s/ in a browser, or run lifeclient",
+            secure,
+            _authority(settings.host, port),
+        )
+    else:
         sites = [f"http{secure}://{_authority(host, port)}" for host in _hosts(settings, listener)]
         if is_loopback(listener):  # then the other names are a proxy's
             sites += [f"https://{name}" for name in settings.allowed_hosts]

@@ -1,0 +1,108 @@
+// Draws the board. Every edge falls on a whole device pixel, which keeps it crisp at any zoom.
+
+import { PLANE } from "./camera.js";
+import { colourOf, find } from "./dom.js";
+
+/** @import {Model} from "./model.js" */
+/** @import {Cell, Frame, Region} from "./types.js" */
+
+const SMALLEST_GRIDDED_CELL = 8;
+const MOST_GHOST_CELLS = 20_000;
+
+export const canvas = find("#board", HTMLCanvasElement);
+const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d", { alpha: false }));
+
+/** @param {string} name */
+export const colour = (name) => getComputedStyle(canvas).getPropertyValue(`--${name}`);
+
+class Painter {
+  /** @param {Model} model */
+  constructor({ camera }) {
+    this.camera = camera;
+    this.gap = camera.size >= SMALLEST_GRIDDED_CELL ? 1 : 0;
+  }
+
+  /** @param {number} col */
+  across(col) {
+    const { camera } = this;
+    return Math.round(((col - camera.col) * camera.size + camera.width / 2) * devicePixelRatio);
+  }
+
+  /** @param {number} row */
+  down(row) {
+    const { camera } = this;
+    return Math.round(((row - camera.row) * camera.size + camera.height / 2) * devicePixelRatio);
+  }
+
+  /** @param {number} row @param {number} col @returns {[number, number, number, number]} */
+  box(row, col, rows = 1, cols = rows) {
+    const [left, top] = [this.across(col) + this.gap, this.down(row) + this.gap];
+    return [left, top, Math.max(1, this.across(col + cols) - left), Math.max(1, this.down(row + rows) - top)];
+  }
+
+  /** @param {Region} region The part of the board in sight. */
+  ground({ top, left, rows, cols }) {
+    const [across, down, width, height] = this.box(top, left, rows, cols);
+    const rim = this.camera.board === PLANE ? 0 : Math.ceil(devicePixelRatio);
+    this.fill(colour("beyond"), [0, 0, canvas.width, canvas.height]);
+    this.fill(colour("line"), [across - rim, down - rim, width + 2 * rim, height + 2 * rim]);
+    this.fill(colour("board"), [across, down, width, height]);
+    if (!this.gap) return;
+    pen.fillStyle = colour("grid");
+    for (let row = 1; row < rows; row++) pen.fillRect(across, this.down(top + row), width, 1);
+    for (let col = 1; col < cols; col++) pen.fillRect(this.across(left + col), down, 1, height);
+  }
+
+  /** @param {Frame} frame @param {Frame | null} earlier */
+  frame({ top, left, scale, grid }, earlier) {
+    const [live, born] = [colour("live"), colour("accent")];
+    const before = scale === 1 && earlier?.scale === 1 ? earlier : null;
+    for (const isNew of before ? [false, true] : [false]) {
+      pen.fillStyle = isNew ? born : live;
+      grid.forEach((line, row) => {
+        const old = before?.grid[top + row - before.top];
+        for (let col = line.indexOf("X"); col >= 0; col = line.indexOf("X", col + 1)) {
+          const wasDead = old?.[left + col - (before?.left ?? 0)] === ".";
+          if (wasDead === isNew) pen.fillRect(...this.box(top + row * scale, left + col * scale, scale));
+        }
+      });
+    }
+  }
+
+  /** @param {string} ink @param {[number, number, number, number]} box */
+  fill(ink, box) {
+    pen.fillStyle = ink;
+    pen.fillRect(...box);
+  }
+
+  /** @param {Cell} cell @param {string} ink */
+  cursor(cell, ink, label = "") {
+    const [across, down, width, height] = this.box(...cell);
+    pen.strokeStyle = pen.fillStyle = ink;
+    pen.lineWidth = 2 * Math.ceil(devicePixelRatio / 2);
+    pen.strokeRect(across - 1, down - 1, width + 2, height + 2);
+    pen.font = `600 ${12 * devicePixelRatio}px system-ui, sans-serif`;
+    pen.fillText(label, across + width + 4 * devicePixelRatio, down - 2 * devicePixelRatio);
+  }
+}
+
+/** @param {Model} model */
+export function drawBoard(model) {
+  const { camera, ghost } = model;
+  const [width, height] = [camera.width, camera.height].map((length) => Math.round(length * devicePixelRatio));
+  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+  const painter = new Painter(model);
+  painter.ground(camera.region());
+  if (model.frame) painter.frame(model.frame, model.earlier);
+  for (const { alive, cells } of model.strokes) {
+    const ink = colour(alive ? "live" : "board");
+    for (const cell of cells.values()) painter.fill(ink, painter.box(...cell));
+  }
+  if (ghost) {
+    const [[top, left], ink] = [model.placeOf(ghost), colour("ghost")];
+    for (let at = 0; at < ghost.cells.length; at += Math.ceil(ghost.cells.length / MOST_GHOST_CELLS)) {
+      painter.fill(ink, painter.box(top + ghost.cells[at][0], left + ghost.cells[at][1]));
+    }
+  } else if (model.cursor) painter.cursor(model.cursor, colour("ghost"));
+  for (const { id, name, cursor } of model.others) if (cursor) painter.cursor(cursor, colourOf(id), name);
+}

@@ -1,0 +1,31 @@
+// The protocol's shapes, as far as the page uses them. Counts are bigints: they pass 2^53.
+
+/**
+ * @typedef {[number, number]} Cell
+ * @typedef {{top: number, left: number, rows: number, cols: number}} Region
+ * @typedef {{generation: bigint, population: bigint, warnings?: string[]}} Result
+ * @typedef {{generation: bigint, undo: number | null, redo: number | null}} Reach
+ * @typedef {Result & {running: boolean, rate: number | "max", rule: string, edge: string,
+ *   rows: number | null, cols: number | null, viewers: number, locked: boolean,
+ *   bounds: Region | null, history: Reach}} Status
+ * @typedef {{type: "hello", game: string, role: string, name: string, person: number,
+ *   status: Status}} Hello
+ * @typedef {Result & {type: "frame", seq: number, running: boolean, top: number, left: number,
+ *   scale: number, grid: string[]}} Frame
+ * @typedef {{who: string, summary: string, generation: bigint}} Deed
+ * @typedef {Deed & {type: "event", kind: string, entry?: number, undo?: number,
+ *   redo?: number}} GameEvent
+ * @typedef {{id: number, name: string, role: string, cursor: Cell | null,
+ *   view: Region | null}} Person
+ * @typedef {Hello | Frame | GameEvent | (Status & {type: "status"})
+ *   | {type: "people", people: Person[]}} Notice
+ * @typedef {{name: string | null, rows: number, cols: number, cells: Cell[]}} Inspected
+ * @typedef {{key: string, name: string, kind: string | null, period: number | null,
+ *   speed: string | null, discoverer: string | null}} Listing
+ *
+ * @typedef {{status: Status, inspect: Inspected, place: {at: Cell}, export: {text: string},
+ *   patterns: {patterns: Listing[]}, history: {entries: Deed[]}, undo: Reach, redo: Reach,
+ *   [command: string]: {}}} Results
+ */
+
+export {};
