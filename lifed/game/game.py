@@ -19,7 +19,7 @@ from lifed.game.history import History, Progress
 from lifed.game.journal import Entry, Head, Journal
 from lifed.game.snapshots import Patch
 from lifed.game.state import Defaults, State, shape_of
-from lifed.game.travel import Travel, destination
+from lifed.game.travel import STEPPED_BACK, Travel, destination
 from lifed.protocol import commands
 from lifed.protocol.errors import LifeError
 from lifed.protocol.limits import MAX_GENERATION
@@ -195,8 +195,8 @@ class Game:
             start=goal.moment.generation, origin=goal.moment.entry, undo=goal.undo, redo=goal.redo
         )
         # One person's steps backwards make one entry, as a stroke does.
-        continues = (last.kind, last.who, last.start) == (entry.kind, entry.who, state.generation)
-        steps_back = entry.kind == "rewind" and entry.start == state.generation - 1
+        continues = (last.who, last.start) == (entry.who, state.generation)
+        steps_back = all(each.summary.startswith(STEPPED_BACK) for each in (last, entry))
         if continues and steps_back and last.id > state.past.horizon.entry:
             entry = entry._replace(id=last.id, generation=last.generation, undo=last.id)
         event = self._enter(self._shortened(entry._replace(base=entry.id)), board, None)
@@ -211,7 +211,9 @@ class Game:
         """Skip an origin that only went back in its turn, so that chains of them stay short."""
         assert entry.origin is not None
         origin = self.journal.entry(entry.origin)
-        passes_on = origin.base == origin.id and origin.start == entry.start
+        passes_on = (
+            origin.base == origin.id and origin.start == entry.start and origin.origin is not None
+        )
         return entry._replace(origin=origin.origin) if passes_on else entry
 
     def _next_entry(self, order: Order, summary: str) -> Entry:

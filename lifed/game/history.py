@@ -1,7 +1,9 @@
 """Recording a game, and finding any board that it has had."""
 
+import zlib
 from collections import deque
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
+from contextlib import contextmanager
 from itertools import chain
 
 from msgspec.structs import replace
@@ -14,10 +16,12 @@ from lifed.game.thinning import thin
 from lifed.protocol.errors import LifeError
 
 Progress = tuple[int, int]  # what is done, and the total
+Leg = tuple[Moment, Moment]  # a stretch of history with no going back in it
 
 # A snapshot is due when replaying since the last would take this many slices; more for a large
 # board, so that writing them stays a small part of the work.
 _SNAPSHOT_EFFORT = 10
+_MOST_SNAPSHOT_EFFORT = 300
 _SNAPSHOT_BYTES_A_SLICE = 25_000
 # A long replay leaves snapshots over its last stretch, so that stepping back again is quick.
 _WAYPOINTS = 4
@@ -30,7 +34,9 @@ def _effort_of(patch: Patch, board: Board) -> float:
 
 
 def _spacing(snapshot: bytes) -> float:
-    return max(_SNAPSHOT_EFFORT, len(snapshot) / _SNAPSHOT_BYTES_A_SLICE)
+    return max(
+        _SNAPSHOT_EFFORT, min(len(snapshot) / _SNAPSHOT_BYTES_A_SLICE, _MOST_SNAPSHOT_EFFORT)
+    )
 
 
 class History:
@@ -70,22 +76,22 @@ class History:
         return self._snapshot(past, state.board, state.generation, pinned=True)
 
     def resume(self, moment: Moment, horizon: Moment) -> tuple[Board, Past]:
-        start, snapshot = self._journal.snapshot_before(moment)
-        board, effort = unpack_board(snapshot, self._defaults), 0.0
-        for board, _, spent in self._replay(board, start, moment):  # noqa: B007, B020
-            effort += spent
+        snapshot, legs = self._route(moment)
+        board, effort = self._unpacked(snapshot), 0.0
+        for later, _, spent in self._replay(board, legs):
+            board, effort = later, effort + spent
         last = self._journal.entry(moment.entry)
         return board, Past(last, horizon, self._reach(last, horizon), effort, _spacing(snapshot))
 
     def board_at(self, moment: Moment, past: Past) -> Generator[Progress, None, Board]:
         if moment < past.horizon:
             raise self._forgotten(past)
-        start, snapshot = self._journal.snapshot_before(moment)
-        board, effort = unpack_board(snapshot, self._defaults), 0.0
+        snapshot, legs = self._route(moment)
+        board, effort, start = self._unpacked(snapshot), 0.0, legs[0][0]
         waypoints: deque[tuple[Mark, Board]] = deque(maxlen=_WAYPOINTS)
         since_pause = 0.0
-        for board, reached, spent in self._replay(board, start, moment):  # noqa: B020
-            effort, since_pause = effort + spent, since_pause + spent
+        for later, reached, spent in self._replay(board, legs):
+            board, effort, since_pause = later, effort + spent, since_pause + spent
             if effort >= _spacing(snapshot) / _WAYPOINTS_A_SNAPSHOT:
                 waypoints.append((Mark(reached, False, effort), board))
                 effort = 0
@@ -122,20 +128,46 @@ class History:
             raise self._forgotten(past)
         return self._journal.entry(number)
 
-    def _replay(
-        self, board: Board, start: Moment, end: Moment
-    ) -> Generator[tuple[Board, Moment, float]]:
+    def _route(self, moment: Moment) -> tuple[bytes, list[Leg]]:
+        """A snapshot, and the legs that lead from it to the moment."""
+        legs: list[Leg] = []
+        while True:
+            start, snapshot = self._journal.snapshot_before(moment)
+            if (base := self._journal.entry(moment.entry).base) <= start.entry:
+                return snapshot, [(start, moment), *reversed(legs)]
+            entry = self._journal.entry(base)
+            if entry.origin is None:
+                raise self._journal.damaged("a snapshot is missing")
+            legs.append((Moment(entry.id, entry.start), moment))
+            moment = Moment(entry.origin, entry.start)
+
+    def _replay(self, board: Board, legs: list[Leg]) -> Iterator[tuple[Board, Moment, float]]:
         """Each board on the way, its moment, and the effort that it took."""
-        generation = start.generation
-        for stop, packed in chain(self._journal.patches(start.entry, end.entry), [(end, b"")]):
-            while generation < stop.generation:
-                board, done, effort = board.advance(stop.generation - generation)
-                generation += done
-                yield board, Moment(stop.entry, generation), effort
-            if packed:
-                patch = unpack_patch(packed)
-                board = patch.applied_to(board)
-                yield board, Moment(stop.entry + 1, generation), _effort_of(patch, board)
+        for start, end in legs:
+            generation = start.generation
+            for stop, packed in chain(self._journal.patches(start.entry, end.entry), [(end, None)]):
+                while generation < stop.generation:
+                    board, done, effort = board.advance(
+                        stop.generation - generation, self._defaults.threads
+                    )
+                    generation += done
+                    yield board, Moment(stop.entry, generation), effort
+                if packed is not None:
+                    with self._reading():
+                        patch = unpack_patch(packed)
+                    board = patch.applied_to(board)
+                    yield board, Moment(stop.entry + 1, generation), _effort_of(patch, board)
+
+    def _unpacked(self, snapshot: bytes) -> Board:
+        with self._reading():
+            return unpack_board(snapshot, self._defaults)
+
+    @contextmanager
+    def _reading(self) -> Iterator[None]:
+        try:
+            yield
+        except zlib.error as error:
+            raise self._journal.damaged(error) from error
 
     def _snapshot(self, past: Past, board: Board, generation: int, pinned: bool = False) -> Past:
         snapshot = pack_board(board)

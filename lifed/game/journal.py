@@ -2,12 +2,14 @@
 
 Entries are numbered from 0, the game's birth, and each follows the one before: going back is an
 entry too. The board at any `Moment` is the nearest earlier snapshot, stepped, with the patches
-in between. An entry without a patch has a *pinned* snapshot of the board that it left.
+in between. An entry without a patch has a *pinned* snapshot of the board that it left;
+only one that went back may lose it, since its origin has the same board.
 """
 
 from collections.abc import Iterator
 from typing import NamedTuple, Protocol
 
+from lifed.protocol.errors import LifeError
 from lifed.protocol.messages import Rate
 
 
@@ -68,6 +70,9 @@ class Journal(Protocol):
 
     def latest_entries(self, limit: int) -> list[Entry]: ...
 
+    def entries_without_board(self) -> list[Entry]:
+        """Those with neither a patch nor a snapshot."""
+
     def patches(self, after: int, through: int) -> Iterator[tuple[Moment, bytes]]:
         """Each one with the moment just before it."""
 
@@ -89,6 +94,9 @@ class Journal(Protocol):
 
     def size(self) -> int:
         """In bytes."""
+
+    def damaged(self, cause: object) -> LifeError:
+        """The error to raise for a record that makes no sense. Nothing more will be written."""
 
     def commit(self) -> None: ...
 

@@ -55,7 +55,8 @@ class Defaults:
     seed: int | None = None
     limits: Limits = field(default_factory=Limits)
     threads: int = min(os.cpu_count() or 1, 8)  # for stepping one large bounded board
-    others_memory: Callable[[], int] = lambda: 0  # the bytes that the daemon's other games take
+    # The bytes that this game may have now, beside the others; what it asks for is then held.
+    reserve_memory: Callable[[int], int] = lambda wanted: Limits.memory_mib << 20
 
     @property
     def shape(self) -> str:
@@ -91,20 +92,18 @@ class Defaults:
         return BoundedBoard.empty(rows, cols, edge, rule or self.rule)
 
     def check_memory(self, rows: int, cols: int) -> None:
-        if COPIES_AT_ONCE * rows * -(-cols // 64) * 8 > self._memory_left():
+        wanted = COPIES_AT_ONCE * rows * -(-cols // 64) * 8
+        if wanted > self.reserve_memory(wanted):
             raise LifeError(
                 "too_big",
                 f"over the memory limit of {self.limits.memory_mib:,} MiB for all games together",
             )
 
-    def _memory_left(self) -> int:
-        return (self.limits.memory_mib << 20) - self.others_memory()
-
     def plane(self, rule: Rule, tiers: Tiers | None = None) -> Board:
         from lifed.engine.plane import Plane  # numba loads when it is first needed
 
         def memory() -> int:
-            return min(self.limits.plane_mib << 20, self._memory_left())
+            return min(self.limits.plane_mib << 20, self.reserve_memory(0))
 
         return Plane.from_tiers(tiers, rule, memory) if tiers else Plane.empty(rule, memory)
 

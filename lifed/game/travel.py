@@ -8,6 +8,8 @@ from lifed.game.state import State
 from lifed.protocol import commands
 from lifed.protocol.errors import LifeError
 
+STEPPED_BACK = "stepped back"  # begins the summary of a rewind by one generation
+
 Travel = commands.Undo | commands.Redo | commands.Rewind | commands.Restore
 
 
@@ -23,7 +25,8 @@ def destination(command: Travel, state: State, history: History, journal: Journa
     if isinstance(command, commands.Rewind):
         generation = _generation(command, state.generation)
         moment = history.on_the_way(past, generation)
-        return Destination(moment, f"rewound to generation {generation:,}", number)
+        verb = STEPPED_BACK if generation == state.generation - 1 else "rewound"
+        return Destination(moment, f"{verb} to generation {generation:,}", number)
     if isinstance(command, commands.Restore):
         entry = history.entry(command.entry, past)
         return Destination(entry.before, f"went back to before entry {entry.id}", number)

@@ -39,7 +39,7 @@ _REQUESTS_WITHOUT_A_BREAK = 16  # then other connections get the event loop
 class _Pending:
     request: Request | Error
     size: int
-    stops: int  # the room's count when it arrived
+    interruptions: int  # the room's count when it arrived
     cancelled: bool = False
     reported: float = 0
 
@@ -83,12 +83,15 @@ class Connection:
             if self._viewer:
                 self._viewer.acknowledge(request.command.seq)
             return
-        if isinstance(request, Request):
-            self._interrupt(request.command)
-        if excess := self._excess(len(text)):
+        command = request.command if isinstance(request, Request) else None
+        if excess := self._excess(len(text), isinstance(command, commands.Stop | commands.Cancel)):
             await self._send(Error(request.id, "rate_limited", f"over the limit of {excess}"))
             return
-        self._pending.append(_Pending(request, len(text), self._room.stops))
+        if command:
+            self._interrupt(command)
+        self._pending.append(
+            _Pending(request, len(text), self._room.interruptions(self._sender.role))
+        )
         self._pending_size += len(text)
         if len(self._pending) == 1:
             self._server = asyncio.create_task(self._serve())
@@ -102,11 +105,13 @@ class Connection:
                 check_allowed(command, self._sender.role, self._room.state.locked)
                 self._room.stops += 1
                 self._cancel_all()
+        elif isinstance(command, commands.Lock):
+            self._room.locks += command.locked and self._sender.role is Role.HOST
 
-    def _excess(self, size: int) -> str | None:
+    def _excess(self, size: int, makes_room: bool) -> str | None:
         """The limit that one more request would pass."""
         limits = self._limits
-        if len(self._pending) >= limits.in_flight:
+        if len(self._pending) >= limits.in_flight * (1 + makes_room):
             return f"{limits.in_flight:,} requests in flight"
         if self._pending_size + size > 2 * limits.message_bytes:
             return f"{2 * limits.message_bytes:,} bytes of requests in flight"
@@ -146,7 +151,12 @@ class Connection:
                 room.crowd.stop_watching(self._sender)
             report = partial(self._report, pending)
             call = Call(
-                command, self._sender, room, pending.stops, report, lambda: pending.cancelled
+                command,
+                self._sender,
+                room,
+                pending.interruptions,
+                report,
+                lambda: pending.cancelled,
             )
             await self._send(Reply(request.id, await perform(call, self._services)))
         except LifeError as error:

@@ -33,10 +33,11 @@ class Member:
     identity: str  # for knowing the maker of a fork again
     cursor: Cell | None = None
     view: Region | None = None
+    following: int | None = None
 
     @property
     def person(self) -> Person:
-        return Person(self.id, self.name, self.role, self.cursor, self.view)
+        return Person(self.id, self.name, self.role, self.cursor, self.view, self.following)
 
 
 class Bulletin:
@@ -105,8 +106,8 @@ class Crowd:
             self.status.stir()
             self.people.stir()
 
-    def point(self, member: Member, cursor: Cell | None) -> None:
-        member.cursor = cursor
+    def point(self, member: Member, cursor: Cell | None, following: int | None) -> None:
+        member.cursor, member.following = cursor, following
         if member.peer in self.viewers:
             self._moved(member)
 

@@ -6,10 +6,10 @@ import time
 from collections.abc import AsyncIterator, Callable, Coroutine, Iterator
 from contextlib import asynccontextmanager, contextmanager, suppress
 from dataclasses import replace
+from functools import partial
 from typing import Any
 from weakref import WeakValueDictionary
 
-from lifed.engine.board import COPIES_AT_ONCE
 from lifed.game.game import Game, Order
 from lifed.protocol import commands
 from lifed.protocol.errors import LifeError
@@ -17,6 +17,7 @@ from lifed.protocol.limits import MAIN_GAME
 from lifed.protocol.messages import CLOSE_DELETED, GameListing
 from lifed.server.crowd import Member
 from lifed.server.frames import ViewQuota
+from lifed.server.memory import Memory
 from lifed.server.metrics import Metrics
 from lifed.server.room import Room
 from lifed.server.settings import Settings
@@ -40,6 +41,7 @@ class Lobby:
         self._chores: set[asyncio.Task[None]] = set()
         self._names = set(folder.names())  # of all games, stored or in memory
         self._quota = ViewQuota(settings.defaults.limits.views)
+        self._memory = Memory(settings.defaults.limits.memory_mib << 20)
         self._metrics = metrics
         metrics.games.set_function(lambda: len(self._rooms))
         metrics.viewers.set_function(
@@ -116,7 +118,7 @@ class Lobby:
         """Counts a game from before it is made, so that many at once cannot pass the limit."""
         most, is_new = self._settings.defaults.limits.games, not self.exists(name)
         if is_new and name != MAIN_GAME and len(self._names) >= most:
-            raise LifeError("too_big", f"over the limit of {most:,} games: delete one first")
+            raise LifeError("too_big", f"over the limit of {most:,} games: a host can delete some")
         self._names.add(name)
         try:
             yield
@@ -124,20 +126,24 @@ class Lobby:
             self._names -= {name} if is_new else set()
             raise
 
-    def _memory_beside(self, name: str) -> int:
-        rooms = list(self._rooms.values())  # at one stroke: this runs on a worker
-        return COPIES_AT_ONCE * sum(room.state.board.nbytes for room in rooms if room.name != name)
-
     def _door(self, name: str) -> asyncio.Lock:
         return self._doors.setdefault(name, asyncio.Lock())
 
     async def _open(self, name: str) -> Room:
-        defaults = replace(self._settings.defaults, others_memory=lambda: self._memory_beside(name))
-        with self._naming(name):
-            game, journal = await self._workers.lane().run(
-                lambda: self._folder.open(name, defaults, time.time())
-            )
-        self._rooms[name] = Room(name, game, journal, self._workers, self._metrics, self._quota)
+        defaults = replace(
+            self._settings.defaults, reserve_memory=partial(self._memory.reserve, name)
+        )
+        try:
+            with self._naming(name):
+                game, journal = await self._workers.lane().run(
+                    lambda: self._folder.open(name, defaults, time.time())
+                )
+        except LifeError:
+            self._memory.settle(name, 0)
+            raise
+        self._rooms[name] = Room(
+            name, game, journal, self._workers, self._metrics, self._quota, self._memory
+        )
         return self._rooms[name]
 
     async def _close(self, room: Room) -> None:

@@ -1,5 +1,6 @@
 """Carrying out one command: at once if it only reads, else through the game's writer."""
 
+import asyncio
 import time
 from collections.abc import Callable, Generator
 from dataclasses import dataclass
@@ -25,6 +26,7 @@ from lifed.server.workers import SLICE_SECONDS, Lane, Workers
 from lifed.server.writer import OnProgress
 
 SMALL_BYTES = 2**16  # work on no more than this is quick
+_IDENTIFYING_AT_ONCE = 4
 
 
 @dataclass(frozen=True)
@@ -45,9 +47,13 @@ class Call:
     command: commands.Command[Any]
     sender: Member
     room: Room
-    stops: int  # the room's count when it arrived
+    interruptions: int  # the room's count when it arrived
     report: OnProgress
     is_cancelled: Callable[[], bool]
+
+    def check_wanted(self) -> None:
+        if self.is_cancelled():
+            raise LifeError("cancelled", "ended before it was done")
 
 
 async def perform(call: Call, services: Services) -> Result:
@@ -71,8 +77,7 @@ async def perform(call: Call, services: Services) -> Result:
         case commands.Patterns():
             return await lane.run(lambda: queries.patterns(state, command, services.library))
         case commands.Identify():
-            async with services.workers.copies:
-                return await _in_slices(call, identify(state, command), services.workers.files)
+            return await _identified(call, command)
         case commands.History():
             return await room.writer.between_turns(
                 lambda game: queries.history(game.state, game.journal, command.limit)
@@ -91,7 +96,7 @@ async def perform(call: Call, services: Services) -> Result:
         case commands.Explain():
             return await room.read(lambda state: explain(state, command.at))
         case commands.Cursor():
-            room.crowd.point(sender, command.at)
+            room.crowd.point(sender, command.at, command.following)
             return await room.result()
         case commands.Remove():
             for member in room.crowd.removable(command.person, by=sender):
@@ -108,7 +113,7 @@ async def perform(call: Call, services: Services) -> Result:
         time.time(),
         sender.role,
         pattern,
-        ended=lambda: call.is_cancelled() or call.stops != room.stops,
+        ended=lambda: call.is_cancelled() or call.interruptions != room.interruptions(sender.role),
     )
     return await room.writer.submit(order, call.report)
 
@@ -119,6 +124,19 @@ def _is_heavy(command: commands.Command[Any], board: Board) -> bool:
         content = command.text or command.data or ""
         return len(content) > SMALL_BYTES or content[:2] == b"\x1f\x8b"
     return isinstance(command, commands.Export) and board.nbytes > 16 * SMALL_BYTES
+
+
+async def _identified(call: Call, command: commands.Identify) -> Result:
+    """Each one holds a copy of the board, so a game has only a few under way."""
+    room = call.room
+    while room.identifying >= _IDENTIFYING_AT_ONCE:
+        call.check_wanted()
+        await asyncio.sleep(SLICE_SECONDS)
+    room.identifying += 1
+    try:
+        return await _in_slices(call, identify(room.state, command), room.errands)
+    finally:
+        room.identifying -= 1
 
 
 async def _in_slices(
@@ -137,7 +155,6 @@ async def _in_slices(
         return progress
 
     while not isinstance(reached := await lane.run(one_slice), Result):
-        if call.is_cancelled():
-            raise LifeError("cancelled", "ended before it was done")
+        call.check_wanted()
         call.report(*reached)
     return reached

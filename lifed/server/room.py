@@ -5,12 +5,14 @@ from typing import TypeVar
 
 from msgspec.structs import asdict
 
+from lifed.engine.board import COPIES_AT_ONCE
 from lifed.game import queries
 from lifed.game.game import Game
 from lifed.game.state import State
-from lifed.protocol.messages import Event, Result, Status, StatusChange
+from lifed.protocol.messages import Event, Result, Role, Status, StatusChange
 from lifed.server.crowd import Crowd
 from lifed.server.frames import Studio, ViewQuota
+from lifed.server.memory import Memory
 from lifed.server.metrics import Metrics
 from lifed.server.peer import packet_of
 from lifed.server.workers import Workers
@@ -35,9 +37,12 @@ class Room:
         workers: Workers,
         metrics: Metrics,
         quota: ViewQuota,
+        memory: Memory,
     ) -> None:
         self.name = name
         self.journal = journal
+        self._memory = memory
+        memory.settle(name, COPIES_AT_ONCE * game.state.board.nbytes)
         self.maker = game.saved.maker
         self.errands = workers.lane()  # for reads that may take a while
         self._glances = workers.lane()
@@ -45,11 +50,16 @@ class Room:
         self.writer = Writer(game, workers.lane(), self._publish, metrics.tick_lateness.observe)
         self.crowd = Crowd(self._write_status)
         self.stops = 0  # how many `stop` requests have arrived; each ends the steps before it
+        self.locks = 0  # and `lock` requests, which end those of all but hosts
+        self.identifying = 0
 
     @property
     def state(self) -> State:
         """The game as everyone may see it."""
         return self.studio.now[1]
+
+    def interruptions(self, role: Role) -> int:
+        return self.stops + self.locks * (role is not Role.HOST)
 
     async def read(self, glance: Callable[[State], ValueT]) -> ValueT:
         """For a read that costs one look over the board: a small one is not worth a thread."""
@@ -69,10 +79,12 @@ class Room:
         self.stops += 1
         await self.writer.close()
         await self._glances.run(self.journal.close)
+        self._memory.settle(self.name, 0)
 
     def _publish(self, state: State, events: list[Event]) -> None:
         if _settings(state) != _settings(self.state):
             self.crowd.status.stir()
+        self._memory.settle(self.name, COPIES_AT_ONCE * state.board.nbytes)
         self.studio.show(state)
         self.crowd.tell(events)
 

@@ -15,7 +15,6 @@ ValueT = TypeVar("ValueT")
 
 SLICE_SECONDS = 0.02  # how long work that can be divided holds a thread
 _FILES_AT_ONCE = 2
-_COPIES_AT_ONCE = 4  # of boards that are being identified
 
 
 class Lane:
@@ -33,7 +32,6 @@ class Workers:
         threads = min(32, max(4, os.cpu_count() or 1) + _FILES_AT_ONCE)
         self._pool = ThreadPoolExecutor(threads, thread_name_prefix="lifed")
         self.files = Lane(self._pool, _FILES_AT_ONCE)
-        self.copies = asyncio.Semaphore(_COPIES_AT_ONCE)
 
     def lane(self) -> Lane:
         return Lane(self._pool)

@@ -3,7 +3,6 @@
 import logging
 import re
 import sqlite3
-import zlib
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -80,7 +79,7 @@ class Folder:
     def _checking(self, name: str) -> Iterator[None]:
         try:
             yield
-        except (zlib.error, msgspec.MsgspecError, KeyError, ValueError, TypeError) as error:
+        except (msgspec.MsgspecError, KeyError, ValueError, TypeError) as error:
             raise database.damaged(self._file(name), error) from error
 
     def _locked(self) -> sqlite3.Connection | None:

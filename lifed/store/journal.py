@@ -46,6 +46,7 @@ class SqliteJournal:
         self.is_stored = path.exists()
         self._is_born = self.is_stored
         self._is_writable = False
+        self._damage: str | None = None
         with self._failing("read"):
             self._database = (
                 database.open_to_read(path, thorough) if self.is_stored else database.in_memory()
@@ -67,6 +68,13 @@ class SqliteJournal:
         rows = self._read(f"SELECT {_ENTRY} FROM entries ORDER BY id DESC LIMIT ?", limit)
         return [_entry(row) for row in reversed(rows)]
 
+    def entries_without_board(self) -> list[Entry]:
+        rows = self._read(
+            f"SELECT {_ENTRY} FROM entries WHERE patch IS NULL AND NOT EXISTS "
+            "(SELECT 1 FROM snapshots WHERE (entry, snapshots.generation) = (id, start))"
+        )
+        return [_entry(row) for row in rows]
+
     def patches(self, after: int, through: int) -> Iterator[tuple[Moment, bytes]]:
         for first in range(after + 1, through + 1, _PATCHES_AT_ONCE):
             last = min(first + _PATCHES_AT_ONCE - 1, through)
@@ -77,7 +85,7 @@ class SqliteJournal:
                 last,
             )
             if len(rows) != last - first + 1:
-                raise database.damaged(self.path, "an edit or a snapshot is missing")
+                raise self.damaged("an edit or a snapshot is missing")
             for number, generation, patch in rows:
                 yield _moment(number - 1, generation), patch
 
@@ -129,6 +137,10 @@ class SqliteJournal:
         )
         return int((pages - free) * size)
 
+    def damaged(self, cause: object) -> LifeError:
+        self._damage = str(cause)
+        return database.damaged(self.path, cause)
+
     def commit(self) -> None:
         with self._failing("write"):
             self._database.commit()
@@ -151,10 +163,12 @@ class SqliteJournal:
 
     def _one(self, query: str, *values: object) -> Any:
         if not (rows := self._read(query, *values)):
-            raise database.damaged(self.path, "a record is missing")
+            raise self.damaged("a record is missing")
         return rows[0]
 
     def _write(self, statement: str, *values: object) -> None:
+        if self._damage:
+            raise self.damaged(self._damage)
         with self._failing("write"):
             if self._is_born and not self._is_writable:
                 self._open_to_write()
@@ -183,4 +197,4 @@ class SqliteJournal:
             cause = getattr(error, "strerror", None) or error
             raise LifeError("storage", f"cannot {verb} {self.path.name}: {cause}") from error
         except sqlite3.DatabaseError as error:
-            raise database.damaged(self.path, error) from error
+            raise self.damaged(error) from error

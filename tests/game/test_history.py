@@ -18,6 +18,7 @@ from lifed.formats.reading import read_pattern
 from lifed.game import history
 from lifed.game.game import Order
 from lifed.game.state import Defaults
+from lifed.game.thinning import drop_those_of_going_back
 from lifed.protocol import commands
 from lifed.protocol.errors import LifeError
 from lifed.protocol.limits import Limits
@@ -114,7 +115,7 @@ class AgainstEveryBoard(RuleBasedStateMachine):
             self.way = way
         else:
             self.edit(commands.Rewind(way[-1][0]), way)
-        self.just_rewound = True
+        self.just_rewound = back == 1
 
     @rule(redo=st.booleans())
     def undo_or_redo(self, redo):
@@ -154,8 +155,14 @@ class AgainstEveryBoard(RuleBasedStateMachine):
         assert state.past.last.id == len(self.before)
 
 
-@pytest.mark.parametrize("snapshot_effort", [0.03, 10])
-def test_against_every_board(monkeypatch, snapshot_effort):
+@pytest.mark.parametrize(("snapshot_effort", "thinned"), [(0.03, False), (10, False), (10, True)])
+def test_against_every_board(monkeypatch, snapshot_effort, thinned):
+    def thin(journal, budget, horizon):
+        drop_those_of_going_back(journal, horizon)
+        return horizon
+
+    if thinned:
+        monkeypatch.setattr(history, "thin", thin)
     monkeypatch.setattr(history, "_SNAPSHOT_EFFORT", snapshot_effort)
     options = settings(max_examples=40, stateful_step_count=50)
     run_state_machine_as_test(AgainstEveryBoard, settings=options)
@@ -187,3 +194,16 @@ def test_history_is_thinned_to_its_budget_and_stays_exact(tmp_path, monkeypatch,
             perform(game, commands.Restore(1))
     perform(game, commands.Rewind(reach + 1))
     assert (game.state.board.words == boards[reach + 1].words).all()
+
+
+def test_undoing_on_a_large_board_does_not_push_out_what_it_undoes(tmp_path):
+    game, journal = Folder(tmp_path).open(
+        "main", Defaults(1440, 1440, limits=Limits(history_mib=1)), 0
+    )
+    populations = [perform(game, commands.Random(seed=1)).population]
+    populations += [perform(game, commands.Erase(top=row, rows=1)).population for row in range(8)]
+    assert [perform(game, commands.Undo()).population for _ in range(8)] == populations[-2::-1]
+    assert perform(game, commands.Restore(13)).population == populations[5]
+    for seed in range(6):  # and the horizon still moves on
+        perform(game, commands.Random(seed=seed))
+    assert journal.size() < 2**20 and game.state.past.horizon.entry > 13

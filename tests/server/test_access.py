@@ -104,6 +104,16 @@ def test_a_viewers_stop_ends_nobodys_step(wire, url, host):
     assert [host.receive()["type"] for _ in range(3)] == ["progress"] * 3
 
 
+def test_locking_ends_a_players_long_step(wire, url, host):
+    host.ask("new", edge="wrap")
+    host.ask("place", pattern="glider")
+    player = wire(f"{url}?token=secret-player")
+    player.send(id=1, cmd="step", generations=10**15, progress=True)
+    player.receive("progress")
+    assert "code" not in host.ask("lock")
+    assert player.receive("reply")["result"]["completed"] is False
+
+
 def test_the_maker_of_a_fork_is_host_there_and_nowhere_else(wire, url, host):
     name = host.hello["game"]
     wire(f"{url}?token=secret-player&name=ada").ask("fork", name=f"{name}-copy")

@@ -140,3 +140,23 @@ def test_a_message_cut_short_changes_nothing(wire, game):
         client.receive()
     until(lambda: len(game.who().people) == 1)
     assert game.status().population == 0
+
+
+def test_games_cannot_pass_the_memory_limit_together(start_daemon, wire):
+    daemon = start_daemon("--max-memory-mib", 16)
+    clients = [wire(f"{daemon.url}/games/{number}") for number in range(8)]
+    for client in clients:
+        client.send(cmd="new", rows=5000, cols=5000)
+    assert [client.receive()["type"] for client in clients].count("reply") == 1
+
+
+def test_long_identifying_holds_up_no_other_game_and_can_be_cancelled(wire, url, game):
+    game.new(edge="unbounded")
+    game.place("gosper-glider-gun")
+    clients = [wire() for _ in range(5)]
+    for number, client in enumerate(clients):
+        client.send(id=1, cmd="identify", limit=10**6, progress=True)
+        assert number == 4 or client.receive("progress")
+    assert wire(f"{url}-b").ask("identify")["kind"] == "dies out"
+    clients[4].send(id=2, cmd="cancel", request=1)
+    assert clients[4].receive()["code"] == "cancelled"

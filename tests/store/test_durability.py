@@ -144,3 +144,17 @@ def test_a_store_of_version_1_opens_whole(start_daemon, tmp_path):
         assert picture(game.view().grid) == oracle.step(moved(GLIDER, 2, 3), 8) | {(39, 79)}
         game.rewind(3)
         assert picture(game.view().grid) == oracle.step(moved(GLIDER, 2, 3), 3)
+
+
+def test_damage_that_shows_later_is_named_and_ends_all_writing(start_daemon):
+    daemon = start_daemon()
+    with connect_blocking(daemon.url) as game:
+        game.set([(0, 0)])
+        game.clear()
+    daemon.stop()
+    with closing(sqlite3.connect(daemon.data_dir / "main.sqlite")) as database, database:
+        database.execute("UPDATE entries SET patch = substr(patch, 1, 20)")
+    with connect_blocking(start_daemon().url) as game:
+        for change in (game.undo, game.random):
+            with pytest.raises(LifeError, match="is damaged"):
+                change()
