@@ -124,7 +124,7 @@ def flood(url: str, duration: float) -> None:
         time.sleep(0.002)
 
 
-def isolation(duration: float = 20) -> None:
+def isolation(duration: float = 30) -> None:
     with daemon() as served, ExitStack() as stack:
         busy = stack.enter_context(lifeclient.connect_blocking(served.url, game="busy"))
         busy.new(rows=4096, cols=4096, edge="wrap")
@@ -140,15 +140,17 @@ def isolation(duration: float = 20) -> None:
         flooder.start()
         game = stack.enter_context(lifeclient.connect_blocking(served.url))
         time.sleep(4)
-        memory, trips, end = memory_bytes(served.process.pid), [], time.monotonic() + duration
+        memory, trips, end = [], [], time.monotonic() + duration
         while time.monotonic() < end:
             trips.append(seconds(game.status))
+            memory.append(memory_bytes(served.process.pid) >> 20)
             time.sleep(0.01)
-        later = memory_bytes(served.process.pid)
         flooder.join()
-    table("`status` beside trouble", "Median", "99%", "Memory at the start and end")
+    table("`status` beside trouble", "Median", "99%", "Peak memory in each third")
+    third = -(-len(memory) // 3)
+    peaks = (max(memory[start : start + third]) for start in range(0, len(memory), third))
     times = (f"{percentile(trips, share) * 1000:.1f} ms" for share in (0.5, 0.99))
-    row(f"{len(trips):,} round trips", *times, f"{memory >> 20} and {later >> 20} MiB")
+    row(f"{len(trips):,} round trips", *times, f"{', '.join(map(str, peaks))} MiB")
 
 
 if __name__ == "__main__":

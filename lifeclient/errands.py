@@ -25,6 +25,7 @@ HELP = MappingProxyType(
     {name: (kind.__doc__ or "") for name, kind in KINDS.items()}
     | {"show": "Print the board.", "save": "Write the board to a file."}
 )
+OF_THE_SHELL = ("record", "script")  # many requests each, so not errands
 
 
 @dataclass(frozen=True)

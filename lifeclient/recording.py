@@ -10,7 +10,8 @@ from lifeclient.blocking import BlockingClient
 from lifeclient.dialing import Disconnected
 from lifed import pictures
 from lifed.protocol import commands
-from lifed.protocol.files import user_path
+from lifed.protocol.errors import LifeError
+from lifed.protocol.files import check_writable, user_path
 from lifed.protocol.geometry import PLANE, Region
 from lifed.protocol.limits import MAX_COL, MAX_ROW
 from lifed.protocol.messages import Result, Status
@@ -38,6 +39,7 @@ class Recording:
         )
         if not pictures.is_picture(self.path):
             raise UsageError("a recording is a .gif or a .png")
+        check_writable(self.path)
         self._frames = frames if pictures.is_animation(self.path) else 1
         self._view = command_from(commands.View, values)
 
@@ -70,4 +72,7 @@ class Recording:
             whole = status.bounds.grown(
                 max(16, status.bounds.rows // 4, status.bounds.cols // 4)
             ).overlap(PLANE)
-        return self._view.region_in(whole) or whole
+        region = self._view.region_in(whole) or whole
+        if status.rows and not region.overlap(whole).area:
+            raise LifeError("out_of_bounds", "that region is off the board")
+        return region

@@ -15,7 +15,7 @@ from lifed.formats.writing import write_board
 from lifed.game.loading import filled
 from lifed.game.state import Defaults
 from lifed.protocol.errors import LifeError
-from lifed.protocol.files import format_for, read_file, save_text
+from lifed.protocol.files import check_writable, format_for, read_file, save_text
 from lifed.protocol.geometry import Edge, Region
 from lifed.protocol.limits import Limits
 from lifed.protocol.progress import progress_bar
@@ -46,6 +46,7 @@ def run_file(
     _warn(pattern.warnings)
     generations = pattern.run_for if generations is None else generations
     if output:
+        check_writable(output)
         generation = pattern.generation + generations
         if pictures.is_picture(output):
             count = min(frames, generations + 1) if pictures.is_animation(output) else 1

@@ -69,7 +69,7 @@ class Chores:
         await self._drawn.wait()  # only then is the screen's size known
         chores = (
             self._keep(self._watch, client._request, _WATCH_SECONDS),
-            self._keep(lambda: commands.Cursor(model.cursor), client._request, _POINT_SECONDS),
+            self._keep(self._pointing, client._request, _POINT_SECONDS),
             self._keep(lambda: model.cursor and (model.cursor, seq()), explain, _EXPLAIN_SECONDS),
             self._keep(self._pattern_to_preview, preview),
             self._keep(
@@ -110,6 +110,12 @@ class Chores:
                     self._model.say(error, is_error=True)
                 self._redraw()
                 await asyncio.sleep(pause)
+
+    def _pointing(self) -> commands.Cursor:
+        following = self._model.camera.following
+        return commands.Cursor(
+            self._model.cursor, following if isinstance(following, int) else None
+        )
 
     def _watch(self) -> commands.Watch:
         viewport = self._model.camera.viewport

@@ -30,7 +30,7 @@ class PromptCompleter(Completer):
         name, *rest = text.lstrip().split(" ")
         word = rest[-1] if rest else name
         if not rest:
-            offers = list(errands.KINDS)
+            offers = [*errands.KINDS, *errands.OF_THE_SHELL]
         elif name not in errands.KINDS:
             offers = []
         elif word.startswith("-"):
@@ -40,5 +40,5 @@ class PromptCompleter(Completer):
         for offer in offers:
             if offer.startswith(word) and self._can_show(offer):
                 yield Completion(offer, -len(word), display_meta=errands.HELP.get(offer))
-        if rest and name in ("place", "inspect", "load", "save"):
+        if rest and name in ("place", "inspect", "load", "save", *errands.OF_THE_SHELL):
             yield from self._files.get_completions(Document(word), event)

@@ -51,7 +51,8 @@ class Picker:
 
     title: str
     choices: list[Choice] | None = None  # None while they are on their way
-    otherwise: Callable[[str], None] | None = None  # takes typed text that matches none
+    otherwise: Callable[[str], None] | None = None  # takes what was typed, as it is
+    completes_words: bool = False  # unless it is part of a name in the list
     query: str = ""
     index: int = 0
     label: str = "Search:"
@@ -66,9 +67,10 @@ class Picker:
         found.sort(key=lambda choice: not choice.text.lower().startswith(query))
         found.sort(key=lambda choice: not f"{choice.text.lower()} ".startswith(f"{query} "))
         if self.otherwise and not (found and found[0].text.lower().split()[0] == query):
-            found.append(
-                Choice(f"Use '{self.query.strip()}'", partial(self.otherwise, self.query.strip()))
+            typed = Choice(
+                f"Use '{self.query.strip()}'", partial(self.otherwise, self.query.strip())
             )
+            found.insert(len(found) if self.completes_words and query.isalpha() else 0, typed)
         return found
 
     @property

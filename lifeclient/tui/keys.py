@@ -74,14 +74,25 @@ def _board_keys(session: Session) -> _Mode:
     for key, down in (("pageup", -4), ("pagedown", 4)):
         mode.bind([key], partial(moving.pan, session, down, 0))
     mode.keys.add(Keys.BracketedPaste)(
-        lambda event: session.start(editing.raise_ghost(session, commands.Place(text=event.data)))
+        lambda event: editing.pick_up(session, commands.Place(text=event.data))
     )
     return mode
 
 
 def _ghost_keys(session: Session) -> _Mode:
-    mode = _Mode(session, lambda: bool(session.model.ghost) and not session.model.dialog)
-    mode.bind_actions(editing.WITH_GHOST)
+    model = session.model
+
+    def run_or_keep(action: Action) -> None:
+        if model.for_the_ghost is None:
+            action.run(session)
+        else:
+            model.for_the_ghost.append(partial(action.run, session))
+
+    mode = _Mode(
+        session, lambda: (bool(model.ghost) or model.for_the_ghost is not None) and not model.dialog
+    )
+    for action in editing.WITH_GHOST:
+        mode.bind(action.keys, partial(run_or_keep, action))
     return mode
 
 

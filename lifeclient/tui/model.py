@@ -1,6 +1,7 @@
 """Everything that the interface knows. No terminal and no network."""
 
 import time
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from lifeclient.reports import deed
@@ -45,8 +46,10 @@ class Model:
     cursor: Cell | None = None
     explanation: Explained | None = None
     anchor: Cell | None = None  # the selection's other corner
+    grain: int = 1  # the scale at which the cursor last moved; the selection takes whole squares
     strokes: list[Stroke] = field(default_factory=list)
     ghost: Ghost | None = None
+    for_the_ghost: list[Callable[[], object]] | None = None  # keys pressed while it is on its way
     clipboard: str | None = None
 
     patterns: dict[str, Inspected | str] = field(default_factory=dict)  # or why it cannot be shown
@@ -72,7 +75,7 @@ class Model:
         if not (self.anchor and self.cursor):
             return None
         (top, bottom), (left, right) = map(sorted, zip(self.anchor, self.cursor, strict=True))
-        scale = self.camera.viewport.scale
+        scale = self.grain
         squares = Region.between(top, left, bottom + 1, right + 1).scaled_down(scale)
         return squares.scaled_up(scale).overlap(self.board)
 
@@ -92,7 +95,7 @@ class Model:
         )
 
     def point_at(self, cell: Cell) -> Cell:
-        self.cursor = self.board.nearest(cell)
+        self.cursor, self.grain = self.board.nearest(cell), self.camera.viewport.scale
         self.camera.show_cell(self.cursor)
         return self.cursor
 
@@ -132,11 +135,15 @@ class Model:
     def follow_leader(self) -> None:
         if not isinstance(self.camera.following, int):
             return
-        leader = next((each for each in self.others if each.id == self.camera.following), None)
-        if not leader:
+        others = {each.id: each for each in self.others}
+        if not (leader := others.pop(self.camera.following, None)):
             self.camera.following = None
             self.say("The person you were following has left")
-        elif leader.view or self.board != PLANE:
+            return
+        # Only a view that follows nobody is taken: a ring of followers would zoom out for ever.
+        while leader and leader.following is not None:
+            leader = others.pop(leader.following, None)
+        if leader and (leader.view or self.board != PLANE):
             self.camera.fit((leader.view or self.board).overlap(self.board))
 
     def _see(self, frame: Frame) -> None:

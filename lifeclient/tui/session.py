@@ -1,7 +1,11 @@
 """The interface's link to the daemon. A command is sent once, or not at all."""
 
 import asyncio
-from collections.abc import Coroutine
+import os
+import signal
+import sys
+from collections.abc import Coroutine, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from typing import Any, Protocol, TypeVar
 
@@ -83,13 +87,42 @@ class Session:
             self.model.progress = f"{doing}: {done:,} of {total:,} ({100 * done // max(total, 1)}%)"
             self.terminal.redraw()
 
+        with self._long_command(doing):
+            async with await join(replace(self._address, name=self.model.hello.name)) as client:
+                return await client._request(command, report)
+
+    async def run_outside(self, words: list[str], doing: str) -> str:
+        """What a `lifeclient` of its own prints. Cancelling it is its Ctrl-C."""
+        address = self._address
+        given = {
+            "URL": address.server,
+            "GAME": address.game,
+            "NAME": self.model.hello.name,
+            "TOKEN": address.token or "",
+        }
+        with self._long_command(doing):
+            child = await asyncio.create_subprocess_exec(
+                *(sys.executable, "-P", "-m", "lifeclient", *words),
+                stdin=asyncio.subprocess.DEVNULL,
+                stdout=asyncio.subprocess.PIPE,
+                stderr=asyncio.subprocess.STDOUT,
+                env=os.environ | {f"LIFECLIENT_{name}": value for name, value in given.items()},
+            )
+            ending = asyncio.create_task(child.communicate())
+            with suppress(asyncio.CancelledError):
+                await asyncio.shield(ending)
+            if not ending.done():
+                child.send_signal(signal.SIGINT)
+            return (await ending)[0].decode(errors="replace")
+
+    @contextmanager
+    def _long_command(self, doing: str) -> Iterator[None]:
         if self._long_task:
             raise LifeError("conflict", "another long command is under way: Escape cancels it")
         self._long_task, self.model.progress = asyncio.current_task(), doing
         self.terminal.redraw()
         try:
-            async with await join(replace(self._address, name=self.model.hello.name)) as client:
-                return await client._request(command, report)
+            yield
         finally:
             self._long_task = self.model.progress = None
             self.terminal.redraw()

@@ -16,7 +16,6 @@ FunctionT = TypeVar("FunctionT", bound=Callable[..., Any])
 
 # Numba casts by calling a type. Typed as Any, since kernel arithmetic is checked by numba.
 unsigned: Any = numba.uint64
-signed: Any = numba.int64
 
 # Numba's cache notices a change to a kernel's own file, but not to a helper in another file.
 _SOURCES = zlib.crc32(

@@ -30,7 +30,7 @@ from lifed.engine.tiers import Tiers
 from lifed.engine.window import LONGEST_STEP, Window, frame_around
 from lifed.protocol.errors import LifeError
 from lifed.protocol.geometry import PLANE, Region
-from lifed.protocol.limits import MAX_GENERATION, Limits
+from lifed.protocol.limits import MAX_GENERATION, MAX_LISTED_CELLS, Limits
 
 _HIGHEST_ROOT = PLANE.rows.bit_length() - 1
 _SLICE_FUTURES = 80_000  # worked out in a slice
@@ -161,7 +161,11 @@ class Plane(Unbounded):
         return Plane(self.rule, _trimmed(Tree(forest, int(squares[0]), top)), self.memory)
 
     def with_soup(self, region: Region, density: float, random: Generator) -> "Plane":
-        check_listable(region.area)
+        if region.area > MAX_LISTED_CELLS:
+            raise LifeError(
+                "too_big",
+                f"over the soup limit of {MAX_LISTED_CELLS:,} cells: take a smaller region",
+            )
         soup = np.argwhere(random.random((region.rows, region.cols)) < density)
         return self.erased(region).with_cells(soup + as_cells([region.top, region.left]))
 

@@ -291,6 +291,9 @@ class Cursor(Command[Result], frozen=True):
 
     role = Role.VIEWER
     at: Annotated[Position | None, _help("the cell (nowhere)")] = None
+    following: Annotated[Coordinate | None, _help("the id of the person whose view you take")] = (
+        None
+    )
 
 
 class Who(Command[messages.Present], frozen=True):

@@ -19,6 +19,7 @@ WRITTEN_FORMATS = MappingProxyType(
         "lab": (".lab", ".grid"),
     }
 )
+_PICTURE_SUFFIXES = (".gif", ".png", ".jpg", ".jpeg", ".webp", ".bmp", ".svg")
 
 
 def format_for(path: Path) -> str:
@@ -27,7 +28,18 @@ def format_for(path: Path) -> str:
     return next((key for key, ends in WRITTEN_FORMATS.items() if name.endswith(ends)), "coords")
 
 
+def check_writable(path: Path) -> None:
+    """Before long work, which would otherwise be lost."""
+    if not os.access(path.parent, os.W_OK) and not os.access(path, os.W_OK):
+        raise LifeError("storage", f"cannot write {path}: its folder is missing or read-only")
+
+
 def save_text(path: Path, text: str) -> None:
+    if path.suffix.lower() in _PICTURE_SUFFIXES:
+        raise LifeError(
+            "unsupported",
+            f"{path}: a picture is a .gif or .png, from `lifeclient record` or `lifed run`",
+        )
     data = text.encode()
     write_file(path, gzip.compress(data, 6) if path.suffix.lower() == ".gz" else data)
 

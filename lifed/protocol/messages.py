@@ -151,6 +151,7 @@ class Person(Struct, frozen=True):
     role: Role
     cursor: Cell | None
     view: Region | None
+    following: int | None
 
 
 class Present(Result, frozen=True, kw_only=True):

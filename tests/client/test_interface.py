@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lifeclient.tui.camera import Camera
+from lifeclient.tui.dialogs import Choice, Picker
 from lifeclient.tui.looks import Looks
 from lifeclient.tui.meter import Meter
 from lifeclient.tui.sketch import Ghost, line_between
@@ -85,3 +86,13 @@ def test_the_meter_tells_the_rate_reached():
     for tick in range(4):
         meter.add(Frame(tick, 7 * tick, tick**2, True, 0, 0, 1, []), now=tick / 2)
     assert (meter.rate, meter.sparkline("0123456789")) == (14, "0149")
+
+
+@pytest.mark.parametrize(
+    ("typed", "taken"),
+    [("B3/S2", "Use 'B3/S2'"), ("b3/s23", "B3/S23 Life"), ("lif", "B3/S23 Life")],
+)
+def test_a_picker_takes_what_was_typed_over_a_longer_match(typed, taken):
+    picker = Picker("Rule", [Choice("B3/S23 Life", print)], otherwise=print, completes_words=True)
+    picker.search(typed)
+    assert picker.chosen.text == taken

@@ -15,6 +15,7 @@ from tests.harness import PATIENCE, environment, until
 
 ENTER, ESCAPE, TAB = "\r", "\x1b", "\t"
 UP, DOWN, RIGHT, LEFT = (f"\x1b[{letter}" for letter in "ABCD")
+NEWBORN = "00af5f"  # beside an older cell, it is that character's background
 _CONTROLLING = "import fcntl, termios; fcntl.ioctl(0, termios.TIOCSCTTY, 0)"
 
 
@@ -87,7 +88,7 @@ class Terminal:
             for line, row in enumerate(self.text.split("\n")[:-4])
             for column, char in enumerate(row)
             for half in (0, 1)
-            if char in ("█", "▀▄"[half])
+            if char in ("█", "▀▄"[half]) or self.screen.buffer[line][column].bg == NEWBORN
         }
 
     def shows_cells(self, cells):

@@ -2,7 +2,7 @@ import base64
 
 import pytest
 
-from lifeclient import connect_blocking
+from lifeclient import People, connect_blocking
 from tests.end_to_end.terminal import DOWN, ENTER, LEFT, RIGHT, TAB, UP
 from tests.harness import until
 from tests.oracle import GLIDER, at_origin, moved, picture
@@ -61,9 +61,7 @@ def test_cut_goes_to_the_clipboard_and_pastes_through_a_ghost(terminal, game):
     holds(game, set())
     copied = base64.b64encode(b"x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n")
     terminal.until(lambda: terminal.read() or b"\x1b]52;c;" + copied in terminal.output)
-    terminal.type("v")
-    terminal.shows("R rotates")
-    terminal.type(f"rf{RIGHT * 10}")
+    terminal.type(f"vrf{RIGHT * 10}")
     expected = moved(picture("..X X.X .XX"), 6, 16)
     terminal.shows_cells(expected)
     assert game.status().population == 0
@@ -175,6 +173,29 @@ def test_a_class_follows_its_teacher(open_terminal, game):
     pupil.until(lambda: "Z" in pupil.text[: 81 * 20])
 
 
+def test_two_people_who_follow_each_other_stay_where_they_are(open_terminal, game):
+    game.new(edge="unbounded")
+    ada, bob = open_terminal("--name", "ada"), open_terminal("--name", "bob", size=(30, 120))
+    for terminal, other in [(ada, "bob"), (bob, "ada")]:
+        terminal.shows(f"Also here:  {other}")
+        terminal.type(f"w{other}{ENTER}")
+        terminal.shows(f"Following {other}")
+    game.watch(people=True)
+    news = (notice for notice in game.notices() if isinstance(notice, People))
+    for col in range(10):
+        game.cursor((0, col))
+        next(news)
+    assert all(person.view.cols < 2000 for person in game.who().people if person.view)
+
+
+def test_zooming_out_leaves_a_selection_as_it_is(terminal, game):
+    game.new(edge="unbounded")
+    game.random(1, top=0, left=0, rows=64, cols=64)
+    terminal.shows("unbounded")
+    terminal.type(f"@10 10{ENTER}m{RIGHT}{DOWN}-------e")
+    terminal.shows("population 4,092")
+
+
 def test_help_and_the_command_line(terminal, game):
     terminal.type("?")
     terminal.shows("The rules of Life", "exactly three")
@@ -190,6 +211,9 @@ def test_help_and_the_command_line(terminal, game):
     terminal.shows("generation 6 population 0")
     terminal.type(f":status{ENTER}")
     terminal.shows("edge dead")
+    terminal.escape("edge dead")
+    terminal.type(f":record board.png{ENTER}")
+    terminal.shows("frames 1")
 
 
 def test_ascii_and_no_colour(open_terminal, game):

@@ -104,6 +104,7 @@ def test_the_menus_keys_undo_and_the_rewind_slider(open_page, game):
 
 def test_the_keyboard_alone_draws_and_places(open_page, game):
     page = open_page()
+    page.get_by_role("button", name="Clear").click()  # Space must not press it again
     for key in ["ArrowRight", "Space", "t", "3", "Space", "4", "Enter", "Enter"]:
         page.keyboard.press(key)
     until(lambda: board(game) == {(20, 41), (3, 4)})

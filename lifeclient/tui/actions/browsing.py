@@ -4,7 +4,7 @@ import re
 from functools import partial
 
 from lifeclient.tui.actions import Action
-from lifeclient.tui.actions.editing import raise_ghost
+from lifeclient.tui.actions.editing import pick_up
 from lifeclient.tui.dialogs import Choice, Picker
 from lifeclient.tui.session import Session
 from lifed.protocol import commands
@@ -23,7 +23,7 @@ _SIZES = ((MAX_ROW, MAX_COL), (25, 25), (30, 60), (90, 200), (256, 256), (1024, 
 
 def library(session: Session) -> None:
     def take(key: str) -> None:
-        session.start(raise_ghost(session, commands.Place(key)))
+        pick_up(session, commands.Place(key))
 
     async def fill() -> None:
         picker.choices = [
@@ -40,7 +40,9 @@ def _pick_rule(session: Session) -> None:
         session.send(commands.Rule(rule))
 
     choices = [Choice(f"{rule:16}{name}", partial(change, rule)) for name, rule in NAMED_RULES]
-    session.model.dialog = Picker("Rule: pick one, or type one such as B36/S23", choices, change)
+    session.model.dialog = Picker(
+        "Rule: pick one, or type one such as B36/S23", choices, change, completes_words=True
+    )
 
 
 def _reshape(session: Session, rows: int | None, cols: int | None, edge: Edge) -> None:

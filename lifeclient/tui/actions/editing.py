@@ -9,6 +9,7 @@ from lifeclient.tui.actions import Action
 from lifeclient.tui.session import Session
 from lifeclient.tui.sketch import Ghost, Stroke
 from lifed.protocol import commands
+from lifed.protocol.errors import LifeError
 from lifed.protocol.geometry import Region
 from lifed.protocol.shell import UsageError
 from lifed.protocol.text import counted
@@ -44,7 +45,7 @@ def select_all(session: Session) -> None:
     async def around_live_cells() -> None:
         if bounds := (await session.request(commands.Status())).bounds:
             session.model.anchor = bounds.top, bounds.left
-            session.model.cursor = bounds.bottom - 1, bounds.right - 1
+            session.model.cursor, session.model.grain = (bounds.bottom - 1, bounds.right - 1), 1
 
     session.start(around_live_cells())
 
@@ -88,27 +89,31 @@ def identify(session: Session) -> None:
     session.start(ask(commands.Identify(**asdict(selection)) if selection else commands.Identify()))
 
 
-async def raise_ghost(session: Session, source: commands.Place) -> None:
-    found = await session.request(commands.Inspect(source.pattern, text=source.text))
+def pick_up(session: Session, source: commands.Place | None = None) -> None:
+    """Raise the ghost of a pattern, or else of what was copied."""
     model = session.model
-    if not found.cells:
-        model.say("There are no live cells to paste", is_error=True)
-        return
-    model.say("; ".join(found.warnings))
+    model.say("")
+    typed_ahead = model.for_the_ghost = []
     model.point_at(model.focus())
-    model.anchor, model.ghost = None, Ghost(source, found.cells, found.rows, found.cols)
 
+    async def fetch() -> None:
+        try:
+            async with session.one_at_a_time:  # a copy may still be on its way
+                chosen = source or commands.Place(text=model.clipboard)
+            if not source and model.clipboard is None:
+                raise LifeError(
+                    "not_found", "nothing is copied; RLE can be pasted into the terminal too"
+                )
+            found = await session.request(commands.Inspect(chosen.pattern, text=chosen.text))
+        finally:
+            model.for_the_ghost = None
+        if not found.cells:
+            raise LifeError("bad_pattern", "there are no live cells to paste")
+        model.anchor, model.ghost = None, Ghost(chosen, found.cells, found.rows, found.cols)
+        for key in typed_ahead:
+            key()
 
-def paste(session: Session) -> None:
-    async def from_clipboard() -> None:
-        async with session.one_at_a_time:  # a copy may still be on its way
-            text = session.model.clipboard
-        if text is None:
-            session.model.say("Nothing is copied yet; RLE can be pasted into the terminal too")
-        else:
-            await raise_ghost(session, commands.Place(text=text))
-
-    session.start(from_clipboard())
+    session.start(fetch())
 
 
 def land_ghost(session: Session) -> None:
@@ -143,7 +148,7 @@ EDITING = (
     Action(("y",), "Copy the selection, also to the system's clipboard", copy),
     Action(("x",), "Cut the selection", partial(copy, cut=True)),
     Action(("e", "delete"), "Erase the selection", erase),
-    Action(("v",), "Paste; then R rotates, F flips and Enter lands it", paste),
+    Action(("v",), "Paste; then R rotates, F flips and Enter lands it", pick_up),
     Action(("z",), "Fill the selection, or the view, at random", soup),
     Action(("d",), "Describe the selection or board: still life, spaceship...", identify),
     Action(("escape",), "Cancel; drop the ghost, the selection or the cursor", back_out),

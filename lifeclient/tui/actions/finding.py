@@ -31,6 +31,11 @@ _MOUSE = (
     "Middle      Pan (or Alt and left; or Shift and the arrows)",
     "Ctrl-Left   Select",
 )
+_OTHER_KEYS = (
+    "Shift-Arrow Pan; so do Ctrl-Arrow, Page Up and Page Down",
+    "Ctrl-C      Cancel a long command, or quit",
+    "Ctrl-Z      Suspend",
+)
 _KEY_NAMES = (("c-a", "Ctrl-A"), ("delete", "Del"), ("escape", "Esc"))
 _THE_TERMINALS_OWN = (commands.Watch, commands.Unwatch, commands.Ack, commands.Cancel)
 
@@ -46,7 +51,7 @@ def show_help(session: Session) -> None:
         for action in actions:
             keys = " ".join(dict(_KEY_NAMES).get(key, key.title()) for key in action.keys)
             choices.append(Choice(f"{keys:12}{action.help}", partial(action.run, session)))
-    choices += [*_text(["", "Mouse"], "bold"), *_text(_MOUSE)]
+    choices += [*_text(_OTHER_KEYS), *_text(["", "Mouse"], "bold"), *_text(_MOUSE)]
     session.model.dialog = Picker("Help: Down for more; Enter does a key's job", choices)
 
 
@@ -70,10 +75,17 @@ def command_line(session: Session) -> None:
         text = reports.as_json(result) if errand.json else reports.as_text(result)
         show(line, "\n".join([text.rstrip("\n"), *result.warnings]))
 
+    async def run_outside(line: str, words: list[str]) -> None:
+        show(line, await session.run_outside(words, line))
+
     def accept(line: str) -> None:
         model.typed_commands.append(line)
+        words = errands.split(line) or [""]
+        if words[0] in errands.OF_THE_SHELL:
+            session.start(run_outside(line, words))
+            return
         try:
-            errand = errands.parse(errands.split(line) or [""])
+            errand = errands.parse(words)
         except HelpWanted as help_text:
             show(line, str(help_text))
             return

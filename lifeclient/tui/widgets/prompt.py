@@ -1,5 +1,7 @@
 """The bottom line: a question being asked, the latest message, or what is under the cursor."""
 
+import textwrap
+
 from prompt_toolkit.application import get_app
 from prompt_toolkit.buffer import Buffer
 from prompt_toolkit.filters import Condition
@@ -30,7 +32,9 @@ def input_buffer(model: Model) -> Buffer:
 
 
 def _message(model: Model) -> StyleAndTextTuples:
-    return [("class:error" if model.is_error else "", model.looks.shown(f" {model.message}"))]
+    width = max(1, get_app().output.get_size().columns - 2)
+    lines = textwrap.wrap(model.looks.shown(model.message), width)
+    return [("class:error" if model.is_error else "", "\n".join(f" {line}" for line in lines))]
 
 
 def _place(model: Model) -> str:

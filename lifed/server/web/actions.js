@@ -96,7 +96,9 @@ function onTheBoard({ model }, event) {
     return () => camera.reveal((model.cursor = nearest(camera.board, [row + arrow[0] * stride, col + arrow[1] * stride])));
   }
   if (!model.mayEdit || (event.key !== " " && event.key !== "Enter")) return undefined;
-  return model.ghost ? landGhost : (session) => toggle(session, (model.cursor = model.focus()));
+  if (model.ghost) return landGhost;
+  if (camera.scale() > 1) return () => say("Zoom in to draw.", true);
+  return (session) => toggle(session, (model.cursor = model.focus()));
 }
 
 /** @param {Session} session @param {string} key */
@@ -127,6 +129,10 @@ export function listenToKeysAndButtons(session) {
     button.setAttribute("aria-keyshortcuts", key);
     button.onclick = () => run(actionFor(session, key));
   }
+  // After a mouse click, Space and Enter are meant for the board, not for that button again.
+  document.addEventListener("click", ({ target, detail }) => {
+    if (detail && target instanceof HTMLButtonElement) canvas.focus({ preventScroll: true });
+  }, { capture: true });
   for (const [id, action] of Object.entries({ rotate: rotateGhost, flip: flipGhost, drop: dropGhost })) {
     find(`#${id}`, HTMLElement).onclick = () => run(action);
   }

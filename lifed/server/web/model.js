@@ -30,7 +30,7 @@ export class Model {
 
   get mayEdit() {
     const role = this.hello?.role;
-    return role === "host" || (role === "player" && !this.status?.locked);
+    return this.link === "connected" && (role === "host" || (role === "player" && !this.status?.locked));
   }
 
   /** @param {Status} status */
@@ -96,8 +96,14 @@ export class Model {
   /** @param {number | null} id */
   follow(id) {
     const { camera } = this;
-    const leader = this.others.find((person) => person.id === id);
+    const others = new Map(this.others.map((person) => [person.id, person]));
+    let leader = others.get(id ?? NaN);
     camera.following = leader?.id ?? null;
+    // Only a view that follows nobody is taken: a ring of followers would zoom out for ever.
+    while (leader && leader.following !== null) {
+      others.delete(leader.id);
+      leader = others.get(leader.following);
+    }
     if (leader?.view) camera.fit(overlap(leader.view, camera.board));
     else if (leader) this.goHome();
   }

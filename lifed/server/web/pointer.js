@@ -32,7 +32,7 @@ export function listenToPointers(session) {
   function begin(event) {
     const tool = find("[name=tool]:checked", HTMLInputElement).value;
     if (down.size > 1 || !model.mayEdit || event.button === MIDDLE_BUTTON || event.altKey) return "pan";
-    if (model.ghost) return "carry";
+    if (model.ghost && event.button !== RIGHT_BUTTON) return "carry";
     if (tool === "move" || camera.size < SMALLEST_DRAWABLE_CELL) return "pan";
     return beginStroke(session, tool === "draw" && event.button !== RIGHT_BUTTON);
   }

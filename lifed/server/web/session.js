@@ -33,7 +33,7 @@ export class Session {
     const watch = { ...camera.region(), scale: camera.scale(), fps: FRAMES_A_SECOND, window: WINDOW };
     if (document.hidden) this.#keep("view", "unwatch", {});
     else this.#keep("view", "watch", { ...watch, compress: true, people: true });
-    this.#keep("cursor", "cursor", { at: cursor });
+    this.#keep("cursor", "cursor", { at: cursor, following: camera.following });
     if (this.#isDrawing) return;
     this.#isDrawing = true;
     requestAnimationFrame(() => {

@@ -16,7 +16,7 @@
  * @typedef {Deed & {type: "event", kind: string, entry?: number, undo?: number,
  *   redo?: number}} GameEvent
  * @typedef {{id: number, name: string, role: string, cursor: Cell | null,
- *   view: Region | null}} Person
+ *   view: Region | null, following: number | null}} Person
  * @typedef {Hello | Frame | GameEvent | (Status & {type: "status"})
  *   | {type: "people", people: Person[]}} Notice
  * @typedef {{name: string | null, rows: number, cols: number, cells: Cell[]}} Inspected
