@@ -106,8 +106,8 @@ def test_a_huge_macrocell_is_never_expanded():
     [
         ("x = 1, y = 1\n999999999999o!", "too_big", "listed cells"),
         ("x = 1, y = 1\n" + "9" * 5000 + "bo!", "too_big", "coordinate limit"),
-        (gzip.compress(bytes(2**26), 1), "too_big", "32 MiB"),
-        (gzip.compress(b"1 2\n" * 99)[:-9], "bad_pattern", "gzip"),
+        (gzip.compress(bytes(2**26), 1, mtime=0), "too_big", "32 MiB"),
+        (gzip.compress(b"1 2\n" * 99, mtime=0)[:-9], "bad_pattern", "gzip"),
         ("x = 3, y = 1\no\noz2o!", "bad_pattern", "line 3: 'z'"),
         ("x = 3, y = 1, rule = B3/S23\nABC!", "bad_pattern", "line 2: 'B'"),
         ("x = 1, y = 1, rule = 345/2/4\nAB!", "unsupported", "line 1: .* Generations"),
