@@ -80,6 +80,7 @@ def test_pasted_rle_becomes_a_ghost_and_prose_is_not_taken_for_keys(terminal, ga
 
 def test_a_dragged_selection_is_filled_described_and_erased(terminal, game):
     game.place("block", at=(30, 60))
+    terminal.shows("placed Block")  # news that came later would cover the hint
     terminal.drag((1, 1), (5, 10), button=16)
     terminal.shows("10x10")
     terminal.type("z")
@@ -152,6 +153,7 @@ def test_zoom_fit_and_follow_on_the_plane(terminal, game):
     terminal.type("i")
     terminal.shows("population 17")
     game.place("glider", at=(-999, -999), replace=True)
+    terminal.shows("placed Glider")  # news that came later would cover the hint
     terminal.type("k")
     terminal.shows("Following the pattern", "██████")
     game.step(4000)
