@@ -1,5 +1,7 @@
 """Cells as arrays."""
 
+import math
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -11,6 +13,7 @@ Cells = NDArray[np.int64]  # one (row, col) pair a live cell
 Bitmap = NDArray[np.bool_]  # one element a cell
 Words = NDArray[np.uint64]  # one bit a cell; the lowest bit of a word is its leftmost cell
 
+LINE_WORDS = 8  # in a cache line, and in the widest vector
 FEW_CELLS = 16  # up to this many, a Python loop is quicker than calling numpy
 
 
@@ -85,3 +88,10 @@ def pack(bitmap: Bitmap) -> Words:
 def unpack(words: Words) -> Bitmap:
     octets = np.ascontiguousarray(words).view(np.uint8)
     return np.unpackbits(octets, axis=-1, bitorder="little").view(np.bool_)
+
+
+def aligned_zeros(*shape: int) -> Words:
+    """Words that begin on a cache line: a vector that straddles two takes twice as long."""
+    count = math.prod(shape)
+    words = np.zeros(count + LINE_WORDS, np.uint64)
+    return words[-words.ctypes.data // words.itemsize % LINE_WORDS :][:count].reshape(shape)

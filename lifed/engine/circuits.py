@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lifed.engine.cells import Words
+from lifed.engine.cells import Words, aligned_zeros
 from lifed.engine.rules import LIFE, Rule, with_count
 
 # Which kernel runs a rule.
@@ -15,11 +15,6 @@ CONWAY, COUNTING, GATES = range(3)
 # A register holds CHUNK words. These come first; then there is one for each gate's output.
 CHUNK = 64
 ALL_DEAD, ALL_LIVE, FIRST_NEIGHBOUR, CENTRE, FIRST_GATE = 0, 1, 2, 10, 11
-
-# The other kernels keep sums in the registers instead: the low bits of SUMMED_WORDS and a row to
-# either side, and from HIGH_BITS on the high bits. That fits the processor's first cache.
-SUMMED_WORDS = 640
-HIGH_BITS = SUMMED_WORDS + 104
 
 Gate = tuple[int, int, int]  # registers: where the first is dead take the second, else the third
 
@@ -34,7 +29,7 @@ class Circuit(NamedTuple):
 
 def circuit_for(rule: Rule) -> Circuit:
     kind, born, stays, gates = _design(rule)
-    registers = np.zeros(max((FIRST_GATE + len(gates)) * CHUNK, 2 * HIGH_BITS), np.uint64)
+    registers = aligned_zeros((FIRST_GATE + len(gates)) * CHUNK)
     registers[ALL_LIVE * CHUNK : (ALL_LIVE + 1) * CHUNK] = 2**64 - 1
     return Circuit(kind, born, stays, np.array(gates, np.int64).reshape(-1, 3), registers)
 

@@ -8,7 +8,7 @@ started again soon gets back to where it was.
 
 import numpy as np
 
-from lifed.engine.cells import Words
+from lifed.engine.cells import LINE_WORDS, Words
 from lifed.engine.circuits import Circuit
 from lifed.engine.evolve import evolve
 from lifed.engine.forest import (
@@ -34,7 +34,8 @@ from lifed.engine.jit import helper, kernel, unsigned
 BASE_LEVEL = LEAF_LEVEL + 1  # stepped cell by cell
 LOWEST_ROOT = BASE_LEVEL + 1
 SPARE_PLACES = 6 * DEEPEST_LEVEL  # enough to pad the root, or to finish what is on the stack
-SCRATCH_WORDS = 34  # 32 rows, and one to either side
+_TOP = LINE_WORDS  # where the 32 rows begin in the scratch
+SCRATCH_WORDS = _TOP + 32 + LINE_WORDS
 
 
 @helper
@@ -52,16 +53,16 @@ def _stepped_centre(
         west, east = quarters[2 * half], quarters[2 * half + 1]
         for row in range(16):
             shift = unsigned(16 * (row & 3))
-            present[1 + 16 * half + row] = (forest.leaves[west, row >> 2] >> shift & row_mask) | (
-                forest.leaves[east, row >> 2] >> shift & row_mask
-            ) << unsigned(16)
+            left = forest.leaves[west, row >> 2] >> shift & row_mask
+            right = forest.leaves[east, row >> 2] >> shift & row_mask
+            present[_TOP + 16 * half + row] = left | right << unsigned(16)
     for _ in range(generations):
-        evolve(circuit, present, future, 1, 33, 1)
+        evolve(circuit, present, future, _TOP, _TOP + 32, 1)
         present, future = future, present
     for word in range(4):
         future[word] = 0
         for row in range(4):
-            middle = present[9 + 4 * word + row] >> unsigned(8) & row_mask
+            middle = present[_TOP + 8 + 4 * word + row] >> unsigned(8) & row_mask
             future[word] |= middle << unsigned(16 * row)
     return leaf(forest, future[0], future[1], future[2], future[3])
 

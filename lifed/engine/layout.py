@@ -5,10 +5,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from lifed.engine.cells import LINE_WORDS
 from lifed.protocol.geometry import Edge
 
 TILE_ROWS = 512
-TILE_WORDS = 32
+TILE_WORDS = 22  # with a word of margin to either side, three cache lines
 # Generations in a full pass: at most 64, the margin of one word. What repeats within it sleeps.
 SPAN = 24
 
@@ -25,8 +26,8 @@ class Layout(NamedTuple):
     @property
     def scratch_words(self) -> int:
         """For a tile and its margin, in whole cache lines."""
-        words = (min(self.rows, TILE_ROWS) + 2 * SPAN + 4) * (min(self.words, TILE_WORDS) + 2)
-        return words + -words % 8
+        stride = min(self.words, TILE_WORDS) + 2
+        return (min(self.rows, TILE_ROWS) + 2 * SPAN + 2) * (stride + -stride % LINE_WORDS)
 
 
 def layout_for(rows: int, cols: int, edge: Edge) -> Layout:

@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from lifed.engine.cells import Words
+from lifed.engine.cells import Words, aligned_zeros
 from lifed.engine.circuits import circuit_for, cost_of
 from lifed.engine.layout import SPAN, Layout, Restless
 from lifed.engine.rules import Rule
@@ -30,9 +30,7 @@ def run_slice(
     count = layout.bands * layout.columns
     tile_work = cost_of(rule) * layout.rows * (layout.words + 2) / count
     threads = max(1, min(threads, count, int(tile_work * count * SPAN / _LEAST_WORK_A_THREAD)))
-    kits = [
-        (circuit_for(rule), np.empty((2, layout.scratch_words), np.uint64)) for _ in range(threads)
-    ]
+    kits = [(circuit_for(rule), aligned_zeros(2, layout.scratch_words)) for _ in range(threads)]
     source, spare, done, work = words, None, 0, 0.0
     with ThreadPoolExecutor(threads - 1) if threads > 1 else nullcontext() as helpers:
         while done < generations and work < _SLICE_WORK * threads:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.random import Generator
 
 from lifed.engine.board import COPIES_AT_ONCE, Board, Slice, Unbounded
-from lifed.engine.cells import Bitmap, Cells, as_cells, check_listable
+from lifed.engine.cells import Bitmap, Cells, aligned_zeros, as_cells, check_listable
 from lifed.engine.circuits import circuit_for, cost_of
 from lifed.engine.collecting import collected, grown
 from lifed.engine.forest import (
@@ -108,7 +108,7 @@ class Plane(Unbounded):
         return self.tree.cells(region or PLANE)
 
     def advance(self, generations: int, threads: int = 1) -> Slice:
-        circuit, scratch = circuit_for(self.rule), np.zeros((2, SCRATCH_WORDS), np.uint64)
+        circuit, scratch = circuit_for(self.rule), aligned_zeros(2, SCRATCH_WORDS)
         budget = allowed = int(_SLICE_FUTURES / cost_of(self.rule))
         tree, age, longest, done = self.tree, self.age, self.longest_jump, 0
         while done < generations and budget > 0 and tree.level <= _HIGHEST_ROOT:

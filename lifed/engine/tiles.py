@@ -17,6 +17,7 @@ from lifed.engine.cells import Words
 from lifed.engine.circuits import Circuit
 from lifed.engine.evolve import evolve
 from lifed.engine.jit import helper, kernel, unsigned
+from lifed.engine.lanes import LANES
 from lifed.engine.layout import Layout
 
 
@@ -25,13 +26,15 @@ class _Tile(NamedTuple):
     rows: int
     first_word: int
     words: int
+    stride: int  # in the scratch: a word of margin to either side, filled up to whole vectors
 
 
 @helper
 def _tile(layout: Layout, band: int, column: int) -> _Tile:
     top, bottom = layout.rows * band // layout.bands, layout.rows * (band + 1) // layout.bands
     first = layout.words * column // layout.columns
-    return _Tile(top, bottom - top, first, layout.words * (column + 1) // layout.columns - first)
+    words = layout.words * (column + 1) // layout.columns - first
+    return _Tile(top, bottom - top, first, words, words + 2 + -(words + 2) % LANES)
 
 
 @helper
@@ -49,7 +52,7 @@ def _word_around(board: Words, row: int, col: int, cols: int) -> Any:
 @helper
 def _copy_out(board: Words, layout: Layout, tile: _Tile, span: int, scratch: Words) -> None:
     """Rows of the scratch: one spare, `span` of margin, the tile, the margin, one spare."""
-    stride = tile.words + 2
+    stride = tile.stride
     start = max(tile.first_word - 1, 0)
     stop = min(tile.first_word + tile.words + 1, layout.words)
     west_col = -64 % layout.cols
@@ -76,20 +79,20 @@ def _copy_out(board: Words, layout: Layout, tile: _Tile, span: int, scratch: Wor
 
 
 @helper
-def _is_empty(scratch: Words, line: int, stride: int) -> bool:
+def _is_empty(scratch: Words, line: int, tile: _Tile) -> bool:
     cells = unsigned(0)
-    for word in range(unsigned(stride)):
-        cells |= scratch[unsigned(line * stride) + word]
+    for word in range(unsigned(tile.words + 2)):
+        cells |= scratch[unsigned(line * tile.stride) + word]
     return not cells
 
 
 @helper
-def _live_lines(scratch: Words, lines: int, stride: int) -> tuple[int, int]:
+def _live_lines(scratch: Words, lines: int, tile: _Tile) -> tuple[int, int]:
     """The first and the last; or, if there are none, a first that is after the last."""
     low, high = 1, lines - 2
-    while low <= high and _is_empty(scratch, low, stride):
+    while low <= high and _is_empty(scratch, low, tile):
         low += 1
-    while low < high and _is_empty(scratch, high, stride):
+    while low < high and _is_empty(scratch, high, tile):
         high -= 1
     return low, high
 
@@ -104,13 +107,13 @@ def _bits_below(count: int) -> Any:
 @helper
 def _kill_outside(layout: Layout, tile: _Tile, span: int, scratch: Words) -> None:
     """Kill what was born beyond the edge, or on a barren rim."""
-    stride, lines = tile.words + 2, tile.rows + 2 * span + 2
+    stride, lines = tile.stride, tile.rows + 2 * span + 2
     row_zero = span + 1 - tile.top
     for line in (row_zero + layout.barren - 1, row_zero + layout.rows - layout.barren):
         if 0 <= line < lines:
             for word in range(unsigned(stride)):
                 scratch[unsigned(line * stride) + word] = 0
-    for word in (0, 1, stride - 2, stride - 1):
+    for word in (0, 1, tile.words, tile.words + 1):
         col = (tile.first_word + word - 1) * 64
         fertile = _bits_below(layout.cols - layout.barren - col) & ~_bits_below(layout.barren - col)
         if ~fertile:
@@ -123,7 +126,7 @@ def _copy_back(
     source: Words, target: Words, layout: Layout, tile: _Tile, span: int, scratch: Words
 ) -> tuple[bool, bool, bool, bool, bool]:
     """Say whether the tile changed at all, and near its north, south, west and east sides."""
-    stride, last = tile.words + 2, tile.words - 1
+    stride, last = tile.stride, tile.words - 1
     on_board = _bits_below(layout.cols - (tile.first_word + last) * 64)
     first = unsigned(tile.first_word)
     anywhere = north = south = west = east = unsigned(0)
@@ -159,11 +162,11 @@ def run_pass(
     for number in tiles:
         band, column = divmod(number, layout.columns)
         tile = _tile(layout, band, column)
-        stride, lines = tile.words + 2, tile.rows + 2 * span + 2
+        stride, lines = tile.stride, tile.rows + 2 * span + 2
         present, future = scratch[0], scratch[1]
         _copy_out(source, layout, tile, span, present)
         # Empty space stays empty, so the work spreads out from the lines that hold cells.
-        low, high = (1, lines - 2) if circuit.born & 1 else _live_lines(present, lines, stride)
+        low, high = (1, lines - 2) if circuit.born & 1 else _live_lines(present, lines, tile)
         if low > 1 or high < lines - 2:
             for index in range(unsigned(lines * stride)):
                 future[index] = 0

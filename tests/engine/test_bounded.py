@@ -17,7 +17,7 @@ def board_with(cells, rows, cols, edge="dead"):
 
 
 @pytest.mark.parametrize("edge", EDGES)
-@pytest.mark.parametrize("cols", [1, 2, 3, 25, 62, 63, 64, 65, 66, 127, 128, 129, 130])
+@pytest.mark.parametrize("cols", [1, 2, 3, 25, 62, 63, 64, 65, 66, 127, 128, 129, 130, 384, 385])
 def test_the_kernel_equals_the_oracle(edge, cols):
     for rows in (1, 2, 3, 7, 20):
         cells = soup(rows, cols, seed=rows * cols)

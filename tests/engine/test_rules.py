@@ -13,7 +13,7 @@ from lifed.game.state import Defaults
 from lifed.protocol.errors import LifeError
 from tests import oracle
 from tests.golly import bgolly, plain_rle, read_rle
-from tests.harness import required
+from tests.harness import required, run
 from tests.oracle import at_origin, cells_of, soup
 
 
@@ -85,6 +85,17 @@ def test_soups_go_as_in_golly(tmp_path, rule, edge, grid):
     _, expected = read_rle(bgolly(tmp_path, plain_rle(cells, 45, 70, rule + grid), 53))
     board = Defaults(45, 70, edge, parse_rule(rule)).board().with_cells(as_cells(sorted(cells)))
     assert at_origin(cells_of(board.after(53))) == at_origin(expected)
+
+
+@pytest.mark.parametrize("grid", ["", ":T70,45"])
+def test_a_processor_without_wide_vectors_gives_the_same_cells(tmp_path, grid):
+    for rule in ("B3/S23", "B36/S23", "B3/S2-i34q"):
+        text = plain_rle(soup(45, 70, seed=rule), 45, 70, rule + grid)
+        (tmp_path / "soup.rle").write_text(text)
+        words = ["run", "soup.rle", "--generations", "53", "--output", "ours.rle"]
+        run("lifed", *words, cwd=tmp_path, NUMBA_CPU_NAME="generic").check_returncode()
+        _, ours = read_rle((tmp_path / "ours.rle").read_text())
+        assert at_origin(ours) == at_origin(read_rle(bgolly(tmp_path, text, 53))[1])
 
 
 @pytest.mark.parametrize("rule", RULES)
