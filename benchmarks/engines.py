@@ -9,7 +9,7 @@ from pathlib import Path
 
 import lifeclient
 from benchmarks import peers
-from benchmarks.common import daemon, median, memory_bytes, row, scratch, seconds, table
+from benchmarks.common import daemon, memory_bytes, row, scratch, table
 from benchmarks.load import Crowd
 from benchmarks.peers import GOLLY_PATTERNS, Timed
 
@@ -24,9 +24,10 @@ ON_THE_PLANE = [
 ]
 
 
-def typical(measure: Callable[[], Timed], times: int = 3) -> Timed:
-    runs = sorted(measure() for _ in range(times))
-    return runs[len(runs) // 2]
+def in_turns(*measures: Callable[[], Timed], rounds: int = 5) -> list[Timed]:
+    """The median run of each. They take turns, so that a slow spell of the machine hits all."""
+    runs = [[measure() for measure in measures] for _ in range(rounds)]
+    return [sorted(own)[rounds // 2] for own in zip(*runs, strict=True)]
 
 
 def agree(*runs: Timed) -> None:
@@ -69,9 +70,12 @@ def tori(game: Game, folder: Path) -> None:
         (4096, 200, HENSEL, 1),
     ]:
         torus, plane = save_soup(game, side, rule, folder)
-        ours = typical(lambda: stepped(game, lambda: soup(game, side, rule), generations), 7)
+        ours, theirs = in_turns(
+            lambda: stepped(game, lambda: soup(game, side, rule), generations),
+            lambda: peers.bgolly(plane, generations, "QuickLife"),
+            rounds=9,
+        )
         agree(ours, peers.bgolly(torus, generations, "QuickLife", stride=1))
-        theirs = typical(lambda: peers.bgolly(plane, generations, "QuickLife"))
         speeds = (f"{speed(side, generations, run):.1f}" for run in (ours, theirs))
         row(
             f"{rule}, {side}² × {generations:,}",
@@ -82,31 +86,36 @@ def tori(game: Game, folder: Path) -> None:
 
 
 def large_boards(game: Game) -> None:
-    base = speed(4096, 200, typical(lambda: stepped(game, lambda: soup(game, 4096), 200), 5))
-    table(
-        "16,384² × 96",
-        "Billions of cells a second",
-        "Beside one thread at 4096²",
-        "Peak bits a cell",
-    )
-    runs = []
-    for threads in (1, 2):
+    def run(threads: int) -> Timed:
         with daemon("--threads", threads) as served, lifeclient.connect_blocking(served.url) as own:
             own.step()
             idle = memory_bytes(served.process.pid)
             soup(own, 16384)
             Path(f"/proc/{served.process.pid}/clear_refs").write_text("5")  # forget the peak so far
-            runs.append(sorted(stepped(own, lambda: None, 96) for _ in range(3))[1])
-            bits = 8 * (memory_bytes(served.process.pid, "VmHWM") - idle) / 16384**2
-            runs[-1] = runs[-1]._replace(population=own.status().population)
-        reached = speed(16384, 96, runs[-1])
+            timed = stepped(own, lambda: None, 240)
+            peak = memory_bytes(served.process.pid, "VmHWM") - idle
+        bits[threads] = max(bits[threads], 8 * peak / 16384**2)
+        return timed
+
+    bits = {1: 0.0, 2: 0.0}
+    base, *runs = in_turns(
+        lambda: stepped(game, lambda: soup(game, 4096), 200), lambda: run(1), lambda: run(2)
+    )
+    agree(*runs)
+    table(
+        "16,384² × 240",
+        "Billions of cells a second",
+        "Beside one thread at 4096²",
+        "Peak bits a cell",
+    )
+    for threads, timed in enumerate(runs, 1):
+        reached = speed(16384, 240, timed)
         row(
             f"{threads} thread{'s' * (threads > 1)}",
             f"{reached:.1f}",
-            f"{reached / base:.2f}×",
-            f"{bits:.1f}",
+            f"{reached / speed(4096, 200, base):.2f}×",
+            f"{bits[threads]:.1f}",
         )
-    agree(*runs)
 
 
 def sleeping(game: Game) -> None:
@@ -114,8 +123,9 @@ def sleeping(game: Game) -> None:
         game.new(rows=8192, cols=8192)
         game.place("gosper-glider-gun", at=(4096, 4096))
 
-    busy = typical(lambda: stepped(game, lambda: soup(game, 8192), 1000))
-    quiet = typical(lambda: stepped(game, gun, 1000))
+    busy, quiet = in_turns(
+        lambda: stepped(game, lambda: soup(game, 8192), 1000), lambda: stepped(game, gun, 1000)
+    )
     table("8192² × 1,000", "Soup", "One glider gun", "Ratio", "Aim")
     times = (f"{run.seconds * 1000:.0f} ms" for run in (busy, quiet))
     row("time", *times, f"{busy.seconds / quiet.seconds:.0f}×", "20×")
@@ -139,14 +149,12 @@ def plane(game: Game, folder: Path) -> None:
             else next(GOLLY_PATTERNS.rglob(f"{name}.rle"))
         )
         game.new(edge="unbounded")  # each load starts an empty cache
-        ours = typical(lambda: stepped(game, lambda: game.load(data=path.read_bytes()), 2**power))
-        golly = typical(lambda: peers.bgolly(path, 2**power, "HashLife"))
-        library = (
-            typical(lambda: peers.lifelib(path, 2**power))
-            if peers.has_lifelib()
-            else golly._replace(seconds=math.nan)
+        ours, golly, library = in_turns(
+            lambda: stepped(game, lambda: game.load(data=path.read_bytes()), 2**power),
+            lambda: peers.bgolly(path, 2**power, "HashLife"),
+            lambda: peers.lifelib(path, 2**power) if peers.has_lifelib() else Timed(math.nan, 0),
         )
-        agree(ours, golly, library)
+        agree(ours, golly, *[library] * peers.has_lifelib())
         ratios.append((golly.seconds / ours.seconds, golly.seconds / library.seconds))
         times = (f"{run.seconds:.3f} s" for run in (ours, golly, library))
         row(
@@ -175,7 +183,7 @@ def one_at_a_time(game: Game, folder: Path) -> None:
             population = board.population
         return Timed(time.perf_counter() - start, population)
 
-    ours, theirs = typical(play), typical(lambda: peers.bgolly(path, 1000, "QuickLife", stride=1))
+    ours, theirs = in_turns(play, lambda: peers.bgolly(path, 1000, "QuickLife", stride=1))
     agree(ours, theirs)
     table("1024² soup on the plane", "lifed", "QuickLife", "Ratio", "Aim")
     times = (f"{run.seconds:.3f} s" for run in (ours, theirs))
@@ -189,17 +197,25 @@ def one_at_a_time(game: Game, folder: Path) -> None:
 
 def watched(game: Game, url: str) -> None:
     """A rule that never settles, so that both do the same work throughout."""
-    soup(game, 1024, "B34/S34")
-    bare = 50_000 / median(lambda: seconds(lambda: game.step(50_000)), 3)
     watch = b'{"cmd":"watch","rows":40,"cols":80,"fps":30,"compress":true,"window":8}'
-    crowd = Crowd(url, 30, watch, ack_every=4)
+    generations, frame_rates = 50_000, []
+
+    def playing() -> Timed:
+        """How long it would take for as many generations as the bare step."""
+        crowd = Crowd(url, 30, watch, ack_every=4)
+        game.play()
+        crowd.read_for(0.5)
+        first, start = game.status().generation, time.perf_counter()
+        frame_rates.append(crowd.read_for(2).frames / 30 / 2)
+        last = game.stop()
+        each = (time.perf_counter() - start) / (last.generation - first)
+        crowd.close()
+        return Timed(each * generations, last.population)
+
+    soup(game, 1024, "B34/S34")
     game.speed("max")
-    game.play()
-    crowd.read_for(1)
-    first, start = game.status().generation, time.perf_counter()
-    frames = crowd.read_for(5).frames / 30 / 5
-    playing = (game.stop().generation - first) / (time.perf_counter() - start)
-    crowd.close()
+    runs = in_turns(lambda: stepped(game, lambda: None, generations), playing)
+    bare, kept = (generations / run.seconds for run in runs)
     table(
         "1024², generations a second",
         "Bare `step`",
@@ -207,7 +223,13 @@ def watched(game: Game, url: str) -> None:
         "Kept",
         "Frames a second",
     )
-    row("B34/S34 soup", f"{bare:,.0f}", f"{playing:,.0f}", f"{playing / bare:.0%}", f"{frames:.0f}")
+    row(
+        "B34/S34 soup",
+        f"{bare:,.0f}",
+        f"{kept:,.0f}",
+        f"{kept / bare:.0%}",
+        f"{statistics.median(frame_rates):.0f}",
+    )
 
 
 def main(parts: list[str]) -> None:

@@ -10,7 +10,7 @@ import numpy as np
 
 import lifeclient
 from benchmarks.common import daemon, median, row, scratch, seconds, table
-from benchmarks.engines import soup, speed, stepped, typical
+from benchmarks.engines import in_turns, soup, speed, stepped
 from lifed.formats.reading import read_pattern
 from lifed.formats.writing import write_board
 from lifed.game.loading import filled
@@ -105,7 +105,7 @@ def processors() -> None:
         if features is not None:
             os.environ.update(NUMBA_CPU_NAME=name, NUMBA_CPU_FEATURES=features)
         with daemon("--threads", 1) as served, lifeclient.connect_blocking(served.url) as game:
-            torus = typical(lambda: stepped(game, lambda: soup(game, 4096), 200), 7)
+            [torus] = in_turns(lambda: stepped(game, lambda: soup(game, 4096), 200), rounds=15)
             game.new(edge="unbounded")
             game.random(seed=1)
             results.add(populations := (torus.population, game.step(1000).population))

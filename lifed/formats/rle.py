@@ -63,7 +63,9 @@ def read(lines: list[str]) -> Pattern:
     preamble, start = _preamble(lines)
     rule, grid = rule_on_line(*preamble.rule) if preamble.rule else (LIFE, None)
     marked = bool(preamble.rule and re.search("history|super", preamble.rule[1], re.IGNORECASE))
-    body = "\n".join("" if line.lstrip().startswith("#") else line for line in lines[start:])
+    body = "\n".join(lines[start:])
+    if "#" in body:
+        body = "\n".join("" if line.lstrip().startswith("#") else line for line in lines[start:])
     data, end, _ = body.partition("!")
     if not data.strip() and not end:
         raise bad_line(start, "no cells follow the header")

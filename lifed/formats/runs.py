@@ -5,7 +5,7 @@ import re
 import numpy as np
 from numpy.typing import NDArray
 
-from lifed.engine.cells import Cells, check_listable, from_columns
+from lifed.engine.cells import Bitmap, Cells, check_listable, from_columns
 from lifed.formats.pattern import bad_line
 from lifed.protocol.errors import LifeError
 from lifed.protocol.limits import MAX_COORDINATE
@@ -32,9 +32,9 @@ def decode(data: str, first_line: int, marked: bool) -> Cells:
     if text[-1:].isdigit():
         text = text.rstrip(b"0123456789")
     chars = np.frombuffer(text, np.uint8)
-    ends = np.flatnonzero((chars < ord("0")) | (chars > ord("9")))
-    digits = np.diff(ends, prepend=-1) - 1
-    counts = _counts(chars, ends, digits)
+    is_symbol = (chars < ord("0")) | (chars > ord("9"))
+    ends = np.flatnonzero(is_symbol)
+    counts = _counts(chars, is_symbol, ends)
     if counts is None or counts.sum(dtype=float) > 4 * MAX_COORDINATE:
         raise LifeError("too_big", "the runs reach past the coordinate limit of 2^52")
     symbols = chars[ends]
@@ -49,12 +49,15 @@ def _complaint(data: str, first_line: int, culprit: str, cause: str) -> LifeErro
     return bad_line(first_line + data.count("\n", 0, match.start()), f"{quoted(match[0])} {cause}")
 
 
-def _counts(chars: NDArray[np.uint8], ends: Cells, digits: Cells) -> Cells | None:
-    counts = (digits == 0).astype(np.int64)
-    longer = np.flatnonzero(digits)
-    for place in range(_MOST_DIGITS):
+def _counts(chars: NDArray[np.uint8], is_symbol: Bitmap, ends: Cells) -> Cells | None:
+    """The number before each symbol. Nearly all have one digit or none, so those come first."""
+    # The text ends in a symbol, so looking back from its start finds no digit.
+    before = np.roll(chars, 1)[ends] - ord("0")
+    counts = np.where(before < 10, before, 1).astype(np.int64)
+    longer = np.flatnonzero((~np.roll(is_symbol, 1) & ~np.roll(is_symbol, 2))[ends])
+    for place in range(1, _MOST_DIGITS):
         counts[longer] += (chars[ends[longer] - 1 - place] - ord("0")).astype(np.int64) * 10**place
-        longer = longer[digits[longer] > place + 1]
+        longer = longer[~is_symbol[ends[longer] - 2 - place]]
     return None if len(longer) else counts
 
 
