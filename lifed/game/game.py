@@ -18,7 +18,7 @@ from lifed.game import edits
 from lifed.game.history import History, Progress
 from lifed.game.journal import Entry, Head, Journal
 from lifed.game.snapshots import Patch
-from lifed.game.state import Defaults, State, shape_of
+from lifed.game.state import Defaults, Past, State, shape_of
 from lifed.game.travel import STEPPED_BACK, Travel, destination
 from lifed.protocol import commands
 from lifed.protocol.errors import LifeError
@@ -58,6 +58,7 @@ class Game:
         self._defaults = defaults
         self._history = History(journal, defaults)
         self._random = default_rng(defaults.seed)
+        self._going_back_from: Past | None = None
         if head := journal.head():
             board, past = self._history.resume(head.moment, head.horizon)
             self.state = State(
@@ -114,9 +115,9 @@ class Game:
     def checkpoint(self) -> None:
         """Save, with a snapshot if one is due."""
         state = self.state
-        self.state = replace(
-            state, past=self._history.charge(state.past, state.board, state.generation, 0)
-        )
+        if state.past is not self._going_back_from:  # it could thin out what a replay needs
+            past = self._history.charge(state.past, state.board, state.generation, 0)
+            self.state = replace(state, past=past)
         self.save()
 
     def perform(self, order: Order) -> Work:
@@ -189,6 +190,7 @@ class Game:
     def _travel(self, command: Travel, order: Order) -> Work:
         state, last = self.state, self.state.past.last
         goal = destination(command, state, self._history, self.journal)
+        self._going_back_from = state.past
         board = yield from self._history.board_at(goal.moment, state.past)
         self._check_shape(board, order)
         entry = self._next_entry(order, goal.summary)._replace(

@@ -21,7 +21,9 @@ def thin(journal: Journal, budget: int, horizon: Moment) -> Moment:
         marks = journal.marks()
         _drop_unpinned(journal, marks[: len(marks) * 3 // 4 + 1], every=2)
         if len(marks) <= _FEW_SNAPSHOTS and size - journal.size() < budget // 16:
-            drop_those_of_going_back(journal, horizon)
+            # Each one dropped ties the horizon to its origin, and a run of them would do for ever.
+            if size <= budget * 3 // 2:
+                drop_those_of_going_back(journal, horizon)
             _drop_unpinned(journal, journal.marks(), every=1)
         if size - journal.size() < budget // 16:
             if not (later := _next_horizon(journal)):

@@ -31,10 +31,12 @@ CELLS = st.sets(st.tuples(st.integers(0, 4), st.integers(0, 4)), max_size=14)
 
 
 def perform(game, command, **details):
+    """Saves after every slice, as the daemon may."""
     work = game.perform(Order(command, **details))
     try:
         while True:
             next(work)
+            game.checkpoint()
     except StopIteration as end:
         game.checkpoint()
         return end.value.result
@@ -207,3 +209,31 @@ def test_undoing_on_a_large_board_does_not_push_out_what_it_undoes(tmp_path):
     for seed in range(6):  # and the horizon still moves on
         perform(game, commands.Random(seed=seed))
     assert journal.size() < 2**20 and game.state.past.horizon.entry > 13
+
+
+def test_undoing_every_edit_cannot_hold_the_horizon_back(tmp_path):
+    game, journal = Folder(tmp_path).open(
+        "main", Defaults(1024, 1024, limits=Limits(history_mib=1)), 0
+    )
+    perform(game, commands.Set([(0, 0)]))
+    for seed in range(30):
+        perform(game, commands.Random(seed=seed))
+        assert perform(game, commands.Undo()).population == 1
+        assert journal.size() < 2 * 2**20
+
+
+def test_history_is_not_thinned_under_a_replay(tmp_path, monkeypatch):
+    monkeypatch.setattr(history, "_effort_of", lambda patch, board: 1)  # a slice for each edit
+    game, journal = Folder(tmp_path).open(
+        "main", Defaults(1024, 1024, "wrap", limits=Limits(history_mib=1)), 0
+    )
+    perform(game, commands.Rule("B34/S34"))
+    soup = perform(game, commands.Random(seed=0)).population
+    for _ in range(3):
+        perform(game, commands.Set([]))
+    while journal.size() < 2**20 - 2**17:  # until one more snapshot is too many
+        perform(game, commands.Random())
+    while game.state.past.effort < game.state.past.spacing:  # and the clock has made one due
+        game.advance(1000)
+    assert perform(game, commands.Restore(5)).population == soup
+    assert game.state.past.horizon.entry > 5
