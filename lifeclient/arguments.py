@@ -90,8 +90,10 @@ def _details(alternatives: list[inspect.Type]) -> dict[str, Any]:
             return {"nargs": 2, "type": whole_number(), "metavar": ("ROW", "COL")}
         case [inspect.CollectionType()]:
             return {"nargs": "+", "action": _Pairs, "metavar": "ROW COL"}
-        case [inspect.StrType()] | [inspect.IntType(), inspect.StrType()]:
+        case [inspect.StrType()]:
             return {}
+        case [inspect.IntType(), inspect.StrType()]:
+            return {"type": lambda text: int(text) if text.isdecimal() else text}
     return {"type": _number_or_max}
 
 

@@ -36,6 +36,7 @@ class Order:
     role: Role = Role.HOST
     pattern: Pattern | None = None  # the command's file, already read
     ended: Callable[[], bool] = lambda: False  # whether `stop` or `cancel` has come since
+    withdrawn: Callable[[], bool] = lambda: False  # whether it is not to be begun at all
 
 
 class Outcome(NamedTuple):
@@ -55,7 +56,7 @@ class Game:
     def __init__(self, journal: Journal, defaults: Defaults, time: float = 0) -> None:
         """The game that the journal holds; a new one, born at `time`, if it holds none."""
         self.journal = journal
-        self._defaults = defaults
+        self.defaults = defaults
         self._history = History(journal, defaults)
         self._random = default_rng(defaults.seed)
         self._going_back_from: Past | None = None
@@ -107,7 +108,7 @@ class Game:
         state = self.state
         if state.generation + generations > MAX_GENERATION:
             raise LifeError("too_big", "that is past the generation limit of 10^60")
-        board, done, effort = state.board.advance(generations, self._defaults.threads)
+        board, done, effort = state.board.advance(generations, self.defaults.threads)
         past = replace(state.past, effort=state.past.effort + effort)
         self.state = replace(state, board=board, generation=state.generation + done, past=past)
         return done, effort
@@ -163,7 +164,7 @@ class Game:
             case commands.Clear():
                 return edits.clear(board)
             case commands.New():
-                return edits.new(board, command, self._defaults)
+                return edits.new(board, command, self.defaults)
             case commands.Set():
                 return edits.set_cells(board, command)
             case commands.Erase():
@@ -171,11 +172,11 @@ class Game:
             case commands.Rule():
                 return edits.change_rule(board, command)
             case commands.Random():
-                return edits.soup(board, command, self._defaults, self._random)
+                return edits.soup(board, command, self.defaults, self._random)
             case commands.Place() if pattern:
-                return edits.place(board, command, pattern, self._defaults, self._random)
+                return edits.place(board, command, pattern, self.defaults, self._random)
             case commands.Load() if pattern:
-                return edits.load(board, command, pattern, self._defaults)
+                return edits.load(board, command, pattern, self.defaults)
         raise TypeError(f"{command!r} does not change a game")
 
     def _apply(self, edit: edits.Edit, order: Order) -> Outcome:

@@ -20,10 +20,11 @@ _MOST_CODED_CELLS = 2**18  # over all phases
 
 
 def identify(
-    state: State, command: commands.Identify
+    state: State, command: commands.Identify, defaults: Defaults
 ) -> Generator[tuple[int, int], None, Identified]:
     """Yields its progress after each generation."""
-    board, limit = _specimen(state.board, region_of(command, state.board)), command.limit
+    board = _specimen(state.board, region_of(command, state.board), defaults)
+    limit = command.limit
     unknown = Identified(**asdict(state.result()), kind="unknown", searched=limit)
     seen: defaultdict[bytes, list[tuple[int, Cell]]] = defaultdict(list)
     for age in range(limit + 1):
@@ -44,12 +45,12 @@ def identify(
     return unknown
 
 
-def _specimen(board: Board, region: Region | None) -> Board:
+def _specimen(board: Board, region: Region | None, defaults: Defaults) -> Board:
     """A board to step that is not the game's. A region gets room of its own, if the rule allows."""
     if not region:
         return board.with_rule(board.rule)
     roomy = board.is_bounded and not board.rule.fills_space
-    empty = Defaults(edge="unbounded", rule=board.rule).board() if roomy else board.cleared()
+    empty = defaults.plane(board.rule) if roomy else board.cleared()
     return empty.with_cells(board.cells(region))
 
 

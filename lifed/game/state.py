@@ -13,7 +13,7 @@ from lifed.engine.tiers import Tiers
 from lifed.game.journal import Entry, Moment
 from lifed.protocol.errors import LifeError
 from lifed.protocol.geometry import Edge, Region
-from lifed.protocol.limits import DEFAULT_RATE, MAX_COL, MAX_ROW, Limits
+from lifed.protocol.limits import DEFAULT_RATE, MAX_COL, MAX_ROW, MAX_SIDE, Limits
 from lifed.protocol.messages import Rate, Result
 
 
@@ -82,11 +82,11 @@ class Defaults:
         if edge == "unbounded":
             return self.plane(rule or self.rule)
         rows, cols = rows or self.rows, cols or self.cols
-        if rows * cols > self.limits.board_cells:
+        if rows * cols > self.limits.board_cells or max(rows, cols) > MAX_SIDE:
             raise LifeError(
                 "too_big",
                 f"{rows:,} rows by {cols:,} columns is over the board size limit "
-                f"of {self.limits.board_cells:,} cells",
+                f"of {self.limits.board_cells:,} cells, and {MAX_SIDE:,} a side",
             )
         self.check_memory(rows, cols)
         return BoundedBoard.empty(rows, cols, edge, rule or self.rule)

@@ -40,7 +40,8 @@ class _Pending:
     request: Request | Error
     size: int
     interruptions: int  # the room's count when it arrived
-    cancelled: bool = False
+    cancelled: bool = False  # if it is long, it ends
+    withdrawn: bool = False  # and if it waits behind someone else's long command, it never begins
     reported: float = 0
 
 
@@ -71,6 +72,7 @@ class Connection:
         finally:
             # What arrived whole is still carried out, but nobody is left to want a long command.
             self._cancel_all()
+            self._unwatch()
             if self._server:
                 await self._server
             self._unwatch()
@@ -99,7 +101,8 @@ class Connection:
     def _interrupt(self, command: commands.Command[Any]) -> None:
         if isinstance(command, commands.Cancel):
             for pending in self._pending:
-                pending.cancelled |= pending.request.id == command.request
+                if pending.request.id == command.request:
+                    pending.cancelled = pending.withdrawn = True
         elif isinstance(command, commands.Stop):
             with suppress(LifeError):  # the refusal comes in its turn
                 check_allowed(command, self._sender.role, self._room.state.locked)
@@ -133,7 +136,7 @@ class Connection:
             pending = self._pending[0]
             if isinstance(pending.request, Error):
                 await self._send(pending.request)
-            else:
+            elif not self._sender.removed:
                 await self._answer(pending, pending.request)
             if len(self._pending) > 1:
                 await self._take_a_break()
@@ -148,7 +151,6 @@ class Connection:
                 return
             if isinstance(command, commands.Unwatch):
                 self._unwatch()
-                room.crowd.stop_watching(self._sender)
             report = partial(self._report, pending)
             call = Call(
                 command,
@@ -156,7 +158,8 @@ class Connection:
                 room,
                 pending.interruptions,
                 report,
-                lambda: pending.cancelled,
+                lambda: pending.cancelled or self._sender.removed,
+                lambda: pending.withdrawn or self._sender.removed,
             )
             await self._send(Reply(request.id, await perform(call, self._services)))
         except LifeError as error:
@@ -192,6 +195,7 @@ class Connection:
         await viewer.start()
 
     def _unwatch(self) -> None:
+        self._room.crowd.stop_watching(self._sender)
         if self._viewer:
             self._room.studio.remove(self._viewer)
             self._viewer = None

@@ -34,6 +34,7 @@ class Member:
     cursor: Cell | None = None
     view: Region | None = None
     following: int | None = None
+    removed: bool = False
 
     @property
     def person(self) -> Person:
@@ -112,7 +113,7 @@ class Crowd:
             self._moved(member)
 
     def removable(self, person: int | str, by: Member) -> list[Member]:
-        named = [each for each in self.members.values() if str(person) in (each.name, str(each.id))]
+        named = [each for each in self.members.values() if person in (each.name, each.id)]
         if not (others := [each for each in named if each is not by]):
             raise LifeError("not_found", f"nobody else here is {quoted(str(person))}")
         if not all(by.token_role.covers(each.token_role) for each in others):

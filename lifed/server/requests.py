@@ -2,7 +2,8 @@
 
 import asyncio
 import time
-from collections.abc import Callable, Generator
+from collections.abc import AsyncIterator, Callable, Generator
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -26,7 +27,7 @@ from lifed.server.workers import SLICE_SECONDS, Lane, Workers
 from lifed.server.writer import OnProgress
 
 SMALL_BYTES = 2**16  # work on no more than this is quick
-_IDENTIFYING_AT_ONCE = 4
+_PATIENCE_SECONDS = 0.1  # how often a waiting command asks whether it is still wanted
 
 
 @dataclass(frozen=True)
@@ -50,13 +51,18 @@ class Call:
     interruptions: int  # the room's count when it arrived
     report: OnProgress
     is_cancelled: Callable[[], bool]
-
-    def check_wanted(self) -> None:
-        if self.is_cancelled():
-            raise LifeError("cancelled", "ended before it was done")
+    is_withdrawn: Callable[[], bool]
 
 
 async def perform(call: Call, services: Services) -> Result:
+    command = call.command
+    if isinstance(command, commands.Place | commands.Load) and (command.text or command.data):
+        async with _one_of(call.room.loading, call.is_withdrawn):
+            return await _perform(call, services)
+    return await _perform(call, services)
+
+
+async def _perform(call: Call, services: Services) -> Result:
     room, command, lobby, sender = call.room, call.command, services.lobby, call.sender
     lane = services.workers.files if _is_heavy(command, room.state.board) else room.errands
     pattern = None
@@ -77,7 +83,9 @@ async def perform(call: Call, services: Services) -> Result:
         case commands.Patterns():
             return await lane.run(lambda: queries.patterns(state, command, services.library))
         case commands.Identify():
-            return await _identified(call, command)
+            async with _one_of(room.identifying, call.is_cancelled):
+                work = identify(room.state, command, room.defaults)
+                return await _in_slices(call, work, room.errands)
         case commands.History():
             return await room.writer.between_turns(
                 lambda game: queries.history(game.state, game.journal, command.limit)
@@ -100,6 +108,7 @@ async def perform(call: Call, services: Services) -> Result:
             return await room.result()
         case commands.Remove():
             for member in room.crowd.removable(command.person, by=sender):
+                member.removed = True
                 lobby.send_away(member, CLOSE_REMOVED, "removed by a host")
             return await room.result()
         case commands.Who():
@@ -114,6 +123,7 @@ async def perform(call: Call, services: Services) -> Result:
         sender.role,
         pattern,
         ended=lambda: call.is_cancelled() or call.interruptions != room.interruptions(sender.role),
+        withdrawn=call.is_withdrawn,
     )
     return await room.writer.submit(order, call.report)
 
@@ -126,17 +136,19 @@ def _is_heavy(command: commands.Command[Any], board: Board) -> bool:
     return isinstance(command, commands.Export) and board.nbytes > 16 * SMALL_BYTES
 
 
-async def _identified(call: Call, command: commands.Identify) -> Result:
-    """Each one holds a copy of the board, so a game has only a few under way."""
-    room = call.room
-    while room.identifying >= _IDENTIFYING_AT_ONCE:
-        call.check_wanted()
-        await asyncio.sleep(SLICE_SECONDS)
-    room.identifying += 1
+@asynccontextmanager
+async def _one_of(places: asyncio.Semaphore, gives_up: Callable[[], bool]) -> AsyncIterator[None]:
+    while True:
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_PATIENCE_SECONDS):
+                await places.acquire()
+                break
+        if gives_up():
+            raise LifeError("cancelled", "ended before it was begun")
     try:
-        return await _in_slices(call, identify(room.state, command), room.errands)
+        yield
     finally:
-        room.identifying -= 1
+        places.release()
 
 
 async def _in_slices(
@@ -155,6 +167,7 @@ async def _in_slices(
         return progress
 
     while not isinstance(reached := await lane.run(one_slice), Result):
-        call.check_wanted()
+        if call.is_cancelled():
+            raise LifeError("cancelled", "ended before it was done")
         call.report(*reached)
     return reached

@@ -1,5 +1,6 @@
 """A game in memory: its writer, its frames and its crowd."""
 
+import asyncio
 from collections.abc import Callable
 from typing import TypeVar
 
@@ -22,6 +23,7 @@ from lifed.store.journal import SqliteJournal
 ValueT = TypeVar("ValueT")
 
 _SMALL_BOARD_BYTES = 2**16
+_HEAVY_AT_ONCE = 4
 
 
 def _settings(state: State) -> object:
@@ -43,6 +45,7 @@ class Room:
         self.journal = journal
         self._memory = memory
         memory.settle(name, COPIES_AT_ONCE * game.state.board.nbytes)
+        self.defaults = game.defaults
         self.maker = game.saved.maker
         self.errands = workers.lane()  # for reads that may take a while
         self._glances = workers.lane()
@@ -51,7 +54,9 @@ class Room:
         self.crowd = Crowd(self._write_status)
         self.stops = 0  # how many `stop` requests have arrived; each ends the steps before it
         self.locks = 0  # and `lock` requests, which end those of all but hosts
-        self.identifying = 0
+        # Each of these holds a copy of the board, or a file's cells, until it is done.
+        self.identifying = asyncio.Semaphore(_HEAVY_AT_ONCE)
+        self.loading = asyncio.Semaphore(_HEAVY_AT_ONCE)
 
     @property
     def state(self) -> State:

@@ -34,6 +34,7 @@ OnProgress = Callable[[int, int], None]
 
 @dataclass
 class _Job:
+    order: Order
     work: Work
     answer: asyncio.Future[Result]
     on_progress: OnProgress | None
@@ -78,7 +79,8 @@ class Writer:
         """Once submitted, an order is carried out whether or not anyone still waits for it."""
         if self._closing:
             raise _closed()
-        job = _Job(self._game.perform(order), self._task.get_loop().create_future(), on_progress)
+        answer = self._task.get_loop().create_future()
+        job = _Job(order, self._game.perform(order), answer, on_progress)
         self._jobs.append(job)
         self._stirred.set()
         return await job.answer
@@ -102,16 +104,20 @@ class Writer:
             await self._until_needed()
             if self._jobs:
                 await self._serve()
+                self._set_the_clock()
             if self._schedule and not (self._jobs and self._jobs[0].progress):
                 await self._tick(self._schedule)
 
-    async def _until_needed(self) -> None:
-        state, now = self._game.state, time.monotonic()
+    def _set_the_clock(self) -> None:
+        state = self._game.state
         if not state.running:
             self._schedule = None
         elif not self._schedule or self._schedule.rate != state.rate:
-            self._schedule = Schedule(state.rate, now)
-        wait = self._schedule.wait(now) if self._schedule else None
+            self._schedule = Schedule(state.rate, time.monotonic())
+
+    async def _until_needed(self) -> None:
+        self._set_the_clock()
+        wait = self._schedule.wait(time.monotonic()) if self._schedule else None
         if not self._jobs and wait != 0:
             self._stirred.clear()
             with suppress(TimeoutError):
@@ -119,6 +125,8 @@ class Writer:
                     await self._stirred.wait()
 
     async def _serve(self) -> None:
+        if self._jobs[0].progress:
+            self._refuse_the_withdrawn()
         finished = await self._lane.run(self._turn)
         outcomes = [job.outcome for job in finished if isinstance(job.outcome, Outcome)]
         self._publish(self._game.state, [outcome.event for outcome in outcomes if outcome.event])
@@ -126,6 +134,16 @@ class Writer:
             job.reply()
         if self._jobs and (job := self._jobs[0]).progress and job.on_progress:
             job.on_progress(*job.progress)
+
+    def _refuse_the_withdrawn(self) -> None:
+        """So that nobody has to sit out a long command that is not theirs."""
+        waiting, self._jobs = self._jobs, deque([self._jobs.popleft()])
+        for job in waiting:
+            if job.order.withdrawn():
+                job.outcome = LifeError("cancelled", "ended before it was begun")
+                job.reply()
+            else:
+                self._jobs.append(job)
 
     def _turn(self) -> list[_Job]:
         before, continues = self._game.state, self._jobs[0].progress is not None
@@ -177,12 +195,12 @@ class Writer:
             self._game.state = replace(self._game.state, running=False)
             cause = error.message if isinstance(error, LifeError) else "lifed has a bug"
             events.append(Event("halted", "", self._game.state.generation, f"stopped: {cause}"))
-        if events or self._is_time_to_save():
+        if events or self._is_time_to_save(next_chance=schedule.wait(time.monotonic())):
             self._try_to(self._checkpoint)
         return events
 
-    def _is_time_to_save(self) -> bool:
-        return time.monotonic() > self._saved_at + _CHECKPOINT_SECONDS
+    def _is_time_to_save(self, next_chance: float = 0) -> bool:
+        return time.monotonic() + next_chance > self._saved_at + _CHECKPOINT_SECONDS
 
     def _checkpoint(self) -> None:
         self._saved_at = time.monotonic()

@@ -4,6 +4,7 @@ import zlib
 import pytest
 
 from tests import oracle
+from tests.harness import until
 from tests.oracle import GLIDER, moved, picture
 
 
@@ -25,6 +26,7 @@ from tests.oracle import GLIDER, moved, picture
         ('{"id":1,"cmd":"view","scale":3}', 1, "bad_request", "power of two"),
         ('{"id":1,"cmd":"watch","rows":99999,"cols":99999}', 1, "too_big", "view size"),
         ('{"id":1,"cmd":"new","rows":999999,"cols":999999}', 1, "too_big", "board size"),
+        ('{"id":1,"cmd":"new","rows":1,"cols":1048577}', 1, "too_big", "1,048,576 a side"),
     ],
 )
 def test_a_bad_request_gets_one_error_and_changes_nothing(wire, text, request_id, code, cause):
@@ -131,3 +133,60 @@ def test_nothing_comes_unasked(wire, game):
     game.set([(0, 0)])
     quiet.send(id=1, cmd="status")
     assert quiet.receive()["type"] == "reply"
+
+
+@pytest.fixture
+def busy(wire):
+    """A client whose long step is under way."""
+    stepper = wire()
+    stepper.ask("new", rows=16, cols=16, edge="wrap")
+    stepper.ask("place", pattern="glider")
+    stepper.send(id="long", cmd="step", generations=10**15, progress=True)
+    stepper.receive("progress")
+    yield stepper
+    stepper.send(cmd="stop")
+
+
+@pytest.mark.parametrize(
+    "command",
+    [{"cmd": "clear"}, {"cmd": "step", "generations": 10**15}, {"cmd": "load", "text": "0 0"}],
+)
+def test_a_command_behind_a_long_step_can_be_cancelled(wire, busy, command):
+    waiting = [wire() for _ in range(6)]  # more than may hold a file's cells at once
+    for client in waiting:
+        client.send(id=1, **command)
+    for client in reversed(waiting):
+        client.send(id=2, cmd="cancel", request=1)
+        assert client.receive()["code"] == "cancelled"
+        assert client.receive()["id"] == 2
+    assert waiting[0].ask("stop")["population"] == 5
+
+
+def test_an_edit_behind_a_long_step_outlives_its_own_stop(wire, busy):
+    client = wire()
+    client.send(id=1, cmd="clear")
+    client.send(id=2, cmd="stop")
+    assert [client.receive()["result"]["population"] for _ in range(2)] == [0, 0]
+
+
+def test_a_removed_clients_waiting_commands_are_dropped(wire, url, busy):
+    vandal, host = wire(f"{url}?name=vandal"), wire()
+    vandal.send(cmd="clear")
+    vandal.send(cmd="clear")
+    host.ask("remove", person="vandal")
+    until(lambda: len(host.ask("who")["people"]) == 2)
+    assert host.ask("stop")["population"] == 5
+
+
+def test_removing_tells_an_id_from_a_name(wire, url, shell):
+    first, second, _ = wire(f"{url}?name=2"), wire(f"{url}?name=1"), wire(f"{url}?name=three")
+    assert shell("remove", second.hello["person"]).returncode == 0
+    until(lambda: [each["name"] for each in first.ask("who")["people"]] == ["2", "three"])
+    assert first.ask("remove", person="3")["code"] == "not_found"
+
+
+def test_no_tick_comes_at_the_old_speed(game):
+    game.speed("max")
+    game.play()
+    until(lambda: game.status().generation > 1000)
+    assert game.speed(0.001).generation == game.stop().generation

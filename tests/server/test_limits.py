@@ -160,3 +160,9 @@ def test_long_identifying_holds_up_no_other_game_and_can_be_cancelled(wire, url,
     assert wire(f"{url}-b").ask("identify")["kind"] == "dies out"
     clients[4].send(id=2, cmd="cancel", request=1)
     assert clients[4].receive()["code"] == "cancelled"
+
+
+def test_identify_keeps_to_the_memory_limit(start_daemon, wire):
+    client = wire(start_daemon("--max-plane-mib", 1, "--rows", 2048, "--cols", 2048).url)
+    client.ask("random")
+    assert client.ask("identify", rows=2048, limit=1)["code"] == "too_big"
