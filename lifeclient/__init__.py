@@ -4,18 +4,50 @@ from lifeclient.blocking import BlockingClient, connect_blocking
 from lifeclient.client import Client, connect
 from lifeclient.dialing import Disconnected
 from lifed.protocol.errors import LifeError
-from lifed.protocol.messages import Event, Frame, People, Result, Status
+from lifed.protocol.messages import (
+    Entries,
+    Event,
+    Explained,
+    Exported,
+    Frame,
+    Games,
+    Hello,
+    Identified,
+    Inspected,
+    Listed,
+    People,
+    Placed,
+    Present,
+    Result,
+    Returned,
+    Status,
+    Stepped,
+    Viewed,
+)
 
 __all__ = [
     "BlockingClient",
     "Client",
     "Disconnected",
+    "Entries",
     "Event",
+    "Explained",
+    "Exported",
     "Frame",
+    "Games",
+    "Hello",
+    "Identified",
+    "Inspected",
     "LifeError",
+    "Listed",
     "People",
+    "Placed",
+    "Present",
     "Result",
+    "Returned",
     "Status",
+    "Stepped",
+    "Viewed",
     "connect",
     "connect_blocking",
 ]

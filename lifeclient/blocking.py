@@ -74,7 +74,7 @@ class BlockingClient:
     unwatch = _blocking(Client.unwatch)
     frames = _iterating(Client.frames)
     notices = _iterating(Client.notices)
-    _request = _blocking(Client._request)
+    _paced = _blocking(Client._paced)
 
     def __init__(self, address: Address) -> None:
         self._loop = asyncio.new_event_loop()

@@ -32,7 +32,7 @@ def _method(
     kind: Callable[Fields, Command[ResultT]],
 ) -> Callable[Concatenate["Client", Fields], Coroutine[Any, Any, ResultT]]:
     async def call(client: "Client", /, *fields: Fields.args, **named: Fields.kwargs) -> ResultT:
-        return await client._request(kind(*fields, **named))
+        return await client._paced(kind(*fields, **named))
 
     call.__doc__ = kind.__doc__
     return call
@@ -80,7 +80,9 @@ class Client:
         self._socket = socket
         self._ids = itertools.count(1)
         self._waiting: dict[RequestId, tuple[asyncio.Future[Any], OnProgress | None]] = {}
-        self._notices: deque[Notice] = deque(maxlen=_KEPT_NOTICES)
+        self._notices: deque[Notice] = deque()
+        self._most_notices = _KEPT_NOTICES
+        self._newest_frame: Frame | None = None
         self._noticed = asyncio.Event()
         self._ack_every: int | None = None
         self._unacknowledged = 0
@@ -119,7 +121,7 @@ class Client:
         scale: int | None = None,
         fps: float = 60,
     ) -> AsyncGenerator[Frame]:
-        """The board now, then after each change. A slow reader skips frames."""
+        """The board now, then after each change. A slow reader skips to the newest."""
         await self.unwatch()
         self._notices.clear()
         await self.watch(
@@ -132,9 +134,25 @@ class Client:
             compress=True,
             window=WINDOW,
         )
-        async for notice in self.notices():
-            if isinstance(notice, Frame):
-                yield notice
+        try:
+            async for notice in self.notices():
+                self._most_notices = 1
+                if notice is self._newest_frame:
+                    yield notice
+        finally:
+            self._most_notices = _KEPT_NOTICES  # so the window fills, and the frames cease
+
+    async def _paced(
+        self, command: Command[ResultT], on_progress: OnProgress | None = None
+    ) -> ResultT:
+        """Waits out the daemon's rate limit. A refused command changed nothing."""
+        while True:
+            try:
+                return await self._request(command, on_progress)
+            except LifeError as error:
+                if error.code != "rate_limited":
+                    raise
+            await asyncio.sleep(RETRY_SECONDS)
 
     async def _request(
         self, command: Command[ResultT], on_progress: OnProgress | None = None
@@ -143,7 +161,7 @@ class Client:
         answer = asyncio.get_running_loop().create_future()
         self._waiting[request.id] = answer, on_progress
         if isinstance(command, commands.Watch):
-            self._ack_every = command.window and max(1, command.window // 2)
+            self._ack_every = 1  # suits the old window too, which holds if this is refused
         try:
             await self._send(request)
             reply = await answer
@@ -157,6 +175,9 @@ class Client:
             raise self._lost()
         if isinstance(reply, Error):
             raise _refusal(reply)
+        if isinstance(command, commands.Watch):
+            self._ack_every = command.window and max(1, command.window // 2)
+            self._most_notices = _KEPT_NOTICES
         return msgspec.convert(reply.result, commands.result_of(type(command)))
 
     async def _acknowledge(self, frame: Frame) -> None:
@@ -177,6 +198,7 @@ class Client:
             with suppress(ConnectionClosed):
                 async for data in self._socket:
                     self._receive(decode_message(data))
+                    await self._drop_the_oldest()
         finally:
             self._socket.transport.abort()
             self._noticed.set()
@@ -192,7 +214,17 @@ class Client:
                 on_progress(message.done, message.total)
         elif isinstance(message, Notice):
             self._notices.append(message)
+            if isinstance(message, Frame):
+                self._newest_frame = message
             self._noticed.set()
+
+    async def _drop_the_oldest(self) -> None:
+        """But never the newest frame, which may be the last one that the window lets through."""
+        while len(self._notices) > self._most_notices:
+            if self._notices[0] is self._newest_frame:
+                del self._notices[1]
+            elif isinstance(dropped := self._notices.popleft(), Frame):
+                await self._acknowledge(dropped)
 
     def _settle(self, request_id: RequestId, reply: Reply | Error | None) -> None:
         answer, _ = self._waiting.get(request_id, (None, None))

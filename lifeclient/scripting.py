@@ -1,7 +1,6 @@
 """Running shell commands against a daemon: one, or a script of them."""
 
 import sys
-import time
 from collections.abc import Callable, Iterable
 from functools import partial
 from itertools import islice
@@ -10,7 +9,7 @@ from msgspec.structs import replace
 
 from lifeclient import errands, reports
 from lifeclient.blocking import BlockingClient
-from lifeclient.client import RETRY_SECONDS, WINDOW, OnProgress
+from lifeclient.client import WINDOW
 from lifeclient.dialing import Disconnected
 from lifeclient.errands import Errand
 from lifeclient.recording import Recording
@@ -36,7 +35,7 @@ def _record(client: BlockingClient, recording: Recording, json: bool) -> None:
 def _run_errand(client: BlockingClient, errand: Errand, json: bool) -> None:
     json = json or errand.json
     if isinstance(errand.command, commands.Watch):
-        client._request(replace(errand.command, window=errand.command.window or WINDOW))
+        client._paced(replace(errand.command, window=errand.command.window or WINDOW))
         frames = (notice for notice in client.notices() if isinstance(notice, Frame))
         for frame in islice(frames, errand.frames):
             _print(frame, json)
@@ -46,7 +45,7 @@ def _run_errand(client: BlockingClient, errand: Errand, json: bool) -> None:
         return  # `watch` has acknowledged its frames already
     try:
         with progress_bar("generations") as report:
-            result = _paced(client, errand, report)
+            result: Result = client._paced(errand.command, report)
     except LifeError as error:
         may_grow = isinstance(errand.command, commands.Load) and error.code == "out_of_bounds"
         raise errand.explain(error, "; --grow loads it on the unbounded plane" * may_grow) from None
@@ -55,18 +54,6 @@ def _run_errand(client: BlockingClient, errand: Errand, json: bool) -> None:
     _print(errand.finish(result), json)
     for warning in result.warnings:
         complain("lifeclient", f"warning: {warning}")
-
-
-def _paced(client: BlockingClient, errand: Errand, report: OnProgress) -> Result:
-    """A long script waits for the daemon's rate limit. A refused command changed nothing."""
-    while True:
-        try:
-            result: Result = client._request(errand.command, report)
-            return result
-        except LifeError as error:
-            if error.code != "rate_limited":
-                raise
-        time.sleep(RETRY_SECONDS)
 
 
 def run_script(client: BlockingClient, name: str, lines: Iterable[str], json: bool) -> None:

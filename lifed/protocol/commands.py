@@ -1,7 +1,8 @@
 """Every command, declared once: its fields, help, needed role and result.
 
 The daemon's checks, the shell's subcommands and the Python API all derive from these classes.
-A class's name is its `cmd`, and its docstring is its help.
+A class's name is its `cmd`, and its docstring is its help. Programs pass fields by position, so a
+new one goes last.
 """
 
 from collections.abc import Sequence

@@ -4,8 +4,10 @@ import numpy as np
 import pytest
 
 import lifeclient
+from lifeclient import client
 from lifeclient.dialing import Address
-from lifed.protocol.commands import COMMANDS
+from lifed.protocol.commands import COMMANDS, result_of
+from tests.harness import PATIENCE, until
 from tests.oracle import picture
 
 
@@ -24,6 +26,51 @@ async def test_frames_keep_coming_past_the_window(url):
             if frame.population == 30:
                 break
             await game.set([(0, frame.population)])
+
+
+def test_a_slow_reader_gets_the_newest_frame(game, wire):
+    other, frames = wire(), game.frames(fps=1000)
+    other.ask("watch", fps=1000)
+    next(frames)
+    for col in range(30):
+        other.send(cmd="set", cells=[[0, col]])
+        while other.receive("frame")["population"] <= col:
+            pass
+    until(lambda: game._client._newest_frame.population == 30)
+    assert next(frames).population == 30
+
+
+async def test_unread_events_do_not_push_out_the_last_frame(url, monkeypatch):
+    monkeypatch.setattr(client, "_KEPT_NOTICES", 5)
+    async with lifeclient.connect(url) as game, asyncio.timeout(PATIENCE):
+        await game.watch(window=2, fps=1000)
+        for col in range(40):
+            await game.set([(0, col)])
+        async for notice in game.notices():
+            if isinstance(notice, lifeclient.Frame) and notice.population == 40:
+                break
+
+
+async def test_a_refused_watch_leaves_the_earlier_one_going(url):
+    async with lifeclient.connect(url) as game, asyncio.timeout(PATIENCE):
+        await game.watch(window=2, fps=1000)
+        with pytest.raises(lifeclient.LifeError):
+            await game.watch(scale=3)
+        frames = (notice async for notice in game.notices() if isinstance(notice, lifeclient.Frame))
+        for generation in range(6):
+            assert (await anext(frames)).generation == generation
+            await game.step()
+
+
+def test_a_players_loop_waits_out_the_rate_limit(start_daemon):
+    daemon = start_daemon("--player-token", "pupil", "--max-commands-a-second", 50)
+    with lifeclient.connect_blocking(daemon.url, token="pupil") as game:
+        assert [game.step().generation for _ in range(80)] == list(range(1, 81))
+    assert "rate_limited" in daemon.get("/metrics?token=pupil").text
+
+
+def test_every_result_has_a_public_class():
+    assert {result_of(kind).__name__ for kind in COMMANDS.values()} <= set(lifeclient.__all__)
 
 
 async def test_cancelling_a_task_ends_its_long_step(url):

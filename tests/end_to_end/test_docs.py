@@ -45,8 +45,8 @@ def test_the_protocol_page_lists_every_command_and_field():
         assert set(re.findall(r"`(\w+)", row)) == set(kind.__struct_fields__), name
 
 
-@pytest.mark.parametrize("program", blocks(SCRIPTING, "python"), ids=lambda text: text[:20])
-def test_python_example(program, url):
+def test_the_python_examples_run_in_turn_and_again(url):
+    program = "".join(blocks(SCRIPTING, "python") * 2)
     program = program.replace("ws://127.0.0.1:3323", url)
     done = subprocess.run(
         [sys.executable, "-c", program], capture_output=True, text=True, timeout=PATIENCE
