@@ -160,6 +160,7 @@ class Lobby:
         try:
             if (self._settings.fresh or head.defaults != defaults.shape) and not is_new:
                 await room.writer.submit(Order(commands.New(), "lifed", time.time()))
+                log.warning("main has a new board (%s): undo brings back the last", defaults.shape)
             await room.writer.between_turns(
                 lambda game: game.save(game.head._replace(defaults=defaults.shape))
             )

@@ -32,6 +32,7 @@ class Folder:
             raise LifeError(
                 "storage", f"cannot use the data folder {path}: {error.strerror}"
             ) from None
+        self._refusal: str | None = None
         self._lock = self._locked()
 
     def names(self) -> list[str]:
@@ -50,7 +51,7 @@ class Folder:
             return journal.head()
 
     def open(self, name: str, defaults: Defaults, time: float) -> tuple[Game, SqliteJournal]:
-        journal = SqliteJournal(self._file(name))
+        journal = SqliteJournal(self._file(name), check_writable=self._check_locked)
         try:
             with self._checking(name):
                 return Game(journal, defaults, time), journal
@@ -59,9 +60,11 @@ class Folder:
             raise
 
     def fork(self, journal: SqliteJournal, name: str, head: Head) -> None:
+        self._check_locked()
         journal.copy_to(self._file(name), head)
 
     def delete(self, name: str) -> None:
+        self._check_locked()
         try:
             database.remove(self._file(name))
             database.sync_folder(self.path)
@@ -71,6 +74,11 @@ class Folder:
     def close(self) -> None:
         if self._lock:
             self._lock.close()
+
+    def _check_locked(self) -> None:
+        """Without the lock, another daemon might be writing too."""
+        if self._refusal:
+            raise LifeError("storage", self._refusal)
 
     def _file(self, name: str) -> Path:
         return self.path / f"{name}{_SUFFIX}"
@@ -93,6 +101,10 @@ class Folder:
                     "conflict",
                     f"another lifed is using {self.path}: stop it, or give another --data-dir",
                 ) from None
-            log.warning("cannot write to %s (%s): games can only be watched", self.path, error)
+            self._refusal = (
+                f"cannot write to {self.path / 'lock'} ({error}): games can only be watched "
+                "until it is removed or made writable, and lifed is started again"
+            )
+            log.warning("%s", self._refusal)
             return None
         return lock

@@ -5,7 +5,7 @@ at a game leaves no trace, and a disk that cannot be written to refuses only the
 """
 
 import sqlite3
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -41,8 +41,11 @@ def _facts(head: Head) -> str:
 
 
 class SqliteJournal:
-    def __init__(self, path: Path, thorough: bool = True) -> None:
+    def __init__(
+        self, path: Path, thorough: bool = True, check_writable: Callable[[], None] = lambda: None
+    ) -> None:
         self.path = path
+        self._check_writable = check_writable
         self.is_stored = path.exists()
         self._is_born = self.is_stored
         self._is_writable = False
@@ -177,6 +180,7 @@ class SqliteJournal:
             self._database.execute(statement, values)
 
     def _open_to_write(self) -> None:
+        self._check_writable()
         if not self.is_stored:
             database.copy(self._database, self.path)
             self.is_stored = True

@@ -52,6 +52,7 @@ def test_a_fresh_or_changed_start_is_one_undo_from_the_old_board(start_daemon, o
         game.set([(39, 0)])
     daemon.stop()
     start_daemon(*options).stop()
+    assert "undo brings back the last" in daemon.log
     with connect_blocking(start_daemon(*options).url) as game:
         assert game.status().population == 0
         game.undo()
@@ -122,6 +123,20 @@ def test_a_second_daemon_is_refused(daemon):
     assert_refused(done, 1, "another lifed is using")
 
 
+def test_a_daemon_that_cannot_lock_its_folder_writes_nothing(start_daemon):
+    daemon = start_daemon()
+    with connect_blocking(daemon.url) as game:
+        game.place("glider")
+        game.fork("other")
+    daemon.stop()
+    (daemon.data_dir / "lock").write_text("not a database" * 99)
+    with connect_blocking(start_daemon().url) as game:
+        for change in (game.clear, lambda: game.fork("third"), lambda: game.delete("other")):
+            with pytest.raises(LifeError, match="can only be watched"):
+                change()
+        assert [each.population for each in game.games().games] == [5, 5]
+
+
 def test_a_store_of_version_1_opens_whole(start_daemon, tmp_path):
     """The fixture is never rewritten. `version-1/script` made it."""
     shutil.copytree(Path(__file__).parent / "version-1", tmp_path / "data")
@@ -144,6 +159,27 @@ def test_a_store_of_version_1_opens_whole(start_daemon, tmp_path):
         assert picture(game.view().grid) == oracle.step(moved(GLIDER, 2, 3), 8) | {(39, 79)}
         game.rewind(3)
         assert picture(game.view().grid) == oracle.step(moved(GLIDER, 2, 3), 3)
+
+
+def test_a_store_of_version_1_keeps_every_kind_of_edit(start_daemon, tmp_path):
+    """`version-1/script-other` made it."""
+    shutil.copytree(Path(__file__).parent / "version-1", tmp_path / "data")
+    with connect_blocking(start_daemon().url, game="other") as game:
+        status = game.status()
+        assert (status.rows, status.cols, status.edge) == (12, 70, "wrap")
+        assert (status.rule, status.rate, status.locked) == ("B2/S", "max", True)
+        kinds = " ".join(entry.kind for entry in game.history().entries)
+        assert kinds == "new random erase load place set erase rule rewind undo redo restore"
+        cells = moved(GLIDER, 2, 2)
+        assert picture(game.view().grid) == oracle.step(cells, 2, 12, 70, "wrap", (2,), ())
+        for entry, expected in [
+            (8, cells),
+            (7, cells | {(9, 66)}),
+            (6, cells | {(9, 66), (9, 0)}),
+            (4, {(0, 68), (0, 69)}),
+        ]:
+            game.restore(entry)
+            assert picture(game.view().grid) == expected
 
 
 def test_damage_that_shows_later_is_named_and_ends_all_writing(start_daemon):
