@@ -33,7 +33,7 @@ def add_fields(parser: Parser, kind: type[Command[Any]], positional: tuple[str, 
         if not field.required:
             details |= {"nargs": "?", "default": None}
         if isinstance(details.get("metavar"), tuple):
-            details["metavar"] = "ROW COL"
+            details |= {"metavar": "N", "help": "the row and the column"}
         parser.add_argument(field.name, **details)
 
 

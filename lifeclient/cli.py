@@ -107,7 +107,6 @@ def _parser() -> Parser:
         + "\nEach option can also come from a variable: LIFECLIENT_URL for --url, and so on.",
         formatter_class=argparse.RawDescriptionHelpFormatter,
         add_help=False,  # after a command, --help is that command's
-        allow_abbrev=False,
     )
     add = parser.add_setting
     add("--url", help=f"the daemon's address ({DEFAULT_URL})")

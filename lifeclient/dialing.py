@@ -2,6 +2,7 @@
 
 import ipaddress
 import re
+import ssl
 from dataclasses import dataclass, field
 from http import HTTPStatus
 from typing import Self
@@ -89,6 +90,12 @@ async def dial(address: Address) -> ClientConnection:
         )
     except InvalidStatus as error:
         raise _refusal(address, error.response) from None
+    except ssl.SSLCertVerificationError as error:
+        raise LifeError(
+            "forbidden",
+            f"the certificate of {address.server} is not trusted ({error.verify_message}): "
+            "for one that its host made, set SSL_CERT_FILE",
+        ) from None
     except (OSError, ValueError, WebSocketException) as error:
         cause = "" if isinstance(error, ConnectionRefusedError) else f" ({error or 'timed out'})"
         raise Disconnected(f"no daemon answers at {address.server}{cause}") from None

@@ -17,13 +17,14 @@ from lifeclient.tui.model import Model
 from lifed.protocol import commands
 from lifed.protocol.errors import LifeError
 from lifed.protocol.limits import MAIN_GAME
-from lifed.protocol.messages import CLOSE_DELETED, CLOSE_REMOVED, Result
+from lifed.protocol.messages import CLOSE_DELETED, CLOSE_REMOVED, Result, Role
 
 ResultT = TypeVar("ResultT", bound=Result)
 
 _FIRST_RETRY_SECONDS = 0.1
 _LONGEST_RETRY_SECONDS = 2
 _QUIT_SECONDS = 2
+_BUSY = "a long command is under way: Escape cancels it"
 
 
 class Terminal(Protocol):
@@ -41,6 +42,8 @@ class Session:
         self.terminal = terminal
         self.chores = Chores(model, terminal.redraw)
         self.one_at_a_time = asyncio.Lock()  # for a request that depends on the last one's reply
+        self.changes_under_way = 0
+        self._is_jumping = False
         self._address = address
         self._client = client
         self._tasks: set[asyncio.Task[None]] = set()
@@ -75,7 +78,14 @@ class Session:
     async def request(self, command: commands.Command[ResultT]) -> ResultT:
         if not self.model.connected:
             raise Disconnected("not sent: there is no daemon yet")
-        result = await self._client._request(command)
+        changes = command.role is not Role.VIEWER
+        if self._is_jumping and changes and not isinstance(command, commands.Stop):
+            raise LifeError("conflict", _BUSY)  # it would wait, and then come as a surprise
+        self.changes_under_way += changes
+        try:
+            result = await self._client._request(command)
+        finally:
+            self.changes_under_way -= changes
         if result.warnings:
             self.model.say("; ".join(result.warnings))
         return result
@@ -88,6 +98,7 @@ class Session:
             self.terminal.redraw()
 
         with self._long_command(doing):
+            self._is_jumping = command.role is not Role.VIEWER
             async with await join(replace(self._address, name=self.model.hello.name)) as client:
                 return await client._request(command, report)
 
@@ -118,13 +129,14 @@ class Session:
     @contextmanager
     def _long_command(self, doing: str) -> Iterator[None]:
         if self._long_task:
-            raise LifeError("conflict", "another long command is under way: Escape cancels it")
+            raise LifeError("conflict", _BUSY)
         self._long_task, self.model.progress = asyncio.current_task(), doing
         self.terminal.redraw()
         try:
             yield
         finally:
             self._long_task = self.model.progress = None
+            self._is_jumping = False
             self.terminal.redraw()
 
     def cancel_long_command(self) -> bool:

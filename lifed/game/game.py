@@ -207,8 +207,14 @@ class Game:
         return Outcome(result, event)
 
     def _check_shape(self, board: Board, order: Order) -> None:
-        if order.role is not Role.HOST and shape_of(board) != shape_of(self.state.board):
-            raise LifeError("forbidden", f"changing the board to {shape_of(board)} needs a host")
+        if order.role is Role.HOST:
+            return
+        old, new = shape_of(self.state.board), shape_of(board)
+        if old != new:
+            hint = ": `place` adds a file's cells to this one" * bool(order.pattern)
+            raise LifeError(
+                "forbidden", f"changing the board from {old} to {new} needs a host{hint}"
+            )
 
     def _shortened(self, entry: Entry) -> Entry:
         """Skip an origin that only went back in its turn, so that chains of them stay short."""

@@ -38,7 +38,7 @@ def save_text(path: Path, text: str) -> None:
     if path.suffix.lower() in _PICTURE_SUFFIXES:
         raise LifeError(
             "unsupported",
-            f"{path}: a picture is a .gif or .png, from `lifeclient record` or `lifed run`",
+            f"{path}: this saves patterns; `lifeclient record` makes a .gif or .png",
         )
     data = text.encode()
     write_file(path, gzip.compress(data, 6) if path.suffix.lower() == ".gz" else data)

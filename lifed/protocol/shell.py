@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import re
 import sys
 from collections.abc import Callable
 from enum import IntEnum
@@ -9,6 +10,8 @@ from typing import Any, NoReturn
 
 from lifed.protocol.errors import LifeError
 from lifed.protocol.text import plain, quoted
+
+_PAST_EVERY_LIMIT = 10**100  # and still short enough to print
 
 
 class Exit(IntEnum):
@@ -22,6 +25,8 @@ class Exit(IntEnum):
 class UsageError(Exception):
     """The words of a command are wrong."""
 
+    command: str | None = None  # whose --help says more
+
 
 class HelpWanted(Exception):
     """Holds the help that was asked for."""
@@ -30,8 +35,14 @@ class HelpWanted(Exception):
 class Parser(argparse.ArgumentParser):
     """Raises where argparse would print and exit, since scripts and the terminal go on."""
 
+    def __init__(self, **details: Any) -> None:
+        # A script that shortened a flag would break when a similar flag is added.
+        super().__init__(allow_abbrev=False, **details)
+
     def error(self, message: str) -> NoReturn:
-        raise UsageError(message)
+        error = UsageError(message)
+        error.command = self.prog
+        raise error
 
     def print_help(self, file: object = None) -> NoReturn:
         raise HelpWanted(self.format_help())
@@ -62,12 +73,20 @@ def _from_variable(value: str, details: dict[str, Any]) -> object:
     return convert(value)
 
 
+def number_in(text: str) -> int:
+    if not (match := re.fullmatch("([0-9]{1,9})([eE^])([0-9]{1,3})", text)):
+        return int(text)
+    base, power = int(match[1]), int(match[3])
+    number: int = base**power if match[2] == "^" else base * 10**power
+    return min(number, _PAST_EVERY_LIMIT)
+
+
 def whole_number(least: int | None = None, most: int | None = None) -> Callable[[str], int]:
-    """An argument type."""
+    """An argument type. It takes 1e6 and 2^20 too."""
 
     def convert(text: str) -> int:
         try:
-            number = int(text)
+            number = number_in(text)
         except ValueError:
             raise argparse.ArgumentTypeError(f"{quoted(text)} is not a whole number") from None
         if least is not None and number < least:
@@ -93,7 +112,7 @@ def exit_status(program: str, work: Callable[[], int]) -> int:
         print(help_text, end="")
         return Exit.DONE
     except UsageError as error:
-        complain(program, f"{error} (see {program} --help)")
+        complain(program, f"{error} (see {error.command or program} --help)")
         return Exit.USAGE
     except LifeError as error:
         complain(program, error)

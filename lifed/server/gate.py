@@ -22,6 +22,7 @@ from lifed.server.origins import Origins
 from lifed.server.settings import Settings
 
 _LONGEST_NAME = 32
+_WHERE_GAMES_ARE = "a game is at /games/NAME, where NAME is up to 64 of a-z, 0-9, _ and -"
 
 
 class Ticket(NamedTuple):
@@ -89,7 +90,7 @@ class Gate:
             metrics = generate_latest(self._metrics.registry)
             return _response(HTTPStatus.OK, metrics, {"Content-Type": CONTENT_TYPE_LATEST})
         if not ticket.game:
-            return self._refusal(HTTPStatus.NOT_FOUND, f"a game is at /games/{GAME_NAME}")
+            return self._refusal(HTTPStatus.NOT_FOUND, _WHERE_GAMES_ARE)
         if ticket.role is Role.VIEWER and not self._lobby.exists(ticket.game):
             return self._refusal(HTTPStatus.NOT_FOUND, f"there is no game named {ticket.game}")
         if len(self._peers) >= self._most_peers:

@@ -8,7 +8,7 @@ import sys
 import pytest
 
 from lifed.protocol.commands import COMMANDS
-from tests.harness import PATIENCE, ROOT
+from tests.harness import PATIENCE, ROOT, run
 
 PROTOCOL = (ROOT / "docs/protocol.md").read_text()
 SCRIPTING = (ROOT / "docs/scripting.md").read_text()
@@ -61,3 +61,10 @@ def test_the_assignments_page_points_at_real_code():
     assert len(places) > 8
     for name, path in places:
         assert re.search(rf"(def |class |^){name}\b", (ROOT / path).read_text(), re.MULTILINE), name
+
+
+def test_the_hosting_page_has_every_option_of_the_daemon():
+    page = (ROOT / "docs/hosting.md").read_text()
+    flags = set(re.findall(r"\[(--[a-z-]+)", run("lifed", "--help").stdout))
+    assert len(flags) > 30
+    assert flags <= set(re.findall("`(--[a-z-]+)`", page))

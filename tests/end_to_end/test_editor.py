@@ -127,8 +127,20 @@ def test_step_speed_and_jump(terminal, game):
     terminal.shows("generation 1,000 ")
     terminal.type(f"j1e15{ENTER}")
     terminal.shows("of 999,999,999,999,000", "Escape cancels")
-    terminal.escape("Escape cancels")
+    terminal.type("c")
+    terminal.shows("a long command is under way")
+    terminal.escape("of 999,999,999,999,000")
     assert 1000 < game.step(0).generation < 10**15
+
+
+def test_initial_comes_back_from_far_out(terminal, game):
+    game.new(edge="unbounded")
+    game.set([(0, 0), (5000, 5000)])
+    terminal.shows("unbounded", "population 2")
+    terminal.type("f")
+    terminal.shows(" 1:")
+    terminal.type("i")
+    terminal.until(lambda: "population 17" in terminal.text and " 1:" not in terminal.text)
 
 
 def test_a_settled_game_is_announced_and_changes_are_coloured(terminal, game):

@@ -22,6 +22,13 @@ def test_a_clear_is_announced_and_two_people_undo_it_once(open_terminal, game):
     first.shows_cells(moved(GLIDER, 3, 3))
 
 
+def test_undo_straight_after_ones_own_edit_takes_that_back(terminal, game):
+    game.place("glider", at=(0, 0))
+    terminal.shows("placed Glider")
+    terminal.type("cu")
+    terminal.shows("undid 'cleared the board'")
+
+
 def test_the_history_list_restores(terminal, game):
     for col in range(3):
         game.set([(0, col)])

@@ -226,3 +226,16 @@ def test_it_survives_a_restart_and_a_hidden_tab_stops_watching(open_page, start_
                 hidden,
             )
             until(lambda hidden=hidden: game.status().viewers == (not hidden))
+
+
+def test_keys_work_straight_after_a_name_and_undo_straight_after_an_edit(open_page, game):
+    game.place("glider", at=(0, 0))
+    page = open_page()
+    page.fill("#name", "Ann")
+    page.press("#name", "Enter")
+    expect(page.locator("#name")).not_to_be_focused()
+    expect(page.locator("#name")).to_have_attribute("placeholder", "Your name (Ann)")
+    game.set([(9, 9)])
+    expect(page.locator("#population")).to_have_text("6")
+    page.evaluate("for (const key of 'cu') document.querySelector(`[data-key=${key}]`).click()")
+    until(lambda: [entry.kind for entry in game.history(2).entries] == ["clear", "undo"])

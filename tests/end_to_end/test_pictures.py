@@ -63,4 +63,4 @@ def test_recording_a_live_game(shell, game, tmp_path):
     assert ages == sorted(ages) and len(ages) >= 4
     assert_refused(shell("record", "a.txt"), 2, ".gif or a .png")
     assert_refused(shell("record", "no/a.gif"), 1, "cannot write")
-    assert_refused(shell("save", "a.jpg"), 1, "a picture is")
+    assert_refused(shell("save", "a.jpg"), 1, "`lifeclient record` makes")

@@ -103,3 +103,13 @@ def test_the_client_never_loads_the_engine(shell):
     imports = shell("status", PYTHONPROFILEIMPORTTIME="1").stderr
     assert "websockets" in imports
     assert "numpy" not in imports and "numba" not in imports
+
+
+def test_large_numbers_have_short_forms(shell):
+    assert shell("step", "2^10").stdout == "generation 1024 population 0\n"
+    assert shell("step", "1e3").stdout == "generation 2024 population 0\n"
+    assert_refused(shell("step", "999999999^999"), 1, "generation limit")
+
+
+def test_a_flag_cannot_be_shortened(shell):
+    assert_refused(shell("place", "glider", "--rot", 90), 2, "see lifeclient place --help")

@@ -167,7 +167,7 @@ def test_tls(start_daemon, certificate, tmp_path):
     assert daemon.url.startswith("wss://")
     words = "--url", f"wss://localhost:{daemon.port}", "watch", "--frames", 1
     assert run("lifeclient", *words, SSL_CERT_FILE=certificate).stdout.count(".") == 3200
-    assert "certificate" in run("lifeclient", *words).stderr
+    assert "set SSL_CERT_FILE" in run("lifeclient", *words).stderr
 
 
 def test_the_nginx_recipe(start_daemon, certificate, tmp_path):

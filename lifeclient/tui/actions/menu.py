@@ -22,6 +22,8 @@ def add_pattern(session: Session, key: str, replace: bool = False) -> None:
         at = (await session.request(commands.Place(key, replace=replace))).at
         found = session.model.patterns.get(key)
         size = (found.rows, found.cols) if isinstance(found, Inspected) else (1, 1)
+        if replace and session.model.camera.viewport.scale > 1:
+            session.model.camera.go_home(session.model.board, Region(*at, *size))
         session.model.camera.reveal(Region(*at, *size))
 
     session.start(place())

@@ -14,8 +14,10 @@ async def _take_back(session: Session, kind: type[commands.Undo | commands.Redo]
     """Names the entry that this person saw, so that five people pressing U undo one Clear."""
     async with session.one_at_a_time:
         undoing = session.model.undoing
+        # One's own edit that is still on its way is the one meant, and has no number yet.
+        entry = None if session.changes_under_way else undoing.seen(commands.name_of(kind))
         try:
-            result = await session.request(kind(undoing.seen(commands.name_of(kind))))
+            result = await session.request(kind(entry))
         except LifeError as error:
             if error.code != "conflict":
                 raise

@@ -1,6 +1,7 @@
 """Stepping, speed, and jumping to a generation."""
 
 import re
+from contextlib import suppress
 from functools import partial
 
 from msgspec.structs import replace
@@ -10,7 +11,7 @@ from lifeclient.tui.dialogs import Prompt
 from lifeclient.tui.session import Session
 from lifed.protocol import commands
 from lifed.protocol.messages import Rate
-from lifed.protocol.shell import UsageError
+from lifed.protocol.shell import UsageError, number_in
 from lifed.protocol.text import quoted
 
 _RATES = (0.2, 0.5, 1, 2, 5, 10, 20, 30, 60, 120, 500, 2000, 10_000, 100_000)
@@ -29,13 +30,10 @@ def change_speed(session: Session, faster: bool) -> None:
 
 def generations_in(text: str) -> tuple[str, int]:
     """A sign, if any, and a number such as 1,000 or 1e6 or 2^20."""
-    match = re.fullmatch(
-        r"([+-]?)([0-9]{1,60})(?:([e^])([0-9]{1,3}))?", re.sub("[ ,_]", "", text.lower())
-    )
-    if not match:
-        raise UsageError(f"{quoted(text)} is not a generation such as 500, +100, 1e6 or 2^20")
-    base, power = int(match[2]), int(match[4] or 0)
-    return match[1], base**power if match[3] == "^" else base * 10**power
+    with suppress(ValueError):
+        if match := re.fullmatch("([+-]?)([0-9].{0,60})", re.sub("[ ,_]", "", text)):
+            return match[1], number_in(match[2])
+    raise UsageError(f"{quoted(text)} is not a generation such as 500, +100, 1e6 or 2^20")
 
 
 def jump(session: Session) -> None:

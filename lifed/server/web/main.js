@@ -40,4 +40,5 @@ name.onchange = () => {
   localStorage.setItem("name", name.value);
   join();
 };
+name.addEventListener("keyup", ({ key }) => key === "Enter" && name.blur()); // the next key is the game's
 join();

@@ -21,6 +21,8 @@ export class Session {
   /** @type {Set<string>} */
   #busy = new Set();
   #isDrawing = false;
+  /** Of those that this person asked for. */
+  requestsUnderWay = 0;
 
   /** @param {(model: Model) => void} draw */
   constructor(draw) {
@@ -57,7 +59,8 @@ export class Session {
 
   /** @template {string} Command @param {Command} cmd @param {object} [fields] */
   async request(cmd, fields) {
-    const result = await this.link.request(cmd, fields);
+    this.requestsUnderWay++;
+    const result = await this.link.request(cmd, fields).finally(() => this.requestsUnderWay--);
     if (result.warnings) say(result.warnings.join("; "));
     return result;
   }
