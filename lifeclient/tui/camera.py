@@ -6,6 +6,7 @@ from typing import Literal
 from lifeclient.tui.looks import HALF, Looks
 from lifeclient.tui.viewport import Viewport
 from lifed.protocol.geometry import PLANE, Cell, Region
+from lifed.protocol.limits import MAX_COL, MAX_ROW
 
 
 @dataclass
@@ -19,7 +20,7 @@ class Camera:
     def go_home(self, board: Region, bounds: Region | None) -> None:
         """Show the whole board, or on the plane the live cells."""
         self.board = board
-        self._home = board if board != PLANE else bounds or Region(0, 0, 40, 80)
+        self._home = board if board != PLANE else bounds or Region(0, 0, MAX_ROW, MAX_COL)
         self._frame_home()
 
     def resize(self, height: int, width: int) -> None:

@@ -36,7 +36,6 @@ class Order:
     role: Role = Role.HOST
     pattern: Pattern | None = None  # the command's file, already read
     ended: Callable[[], bool] = lambda: False  # whether `stop` or `cancel` has come since
-    withdrawn: Callable[[], bool] = lambda: False  # whether it is not to be begun at all
 
 
 class Outcome(NamedTuple):

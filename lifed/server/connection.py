@@ -75,7 +75,7 @@ class Connection:
             self._unwatch()
             if self._server:
                 await self._server
-            self._unwatch()
+            self._unwatch()  # again: a `watch` may have been among those
 
     async def _receive(self, text: str | bytes) -> None:
         decode = partial(decode_request, text, self._limits.json_depth)

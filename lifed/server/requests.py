@@ -123,9 +123,8 @@ async def _perform(call: Call, services: Services) -> Result:
         sender.role,
         pattern,
         ended=lambda: call.is_cancelled() or call.interruptions != room.interruptions(sender.role),
-        withdrawn=call.is_withdrawn,
     )
-    return await room.writer.submit(order, call.report)
+    return await room.writer.submit(order, call.report, call.is_withdrawn)
 
 
 def _is_heavy(command: commands.Command[Any], board: Board) -> bool:

@@ -34,10 +34,10 @@ OnProgress = Callable[[int, int], None]
 
 @dataclass
 class _Job:
-    order: Order
     work: Work
     answer: asyncio.Future[Result]
     on_progress: OnProgress | None
+    is_withdrawn: Callable[[], bool]
     progress: tuple[int, int] | None = None
     outcome: Outcome | Exception | None = None
 
@@ -75,15 +75,19 @@ class Writer:
         self._closing = False
         self._task = asyncio.create_task(self._run())
 
-    async def submit(self, order: Order, on_progress: OnProgress | None = None) -> Result:
-        """Once submitted, an order is carried out whether or not anyone still waits for it."""
+    async def submit(
+        self,
+        order: Order,
+        on_progress: OnProgress | None = None,
+        is_withdrawn: Callable[[], bool] = lambda: False,
+    ) -> Result:
+        """It is carried out even if nobody waits for it, unless withdrawn behind a long command."""
         if self._closing:
             raise _closed()
-        answer = self._task.get_loop().create_future()
-        job = _Job(order, self._game.perform(order), answer, on_progress)
-        self._jobs.append(job)
+        answer: asyncio.Future[Result] = self._task.get_loop().create_future()
+        self._jobs.append(_Job(self._game.perform(order), answer, on_progress, is_withdrawn))
         self._stirred.set()
-        return await job.answer
+        return await answer
 
     async def between_turns(self, read: Callable[[Game], ValueT]) -> ValueT:
         """For what needs the journal, and need not wait for a long command to end."""
@@ -139,7 +143,7 @@ class Writer:
         """So that nobody has to sit out a long command that is not theirs."""
         waiting, self._jobs = self._jobs, deque([self._jobs.popleft()])
         for job in waiting:
-            if job.order.withdrawn():
+            if job.is_withdrawn():
                 job.outcome = LifeError("cancelled", "ended before it was begun")
                 job.reply()
             else:
@@ -178,7 +182,7 @@ class Writer:
     async def _tick(self, schedule: Schedule) -> None:
         now = time.monotonic()
         lateness, tried = schedule.lateness(now), schedule.take(now)
-        if tried and self._game.state.running:
+        if tried:
             self._on_lateness(lateness)
             events = await self._lane.run(lambda: self._advance(schedule, tried))
             self._publish(self._game.state, events)
