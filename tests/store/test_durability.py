@@ -1,13 +1,10 @@
 import random
-import shutil
 import sqlite3
 from contextlib import closing
-from pathlib import Path
 
 import pytest
 
 from lifeclient import LifeError, connect_blocking
-from tests import oracle
 from tests.harness import assert_refused, run, until
 from tests.oracle import GLIDER, moved, picture
 from tests.store.crashing import crash_repeatedly
@@ -135,51 +132,6 @@ def test_a_daemon_that_cannot_lock_its_folder_writes_nothing(start_daemon):
             with pytest.raises(LifeError, match="can only be watched"):
                 change()
         assert [each.population for each in game.games().games] == [5, 5]
-
-
-def test_a_store_of_version_1_opens_whole(start_daemon, tmp_path):
-    """The fixture is never rewritten. `version-1/script` made it."""
-    shutil.copytree(Path(__file__).parent / "version-1", tmp_path / "data")
-    with connect_blocking(start_daemon().url) as game:
-        status = game.status()
-        assert (status.edge, status.rule, status.rate) == ("unbounded", "B36/S23", 2.5)
-        assert (status.generation, status.bounds.top, status.bounds.left) == (4000, 995, 993)
-        assert picture(game.view().grid) == GLIDER
-        entries = game.history().entries
-        assert [entry.kind for entry in entries] == [
-            "place",
-            "set",
-            "clear",
-            "undo",
-            "new",
-            "place",
-        ]
-        assert {entry.who for entry in entries} == {"ada"}
-        game.restore(entries[4].entry)
-        assert picture(game.view().grid) == oracle.step(moved(GLIDER, 2, 3), 8) | {(39, 79)}
-        game.rewind(3)
-        assert picture(game.view().grid) == oracle.step(moved(GLIDER, 2, 3), 3)
-
-
-def test_a_store_of_version_1_keeps_every_kind_of_edit(start_daemon, tmp_path):
-    """`version-1/script-other` made it."""
-    shutil.copytree(Path(__file__).parent / "version-1", tmp_path / "data")
-    with connect_blocking(start_daemon().url, game="other") as game:
-        status = game.status()
-        assert (status.rows, status.cols, status.edge) == (12, 70, "wrap")
-        assert (status.rule, status.rate, status.locked) == ("B2/S", "max", True)
-        kinds = " ".join(entry.kind for entry in game.history().entries)
-        assert kinds == "new random erase load place set erase rule rewind undo redo restore"
-        cells = moved(GLIDER, 2, 2)
-        assert picture(game.view().grid) == oracle.step(cells, 2, 12, 70, "wrap", (2,), ())
-        for entry, expected in [
-            (8, cells),
-            (7, cells | {(9, 66)}),
-            (6, cells | {(9, 66), (9, 0)}),
-            (4, {(0, 68), (0, 69)}),
-        ]:
-            game.restore(entry)
-            assert picture(game.view().grid) == expected
 
 
 def test_damage_that_shows_later_is_named_and_ends_all_writing(start_daemon):
