@@ -1,13 +1,16 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: play test lint install bench
+.PHONY: play test test-wheel lint install bench
 
 play: install
 	@$(BIN)/lifeclient
 
 test: .venv/tools
 	$(BIN)/pytest -n auto --maxprocesses 4
+
+test-wheel: .venv/tools
+	$(BIN)/pytest tests/wheel.py
 
 lint: .venv/tools
 	$(BIN)/ruff check .
