@@ -3,7 +3,7 @@
 from lifeclient.blocking import BlockingClient, connect_blocking
 from lifeclient.client import Client, connect
 from lifeclient.dialing import Disconnected
-from lifed.protocol.errors import LifeError
+from lifed.base.errors import LifeError
 from lifed.protocol.messages import (
     Entries,
     Event,

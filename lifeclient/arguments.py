@@ -8,9 +8,9 @@ from typing import Any, TypeVar
 import msgspec
 from msgspec import inspect
 
+from lifed.base.text import quoted
+from lifed.console.arguments import Parser, UsageError, whole_number
 from lifed.protocol.commands import Command
-from lifed.protocol.shell import Parser, UsageError, whole_number
-from lifed.protocol.text import quoted
 
 CommandT = TypeVar("CommandT", bound=Command[Any])
 

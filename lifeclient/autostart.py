@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 
 from lifeclient.client import Client, join
 from lifeclient.dialing import Address, Disconnected
-from lifed.protocol.files import data_home
+from lifed.console.files import data_home
 
 
 async def join_or_start(address: Address, patterns: Path | None) -> tuple[Client, bool]:

@@ -8,11 +8,11 @@ from lifeclient import errands, recording, reports
 from lifeclient.blocking import BlockingClient
 from lifeclient.dialing import DEFAULT_URL, Address, Disconnected
 from lifeclient.scripting import prepare, run_script
-from lifed.protocol.errors import LifeError
-from lifed.protocol.files import read_file, user_path
+from lifed.base.errors import LifeError
+from lifed.base.text import plain, quoted
+from lifed.console.arguments import Exit, Parser, UsageError, complain, exit_status
+from lifed.console.files import read_file, user_path
 from lifed.protocol.messages import Error
-from lifed.protocol.shell import Exit, Parser, UsageError, complain, exit_status
-from lifed.protocol.text import plain, quoted
 
 
 def main() -> int:

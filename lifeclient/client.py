@@ -13,9 +13,9 @@ from websockets.exceptions import ConnectionClosed
 from websockets.frames import CloseCode
 
 from lifeclient.dialing import DEFAULT_URL, Address, Disconnected, dial
+from lifed.base.errors import LifeError
 from lifed.protocol import commands
 from lifed.protocol.commands import Command
-from lifed.protocol.errors import LifeError
 from lifed.protocol.messages import Error, Frame, Hello, Notice, Progress, Reply, RequestId, Result
 from lifed.protocol.wire import Request, decode_message, encode_request
 

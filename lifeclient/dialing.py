@@ -12,9 +12,9 @@ from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import InvalidStatus, WebSocketException
 from websockets.http11 import Response
 
-from lifed.protocol.errors import LifeError
-from lifed.protocol.limits import DEFAULT_HOST, DEFAULT_PORT, GAME_NAME, MAIN_GAME, TOKEN
-from lifed.protocol.text import plain, quoted
+from lifed.base.errors import LifeError
+from lifed.base.limits import DEFAULT_HOST, DEFAULT_PORT, GAME_NAME, MAIN_GAME, TOKEN
+from lifed.base.text import plain, quoted
 
 DEFAULT_URL = f"ws://{DEFAULT_HOST}:{DEFAULT_PORT}"
 

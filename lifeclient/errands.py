@@ -10,13 +10,13 @@ from types import MappingProxyType
 from typing import Any
 
 from lifeclient.arguments import add_fields, command_from
+from lifed.base.errors import LifeError
+from lifed.base.text import quoted
+from lifed.console.arguments import Parser, UsageError, whole_number
+from lifed.console.files import format_for, read_file, save_text, user_path
 from lifed.protocol import commands
 from lifed.protocol.commands import COMMANDS, Command
-from lifed.protocol.errors import LifeError
-from lifed.protocol.files import format_for, read_file, save_text, user_path
 from lifed.protocol.messages import Exported, Result
-from lifed.protocol.shell import Parser, UsageError, whole_number
-from lifed.protocol.text import quoted
 
 KINDS: Mapping[str, type[Command[Any]]] = MappingProxyType(
     {**COMMANDS, "show": commands.View, "save": commands.Export}

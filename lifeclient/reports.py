@@ -5,9 +5,9 @@ import time
 
 import msgspec
 
+from lifed.base.text import counted, plain
 from lifed.protocol import messages
 from lifed.protocol.messages import Frame, Result
-from lifed.protocol.text import counted, plain
 
 
 def as_json(message: msgspec.Struct) -> str:

@@ -13,11 +13,11 @@ from lifeclient.client import WINDOW
 from lifeclient.dialing import Disconnected
 from lifeclient.errands import Errand
 from lifeclient.recording import Recording
+from lifed.base.errors import LifeError
+from lifed.console.arguments import HelpWanted, UsageError, complain
+from lifed.console.progress import progress_bar
 from lifed.protocol import commands
-from lifed.protocol.errors import LifeError
 from lifed.protocol.messages import Frame, Result, Viewed
-from lifed.protocol.progress import progress_bar
-from lifed.protocol.shell import HelpWanted, UsageError, complain
 
 
 def prepare(words: list[str], json: bool) -> Callable[[BlockingClient], None]:

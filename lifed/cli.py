@@ -8,17 +8,17 @@ from dataclasses import fields
 from pathlib import Path
 from typing import get_args
 
-from lifed import pictures
+from lifed.base import limits
+from lifed.base.errors import LifeError
+from lifed.base.geometry import Edge
+from lifed.base.text import quoted
+from lifed.console import images
+from lifed.console.arguments import Exit, Parser, UsageError, exit_status, whole_number
+from lifed.console.files import data_home, user_path
 from lifed.engine.rules import Rule, parse_rule
 from lifed.game.state import Defaults
 from lifed.offline import run_file
-from lifed.protocol import limits
-from lifed.protocol.errors import LifeError
-from lifed.protocol.files import data_home, user_path
-from lifed.protocol.geometry import Edge
 from lifed.protocol.messages import Rate, Role
-from lifed.protocol.shell import Exit, Parser, UsageError, exit_status, whole_number
-from lifed.protocol.text import quoted
 from lifed.server.daemon import run_daemon
 from lifed.server.settings import Settings
 
@@ -159,7 +159,7 @@ def _run(words: list[str]) -> int:
     add("--edge", choices=get_args(Edge), help="its rim (the file's)")
     add("--rule", type=_rule, help="its rule (the file's)")
     add("--output", type=user_path, metavar="FILE", help="save the last generation; .gif animates")
-    pictures.add_options(parser, frames=300)
+    images.add_options(parser, frames=300)
     run_file(**vars(parser.parse_args(words)))
     return Exit.DONE
 

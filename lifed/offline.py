@@ -5,7 +5,13 @@ from collections.abc import Iterator
 from functools import reduce
 from pathlib import Path
 
-from lifed import pictures
+from lifed.base.errors import LifeError
+from lifed.base.geometry import Edge, Region
+from lifed.base.limits import Limits
+from lifed.console import images
+from lifed.console.arguments import complain
+from lifed.console.files import check_writable, format_for, read_file, save_text
+from lifed.console.progress import progress_bar
 from lifed.engine.board import Board
 from lifed.engine.rules import Rule
 from lifed.formats import grids
@@ -14,12 +20,6 @@ from lifed.formats.reading import read_pattern
 from lifed.formats.writing import write_board
 from lifed.game.loading import filled
 from lifed.game.state import Defaults
-from lifed.protocol.errors import LifeError
-from lifed.protocol.files import check_writable, format_for, read_file, save_text
-from lifed.protocol.geometry import Edge, Region
-from lifed.protocol.limits import Limits
-from lifed.protocol.progress import progress_bar
-from lifed.protocol.shell import complain
 
 _BETWEEN_BOARDS = "\n\n\n"
 
@@ -48,9 +48,9 @@ def run_file(
     if output:
         check_writable(output)
         generation = pattern.generation + generations
-        if pictures.is_picture(output):
-            count = min(frames, generations + 1) if pictures.is_animation(output) else 1
-            board = _filmed(board, generations, count, cell_size, output)
+        if images.is_image(output):
+            count = min(frames, generations + 1) if images.is_animation(output) else 1
+            board = _save_image(board, generations, count, cell_size, output)
         else:
             [board] = _boards(board, generations, 1)
             text, warnings = write_board(board, generation, format_for(output))
@@ -84,17 +84,19 @@ def _boards(board: Board, generations: int, count: int) -> Iterator[Board]:
             yield board
 
 
-def _filmed(start: Board, generations: int, count: int, cell_size: int | None, path: Path) -> Board:
+def _save_image(
+    start: Board, generations: int, count: int, cell_size: int | None, path: Path
+) -> Board:
     """The last board. The plane is run twice: first to see how far the pattern goes."""
     region = start.extent
     if not start.is_bounded:
         reached = [board.bounds for board in _boards(start, generations, count) if board.bounds]
         region = reduce(Region.joined, reached or [Region(0, 0, 1, 1)]).grown(1)
-    scale = pictures.scale_for(region)
-    film = pictures.Film(region.scaled_down(scale), cell_size, count)
+    scale = images.scale_for(region)
+    writer = images.ImageWriter(region.scaled_down(scale), cell_size, count)
     for board in _boards(start, generations, count):
-        film.add(grids.draw(board.bitmap(region, scale)))
-    film.save(path)
+        writer.add(grids.draw(board.bitmap(region, scale)))
+    writer.save(path)
     return board
 
 

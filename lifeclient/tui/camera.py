@@ -5,8 +5,8 @@ from typing import Literal
 
 from lifeclient.tui.looks import HALF, Looks
 from lifeclient.tui.viewport import Viewport
-from lifed.protocol.geometry import PLANE, Cell, Region
-from lifed.protocol.limits import MAX_COL, MAX_ROW
+from lifed.base.geometry import PLANE, Cell, Region
+from lifed.base.limits import MAX_COL, MAX_ROW
 
 
 @dataclass

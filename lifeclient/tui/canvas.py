@@ -9,8 +9,8 @@ from collections.abc import Iterable, Iterator
 from lifeclient.tui.glyphs import ALIVE, BORN, CURSOR, DIED, GHOST, SELECTED, Key
 from lifeclient.tui.looks import BRAILLE, Style
 from lifeclient.tui.model import Model
-from lifed.protocol.geometry import Cell, Region
-from lifed.protocol.messages import DEAD, LIVE, Frame
+from lifed.base.geometry import DEAD, LIVE, Cell, Region
+from lifed.protocol.messages import Frame
 
 _AS_FLAGS = bytes.maketrans((DEAD + LIVE).encode(), bytes([0, ALIVE]))
 _WITH_CHANGE = bytes([0, ALIVE | BORN, DIED, ALIVE]).ljust(256)  # by now + 2 × before

@@ -13,9 +13,9 @@ from lifeclient.client import RETRY_SECONDS, WINDOW, Client
 from lifeclient.dialing import Disconnected
 from lifeclient.tui.dialogs import Picker
 from lifeclient.tui.model import Model
+from lifed.base.errors import LifeError
+from lifed.base.geometry import PLANE, Cell
 from lifed.protocol import commands
-from lifed.protocol.errors import LifeError
-from lifed.protocol.geometry import PLANE, Cell
 
 WantT = TypeVar("WantT")
 

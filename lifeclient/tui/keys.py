@@ -22,9 +22,9 @@ from lifeclient.tui.actions import Action, editing, moving
 from lifeclient.tui.actions.finding import SECTIONS
 from lifeclient.tui.dialogs import Completing, Picker, Prompt, Question
 from lifeclient.tui.session import Session
+from lifed.base.errors import LifeError
+from lifed.console.arguments import UsageError
 from lifed.protocol import commands
-from lifed.protocol.errors import LifeError
-from lifed.protocol.shell import UsageError
 
 
 class _Mode:

@@ -5,8 +5,8 @@ import os
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
-from lifed.protocol.messages import DEAD, LIVE
-from lifed.protocol.text import plain
+from lifed.base.geometry import DEAD, LIVE
+from lifed.base.text import plain
 
 
 class Style(NamedTuple):

@@ -11,9 +11,9 @@ from lifeclient.tui.looks import Looks
 from lifeclient.tui.meter import Meter
 from lifeclient.tui.sketch import Ghost, Stroke
 from lifeclient.tui.undoing import Undoing
-from lifed.protocol.geometry import PLANE, Cell, Region
+from lifed.base.geometry import LIVE, PLANE, Cell, Region
+from lifed.base.text import plain
 from lifed.protocol.messages import (
-    LIVE,
     Event,
     Explained,
     Frame,
@@ -25,7 +25,6 @@ from lifed.protocol.messages import (
     Role,
     Status,
 )
-from lifed.protocol.text import plain
 
 
 @dataclass

@@ -14,9 +14,9 @@ from lifeclient.dialing import Address, Disconnected
 from lifeclient.errands import Errand
 from lifeclient.tui.chores import Chores
 from lifeclient.tui.model import Model
+from lifed.base.errors import LifeError
+from lifed.base.limits import MAIN_GAME
 from lifed.protocol import commands
-from lifed.protocol.errors import LifeError
-from lifed.protocol.limits import MAIN_GAME
 from lifed.protocol.messages import CLOSE_DELETED, CLOSE_REMOVED, Result, Role
 
 ResultT = TypeVar("ResultT", bound=Result)

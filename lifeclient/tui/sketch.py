@@ -5,8 +5,8 @@ from typing import Literal, Self
 
 from msgspec.structs import replace as with_fields
 
+from lifed.base.geometry import Cell, Region
 from lifed.protocol import commands
-from lifed.protocol.geometry import Cell, Region
 
 _ANGLES: tuple[Literal[0, 90, 180, 270], ...] = (0, 90, 180, 270)
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from lifeclient.tui.looks import HALF, Style, Zoom
-from lifed.protocol.geometry import Cell, Region
+from lifed.base.geometry import Cell, Region
 
 
 @dataclass(frozen=True)

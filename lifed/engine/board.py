@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 from numpy.random import Generator
 
+from lifed.base.errors import LifeError
+from lifed.base.geometry import PLANE, Edge, Region
 from lifed.engine.cells import FEW_CELLS, Bitmap, Cells, bounds_of, inside
 from lifed.engine.rules import Rule
 from lifed.engine.tiers import Tiers
-from lifed.protocol.errors import LifeError
-from lifed.protocol.geometry import PLANE, Edge, Region
 
 # A board needs this many times its `nbytes`: for itself, its successor, and one to fall back on.
 COPIES_AT_ONCE = 3

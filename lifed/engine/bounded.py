@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 from numpy.random import Generator
 
+from lifed.base.geometry import Edge, Region
 from lifed.engine.board import Board, Slice
 from lifed.engine.cells import (
     FEW_CELLS,
@@ -19,7 +20,6 @@ from lifed.engine.cells import (
 )
 from lifed.engine.layout import Restless, layout_for
 from lifed.engine.rules import Rule
-from lifed.protocol.geometry import Edge, Region
 
 _SOUP_CELLS_AT_ONCE = 2**22
 

@@ -5,9 +5,9 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from lifed.protocol.errors import LifeError
-from lifed.protocol.geometry import Region
-from lifed.protocol.limits import MAX_LISTED_CELLS
+from lifed.base.errors import LifeError
+from lifed.base.geometry import Region
+from lifed.base.limits import MAX_LISTED_CELLS
 
 Cells = NDArray[np.int64]  # one (row, col) pair a live cell
 Bitmap = NDArray[np.bool_]  # one element a cell

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from lifed.base.geometry import Edge
 from lifed.engine.cells import LINE_WORDS
-from lifed.protocol.geometry import Edge
 
 TILE_ROWS = 512
 TILE_WORDS = 22  # with a word of margin to either side, three cache lines

@@ -7,6 +7,9 @@ from functools import cached_property, partial
 import numpy as np
 from numpy.random import Generator
 
+from lifed.base.errors import LifeError
+from lifed.base.geometry import PLANE, Region
+from lifed.base.limits import MAX_GENERATION, MAX_LISTED_CELLS, Limits
 from lifed.engine.board import COPIES_AT_ONCE, Board, Slice, Unbounded
 from lifed.engine.cells import Bitmap, Cells, aligned_zeros, as_cells, check_listable
 from lifed.engine.circuits import circuit_for, cost_of
@@ -28,9 +31,6 @@ from lifed.engine.quadtree import Tree
 from lifed.engine.rules import Rule
 from lifed.engine.tiers import Tiers
 from lifed.engine.window import LONGEST_STEP, Window, frame_around
-from lifed.protocol.errors import LifeError
-from lifed.protocol.geometry import PLANE, Region
-from lifed.protocol.limits import MAX_GENERATION, MAX_LISTED_CELLS, Limits
 
 _HIGHEST_ROOT = PLANE.rows.bit_length() - 1
 _SLICE_FUTURES = 80_000  # worked out in a slice

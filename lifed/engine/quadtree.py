@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from lifed.base.geometry import PLANE, Region
 from lifed.engine.cells import (
     Bitmap,
     Cells,
@@ -14,7 +15,6 @@ from lifed.engine.cells import (
 )
 from lifed.engine.forest import LEAF_LEVEL, LEAF_SIDE, Forest, LeafRows, Numbers
 from lifed.engine.tiers import Tiers
-from lifed.protocol.geometry import PLANE, Region
 
 _QUARTERS = as_cells([[0, 0], [0, 1], [1, 0], [1, 1]])
 _SIDES = (((0, 1), (2, 3)), ((0, 2), (1, 3)))  # by axis: the near quarters, and the far ones

@@ -8,10 +8,10 @@ from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from types import MappingProxyType
 
-from lifed.protocol.errors import LifeError
-from lifed.protocol.geometry import Grid
-from lifed.protocol.limits import NAMED_RULES
-from lifed.protocol.text import quoted
+from lifed.base.errors import LifeError
+from lifed.base.geometry import Grid
+from lifed.base.limits import NAMED_RULES
+from lifed.base.text import quoted
 
 COMPASS = ("N", "NE", "E", "SE", "S", "SW", "W", "NW")
 

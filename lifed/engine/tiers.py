@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from lifed.base.errors import LifeError
 from lifed.engine.cells import Cells
 from lifed.engine.forest import LEAF_LEVEL, LeafRows, Numbers
-from lifed.protocol.errors import LifeError
 
 MAX_SQUARES = 2**22
 

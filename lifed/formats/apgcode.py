@@ -5,10 +5,10 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from lifed.base.errors import LifeError
+from lifed.base.text import quoted
 from lifed.engine.cells import Cells, as_cells, bounds_of, oriented
 from lifed.formats.pattern import Pattern
-from lifed.protocol.errors import LifeError
-from lifed.protocol.text import quoted
 
 CODE = re.compile(
     r"x[spq][0-9]+_\w*|(yl[0-9]|ov_|zz_|methuselah_|messless_|megasized_)\w+|PATHOLOGICAL"

@@ -6,8 +6,8 @@ import io
 import re
 import zlib
 
-from lifed.protocol.errors import LifeError
-from lifed.protocol.limits import MAX_LINES, MAX_TEXT_BYTES
+from lifed.base.errors import LifeError
+from lifed.base.limits import MAX_LINES, MAX_TEXT_BYTES
 
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),

@@ -2,11 +2,10 @@
 
 import numpy as np
 
+from lifed.base.errors import LifeError
+from lifed.base.geometry import DEAD, LIVE, Region
+from lifed.base.limits import MAX_TEXT_BYTES
 from lifed.engine.cells import Bitmap, Cells, as_cells, check_listable
-from lifed.protocol.errors import LifeError
-from lifed.protocol.geometry import Region
-from lifed.protocol.limits import MAX_TEXT_BYTES
-from lifed.protocol.messages import DEAD, LIVE
 
 
 def draw(bitmap: Bitmap, live: str = LIVE, dead: str = DEAD) -> list[str]:

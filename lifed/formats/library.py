@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from importlib import resources
 from pathlib import Path
 
+from lifed.base.errors import LifeError
+from lifed.base.text import quoted
+from lifed.console.files import read_file
 from lifed.formats import apgcode
 from lifed.formats.pattern import Pattern
 from lifed.formats.reading import read_pattern
-from lifed.protocol.errors import LifeError
-from lifed.protocol.files import read_file
 from lifed.protocol.messages import Listing
-from lifed.protocol.text import quoted
 
 _FILE_NAME = re.compile(r"([^.].*?)\.(txt|rle|cells|lif|life|mc)(\.gz)?", re.IGNORECASE)
 _HEAD_BYTES = 2048  # a listing reads no further into a file

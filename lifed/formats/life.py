@@ -4,11 +4,11 @@ from array import array
 
 import numpy as np
 
+from lifed.base.text import quoted
 from lifed.engine.cells import Cells, as_cells, check_listable
 from lifed.engine.rules import LIFE
 from lifed.formats import coords, picture
 from lifed.formats.pattern import Pattern, bad_line, comments_from, golly_corner, rule_on_line
-from lifed.protocol.text import quoted
 
 
 def read(lines: list[str]) -> Pattern:

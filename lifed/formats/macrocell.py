@@ -8,6 +8,9 @@ from collections import defaultdict
 
 import numpy as np
 
+from lifed.base.errors import LifeError
+from lifed.base.geometry import Grid
+from lifed.base.text import quoted
 from lifed.engine.forest import LEAF_LEVEL, LeafRows, Numbers
 from lifed.engine.rules import LIFE, Rule
 from lifed.engine.tiers import MAX_SQUARES, Tiers
@@ -20,9 +23,6 @@ from lifed.formats.pattern import (
     rule_on_line,
 )
 from lifed.formats.rle import rule_with_grid
-from lifed.protocol.errors import LifeError
-from lifed.protocol.geometry import Grid
-from lifed.protocol.text import quoted
 
 _BLOCK_LEVEL = 3
 _HIGHEST_LEVEL = 60

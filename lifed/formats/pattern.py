@@ -5,12 +5,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
+from lifed.base.errors import LifeError
+from lifed.base.geometry import Grid, Region
+from lifed.base.limits import MAX_GENERATION
+from lifed.base.text import quoted
 from lifed.engine.cells import Cells, as_cells, bounds_of
 from lifed.engine.rules import Rule, parse_grid, parse_rule
-from lifed.protocol.errors import LifeError
-from lifed.protocol.geometry import Grid, Region
-from lifed.protocol.limits import MAX_GENERATION
-from lifed.protocol.text import quoted
 
 if TYPE_CHECKING:
     from lifed.engine.plane import Plane

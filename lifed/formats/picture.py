@@ -6,12 +6,12 @@ The lab's file is a picture under a number of generations.
 import re
 from collections import Counter
 
+from lifed.base.errors import LifeError
+from lifed.base.geometry import Grid
+from lifed.base.text import counted, quoted
 from lifed.engine.cells import Bitmap
 from lifed.formats import coords, grids
 from lifed.formats.pattern import Pattern, bad_line, comments_from
-from lifed.protocol.errors import LifeError
-from lifed.protocol.geometry import Grid
-from lifed.protocol.text import counted, quoted
 
 _LIVE = "Xx*Oo#@"
 _DEAD = ".-_"

@@ -4,11 +4,11 @@ import re
 from itertools import islice
 from types import MappingProxyType
 
+from lifed.base.errors import LifeError
+from lifed.base.text import quoted
 from lifed.formats import apgcode, coords, life, macrocell, picture, rle
 from lifed.formats.decoding import lines_of
 from lifed.formats.pattern import Pattern
-from lifed.protocol.errors import LifeError
-from lifed.protocol.text import quoted
 
 _READERS = MappingProxyType(
     {

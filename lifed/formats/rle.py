@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from lifed.base.errors import LifeError
+from lifed.base.geometry import Cell, Grid, Region
 from lifed.engine.cells import Cells, as_cells, at_origin, bounds_of
 from lifed.engine.rules import LIFE, Rule
 from lifed.formats import runs
@@ -17,8 +19,6 @@ from lifed.formats.pattern import (
     golly_corner,
     rule_on_line,
 )
-from lifed.protocol.errors import LifeError
-from lifed.protocol.geometry import Cell, Grid, Region
 
 HEADER = re.compile(r"\s*x\s*=", re.IGNORECASE)
 _SIZE = re.compile(r"\s*x\s*=\s*([0-9]{1,18})[\s,;]*y\s*=\s*([0-9]{1,18})", re.IGNORECASE)

@@ -5,11 +5,11 @@ import re
 import numpy as np
 from numpy.typing import NDArray
 
+from lifed.base.errors import LifeError
+from lifed.base.limits import MAX_COORDINATE
+from lifed.base.text import quoted
 from lifed.engine.cells import Bitmap, Cells, check_listable, from_columns
 from lifed.formats.pattern import bad_line
-from lifed.protocol.errors import LifeError
-from lifed.protocol.limits import MAX_COORDINATE
-from lifed.protocol.text import quoted
 
 _DEAD, _LIVE = "b.", "oApqrstuvwxy"
 _MARKED_DEAD, _MARKED_LIVE = "BDFHJLNPRTVX", "CEGIKMOQSUW"  # LifeHistory: odd states live

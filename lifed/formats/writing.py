@@ -1,15 +1,15 @@
 """A board as the text of a file."""
 
+from lifed.base.errors import LifeError
+from lifed.base.geometry import Grid, Region
+from lifed.base.text import quoted
+from lifed.console.files import WRITTEN_FORMATS
 from lifed.engine.board import Board, Unbounded
 from lifed.engine.cells import Bitmap
 from lifed.engine.rules import LIFE
 from lifed.engine.tiers import Tiers
 from lifed.formats import coords, grids, life, macrocell, picture, rle
 from lifed.formats.pattern import golly_corner
-from lifed.protocol.errors import LifeError
-from lifed.protocol.files import WRITTEN_FORMATS
-from lifed.protocol.geometry import Grid, Region
-from lifed.protocol.text import quoted
 
 _DEAD_CELL = Region(0, 0, 1, 1)
 

@@ -4,6 +4,9 @@ from dataclasses import dataclass
 
 from numpy.random import Generator, default_rng
 
+from lifed.base.errors import LifeError
+from lifed.base.geometry import Cell, Region
+from lifed.base.text import counted, plain
 from lifed.engine.board import Board
 from lifed.engine.cells import as_cells, bounds_of, oriented
 from lifed.engine.rules import parse_rule
@@ -13,9 +16,6 @@ from lifed.game.queries import region_of
 from lifed.game.snapshots import Patch
 from lifed.game.state import Defaults, shape_of
 from lifed.protocol import commands
-from lifed.protocol.errors import LifeError
-from lifed.protocol.geometry import Cell, Region
-from lifed.protocol.text import counted, plain
 
 
 @dataclass(frozen=True)

@@ -2,11 +2,11 @@
 
 from msgspec.structs import asdict
 
+from lifed.base.geometry import Cell, Region
 from lifed.engine.board import Board
 from lifed.engine.cells import as_cells
 from lifed.engine.rules import COMPASS, LIFE
 from lifed.game.state import State
-from lifed.protocol.geometry import Cell, Region
 from lifed.protocol.messages import Explained
 
 

@@ -12,6 +12,8 @@ from typing import Any, NamedTuple
 from msgspec.structs import asdict, replace
 from numpy.random import default_rng
 
+from lifed.base.errors import LifeError
+from lifed.base.limits import MAX_GENERATION
 from lifed.engine.board import Board
 from lifed.formats.pattern import Pattern
 from lifed.game import edits
@@ -21,8 +23,6 @@ from lifed.game.snapshots import Patch
 from lifed.game.state import Defaults, Past, State, shape_of
 from lifed.game.travel import STEPPED_BACK, Travel, destination
 from lifed.protocol import commands
-from lifed.protocol.errors import LifeError
-from lifed.protocol.limits import MAX_GENERATION
 from lifed.protocol.messages import Event, Placed, Result, Returned, Role, Stepped
 
 

@@ -8,12 +8,12 @@ from itertools import chain
 
 from msgspec.structs import replace
 
+from lifed.base.errors import LifeError
 from lifed.engine.board import Board
 from lifed.game.journal import Entry, Journal, Mark, Moment
 from lifed.game.snapshots import Patch, pack_board, pack_patch, unpack_board, unpack_patch
 from lifed.game.state import Defaults, Past, State
 from lifed.game.thinning import thin
-from lifed.protocol.errors import LifeError
 
 Progress = tuple[int, int]  # what is done, and the total
 Leg = tuple[Moment, Moment]  # a stretch of history with no going back in it

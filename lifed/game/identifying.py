@@ -7,13 +7,13 @@ from collections.abc import Generator, Iterator
 import numpy as np
 from msgspec.structs import asdict, replace
 
+from lifed.base.geometry import Cell, Region
 from lifed.engine.board import Board
 from lifed.engine.cells import Cells, as_cells, at_origin, in_reading_order
 from lifed.formats import apgcode
 from lifed.game.queries import region_of
 from lifed.game.state import Defaults, State
 from lifed.protocol import commands
-from lifed.protocol.geometry import Cell, Region
 from lifed.protocol.messages import Identified
 
 _MOST_CODED_CELLS = 2**18  # over all phases

@@ -9,7 +9,7 @@ only one that went back may lose it, since its origin has the same board.
 from collections.abc import Iterator
 from typing import NamedTuple, Protocol
 
-from lifed.protocol.errors import LifeError
+from lifed.base.errors import LifeError
 from lifed.protocol.messages import Rate
 
 

@@ -1,12 +1,12 @@
 """Where a file's cells go when it replaces the board."""
 
+from lifed.base.errors import LifeError
+from lifed.base.geometry import Region
+from lifed.base.text import counted
 from lifed.engine.board import Board
 from lifed.engine.cells import as_cells, inside
 from lifed.formats.pattern import Pattern
 from lifed.game.state import Defaults
-from lifed.protocol.errors import LifeError
-from lifed.protocol.geometry import Region
-from lifed.protocol.text import counted
 
 
 def board_for(pattern: Pattern, present: Board, defaults: Defaults) -> Board:

@@ -4,6 +4,9 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import asdict
 
+from lifed.base.errors import LifeError
+from lifed.base.geometry import Region
+from lifed.base.limits import MAX_SET_CELLS
 from lifed.engine.board import Board
 from lifed.engine.cells import at_origin, bounds_of, in_reading_order
 from lifed.formats import grids
@@ -14,9 +17,6 @@ from lifed.formats.writing import write_board
 from lifed.game.journal import Journal
 from lifed.game.state import State
 from lifed.protocol import commands
-from lifed.protocol.errors import LifeError
-from lifed.protocol.geometry import Region
-from lifed.protocol.limits import MAX_SET_CELLS
 from lifed.protocol.messages import (
     Entries,
     Exported,

@@ -10,13 +10,13 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
+from lifed.base.geometry import Region
 from lifed.engine.board import Board, Unbounded
 from lifed.engine.bounded import BoundedBoard
 from lifed.engine.cells import Cells, as_cells
 from lifed.engine.rules import parse_rule
 from lifed.engine.tiers import Tiers
 from lifed.game.state import Defaults
-from lifed.protocol.geometry import Region
 
 _MOST_COMPRESSED_BYTES = 2**20  # more would take too long, and is mostly soup anyway
 

@@ -6,14 +6,14 @@ from dataclasses import dataclass, field
 
 from msgspec import Struct
 
+from lifed.base.errors import LifeError
+from lifed.base.geometry import Edge, Region
+from lifed.base.limits import DEFAULT_RATE, MAX_COL, MAX_ROW, MAX_SIDE, Limits
 from lifed.engine.board import COPIES_AT_ONCE, Board
 from lifed.engine.bounded import BoundedBoard
 from lifed.engine.rules import LIFE, Rule
 from lifed.engine.tiers import Tiers
 from lifed.game.journal import Entry, Moment
-from lifed.protocol.errors import LifeError
-from lifed.protocol.geometry import Edge, Region
-from lifed.protocol.limits import DEFAULT_RATE, MAX_COL, MAX_ROW, MAX_SIDE, Limits
 from lifed.protocol.messages import Rate, Result
 
 

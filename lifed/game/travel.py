@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
+from lifed.base.errors import LifeError
 from lifed.game.history import History
 from lifed.game.journal import Journal, Moment
 from lifed.game.state import State
 from lifed.protocol import commands
-from lifed.protocol.errors import LifeError
 
 STEPPED_BACK = "stepped back"  # begins the summary of a rewind by one generation
 

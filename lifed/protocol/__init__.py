@@ -1,1 +1,1 @@
-"""What the daemon and its clients share. Quick to import: no numpy, no numba."""
+"""Commands, messages and their encoding. Quick to import: no numpy, no numba."""

@@ -11,9 +11,9 @@ from typing import Annotated, Any, ClassVar, Generic, Literal, TypeVar, get_args
 
 from msgspec import Meta, Struct
 
+from lifed.base.geometry import Edge, Region
+from lifed.base.limits import FASTEST_RATE, GAME_NAME, MAX_COORDINATE, SLOWEST_RATE
 from lifed.protocol import messages
-from lifed.protocol.geometry import Edge, Region
-from lifed.protocol.limits import FASTEST_RATE, GAME_NAME, MAX_COORDINATE, SLOWEST_RATE
 from lifed.protocol.messages import Result, Role
 
 ResultT_co = TypeVar("ResultT_co", bound=Result, covariant=True)

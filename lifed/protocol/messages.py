@@ -5,11 +5,9 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
-from lifed.protocol.geometry import Cell, Region
+from lifed.base.geometry import Cell, Region
 
 PROTOCOL_VERSION = 1
-LIVE = "X"
-DEAD = "."
 
 CLOSE_TOO_SLOW, CLOSE_DELETED, CLOSE_REMOVED = 4000, 4001, 4002
 

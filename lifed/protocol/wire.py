@@ -8,9 +8,10 @@ from typing import Any, NamedTuple
 
 import msgspec
 
+from lifed.base.errors import LifeError
+from lifed.base.limits import MAX_SET_CELLS
+from lifed.base.text import plain, quoted
 from lifed.protocol.commands import COMMANDS, Command
-from lifed.protocol.errors import LifeError
-from lifed.protocol.limits import MAX_SET_CELLS
 from lifed.protocol.messages import (
     Error,
     Event,
@@ -23,7 +24,6 @@ from lifed.protocol.messages import (
     RequestId,
     StatusChange,
 )
-from lifed.protocol.text import plain, quoted
 
 _MESSAGES: Mapping[object, type[Message | StatusChange]] = MappingProxyType(
     {

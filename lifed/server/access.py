@@ -6,10 +6,10 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from lifed.base.errors import LifeError
+from lifed.console.files import read_file, write_file
 from lifed.game.game import check_unlocked
 from lifed.protocol import commands
-from lifed.protocol.errors import LifeError
-from lifed.protocol.files import read_file, write_file
 from lifed.protocol.messages import Role
 
 _FILE_NAME = "tokens"

@@ -16,9 +16,9 @@ from typing import Any
 import msgspec
 from websockets.exceptions import ConnectionClosed
 
+from lifed.base.errors import LifeError
 from lifed.game import queries
 from lifed.protocol import commands
-from lifed.protocol.errors import LifeError
 from lifed.protocol.messages import PROTOCOL_VERSION, Error, Hello, Progress, Reply, Role
 from lifed.protocol.wire import Request, decode_request
 from lifed.server.access import check_allowed

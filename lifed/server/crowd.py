@@ -10,10 +10,10 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from itertools import islice
 
-from lifed.protocol.errors import LifeError
-from lifed.protocol.geometry import Cell, Region
+from lifed.base.errors import LifeError
+from lifed.base.geometry import Cell, Region
+from lifed.base.text import quoted
 from lifed.protocol.messages import Event, People, Person, Role
-from lifed.protocol.text import quoted
 from lifed.server.peer import Peer, packet_of
 
 _DELAY_SECONDS = 0.05

@@ -11,8 +11,8 @@ from contextlib import closing, suppress
 from websockets.asyncio.server import Server, ServerConnection, serve
 from websockets.frames import CloseCode
 
+from lifed.base.errors import LifeError
 from lifed.formats.library import Library
-from lifed.protocol.errors import LifeError
 from lifed.protocol.messages import CLOSE_TOO_SLOW, Error, Role
 from lifed.server import listening
 from lifed.server.access import Tokens

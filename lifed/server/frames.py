@@ -17,9 +17,9 @@ from weakref import WeakValueDictionary
 
 import msgspec
 
+from lifed.base.errors import LifeError
 from lifed.game.queries import View, look
 from lifed.game.state import State
-from lifed.protocol.errors import LifeError
 from lifed.protocol.messages import Frame
 from lifed.server.metrics import Metrics
 from lifed.server.peer import Peer, packet

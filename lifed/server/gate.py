@@ -11,9 +11,9 @@ from websockets.asyncio.server import ServerConnection
 from websockets.datastructures import Headers
 from websockets.http11 import Request, Response
 
-from lifed.protocol.limits import GAME_NAME, MAIN_GAME
+from lifed.base.limits import GAME_NAME, MAIN_GAME
+from lifed.base.text import plain
 from lifed.protocol.messages import Role
-from lifed.protocol.text import plain
 from lifed.server import page
 from lifed.server.access import Tokens
 from lifed.server.lobby import Lobby

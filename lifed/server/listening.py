@@ -8,7 +8,7 @@ import ssl
 from contextlib import suppress
 from urllib.parse import quote
 
-from lifed.protocol.errors import LifeError
+from lifed.base.errors import LifeError
 from lifed.server.access import Tokens
 from lifed.server.settings import Settings
 

@@ -10,10 +10,10 @@ from functools import partial
 from typing import Any
 from weakref import WeakValueDictionary
 
+from lifed.base.errors import LifeError
+from lifed.base.limits import MAIN_GAME
 from lifed.game.game import Game, Order
 from lifed.protocol import commands
-from lifed.protocol.errors import LifeError
-from lifed.protocol.limits import MAIN_GAME
 from lifed.protocol.messages import CLOSE_DELETED, GameListing
 from lifed.server.crowd import Member
 from lifed.server.frames import ViewQuota

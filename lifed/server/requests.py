@@ -9,6 +9,8 @@ from typing import Any
 
 from msgspec.structs import asdict
 
+from lifed.base.errors import LifeError
+from lifed.base.limits import Limits
 from lifed.engine.board import Board
 from lifed.formats.library import Library
 from lifed.game import queries
@@ -16,8 +18,6 @@ from lifed.game.explaining import explain
 from lifed.game.game import Order
 from lifed.game.identifying import identify
 from lifed.protocol import commands
-from lifed.protocol.errors import LifeError
-from lifed.protocol.limits import Limits
 from lifed.protocol.messages import CLOSE_REMOVED, Games, Present, Result, Role
 from lifed.server.crowd import Member
 from lifed.server.lobby import Lobby

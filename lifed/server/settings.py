@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from lifed.base.limits import DEFAULT_HOST, DEFAULT_PORT, IDLE_SECONDS
 from lifed.game.state import Defaults
-from lifed.protocol.limits import DEFAULT_HOST, DEFAULT_PORT, IDLE_SECONDS
 from lifed.protocol.messages import Role
 
 

@@ -16,10 +16,10 @@ from typing import TypeVar
 
 from msgspec.structs import replace
 
+from lifed.base.errors import LifeError
 from lifed.game.game import Game, Order, Outcome, Work
 from lifed.game.settling import Settling
 from lifed.game.state import State
-from lifed.protocol.errors import LifeError
 from lifed.protocol.messages import Event, Result
 from lifed.server.schedule import Schedule
 from lifed.server.workers import SLICE_SECONDS, Lane

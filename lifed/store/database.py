@@ -5,7 +5,7 @@ import sqlite3
 from contextlib import closing, suppress
 from pathlib import Path
 
-from lifed.protocol.errors import LifeError
+from lifed.base.errors import LifeError
 
 FORMAT_VERSION = 1
 _APPLICATION_ID = int.from_bytes(b"life")

@@ -9,11 +9,11 @@ from pathlib import Path
 
 import msgspec
 
+from lifed.base.errors import LifeError
+from lifed.base.limits import GAME_NAME
 from lifed.game.game import Game
 from lifed.game.journal import Head
 from lifed.game.state import Defaults
-from lifed.protocol.errors import LifeError
-from lifed.protocol.limits import GAME_NAME
 from lifed.store import database
 from lifed.store.journal import SqliteJournal
 

@@ -12,8 +12,8 @@ from typing import Any
 
 import msgspec
 
+from lifed.base.errors import LifeError
 from lifed.game.journal import Entry, Head, Mark, Moment
-from lifed.protocol.errors import LifeError
 from lifed.store import database
 
 _ENTRY = ", ".join(Entry._fields)

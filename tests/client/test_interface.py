@@ -11,8 +11,8 @@ from lifeclient.tui.dialogs import Choice, Picker
 from lifeclient.tui.looks import Looks
 from lifeclient.tui.meter import Meter
 from lifeclient.tui.sketch import Ghost, line_between
+from lifed.base.geometry import PLANE, Region
 from lifed.protocol import commands
-from lifed.protocol.geometry import PLANE, Region
 from lifed.protocol.messages import Frame
 from tests.oracle import picture
 

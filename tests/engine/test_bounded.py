@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
 
+from lifed.base.errors import LifeError
+from lifed.base.geometry import Region
 from lifed.engine.bounded import BoundedBoard
 from lifed.engine.cells import as_cells
 from lifed.engine.rules import LIFE
-from lifed.protocol.errors import LifeError
-from lifed.protocol.geometry import Region
 from tests import oracle
 from tests.oracle import GLIDER, R_PENTOMINO, U_SHAPE, cells_of, moved, picture, soup
 

@@ -1,6 +1,8 @@
 import numpy as np
 import pytest
 
+from lifed.base.errors import LifeError
+from lifed.base.geometry import Region
 from lifed.engine.cells import as_cells
 from lifed.engine.plane import Plane
 from lifed.engine.rules import LIFE, parse_rule
@@ -8,8 +10,6 @@ from lifed.engine.window import Window
 from lifed.formats.library import Library
 from lifed.game.snapshots import pack_board, unpack_board
 from lifed.game.state import Defaults
-from lifed.protocol.errors import LifeError
-from lifed.protocol.geometry import Region
 from tests import oracle
 from tests.oracle import GLIDER, R_PENTOMINO, cells_of, moved, picture, soup
 

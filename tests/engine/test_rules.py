@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 
+from lifed.base.errors import LifeError
 from lifed.engine.cells import as_cells
 from lifed.engine.hashlife import jump
 from lifed.engine.rules import parse_rule
@@ -10,7 +11,6 @@ from lifed.engine.tiles import run_pass
 from lifed.formats.reading import read_pattern
 from lifed.game.loading import filled
 from lifed.game.state import Defaults
-from lifed.protocol.errors import LifeError
 from tests import oracle
 from tests.golly import bgolly, plain_rle, read_rle
 from tests.harness import required, run

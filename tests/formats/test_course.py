@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from lifed.base.errors import LifeError
 from lifed.formats.reading import read_pattern
-from lifed.protocol.errors import LifeError
 
 CELLS = {(1, 2), (3, 4), (15, 6)}
 

@@ -4,13 +4,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from lifed.base.errors import LifeError
 from lifed.engine.cells import as_cells
 from lifed.engine.rules import parse_rule
 from lifed.formats.reading import read_pattern
 from lifed.formats.writing import write_board
 from lifed.game.loading import board_for, filled
 from lifed.game.state import Defaults
-from lifed.protocol.errors import LifeError
 from tests import oracle
 from tests.golly import bgolly, read_rle
 from tests.oracle import GLIDER, at_origin, cells_of, moved, picture, soup

@@ -14,14 +14,14 @@ from hypothesis.stateful import (
     run_state_machine_as_test,
 )
 
+from lifed.base.errors import LifeError
+from lifed.base.limits import Limits
 from lifed.formats.reading import read_pattern
 from lifed.game import history
 from lifed.game.game import Order
 from lifed.game.state import Defaults
 from lifed.game.thinning import drop_those_of_going_back
 from lifed.protocol import commands
-from lifed.protocol.errors import LifeError
-from lifed.protocol.limits import Limits
 from lifed.store.folder import Folder
 from tests import oracle
 

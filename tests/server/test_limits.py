@@ -7,7 +7,7 @@ import pytest
 from websockets.exceptions import ConnectionClosed
 
 from lifeclient import LifeError, connect_blocking
-from lifed.protocol.limits import Limits
+from lifed.base.limits import Limits
 from tests.harness import ROOT, masked, run, stalled_viewer, until
 
 

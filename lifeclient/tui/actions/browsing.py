@@ -7,10 +7,10 @@ from lifeclient.tui.actions import Action
 from lifeclient.tui.actions.editing import pick_up
 from lifeclient.tui.dialogs import Choice, Picker
 from lifeclient.tui.session import Session
+from lifed.base.geometry import Edge
+from lifed.base.limits import MAX_COL, MAX_ROW, NAMED_RULES
+from lifed.console.arguments import UsageError
 from lifed.protocol import commands
-from lifed.protocol.geometry import Edge
-from lifed.protocol.limits import MAX_COL, MAX_ROW, NAMED_RULES
-from lifed.protocol.shell import UsageError
 
 _EDGES: tuple[tuple[Edge, str], ...] = (
     ("dead", "everything outside the board is dead"),

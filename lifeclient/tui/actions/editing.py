@@ -8,11 +8,11 @@ from lifeclient.reports import verdict
 from lifeclient.tui.actions import Action
 from lifeclient.tui.session import Session
 from lifeclient.tui.sketch import Ghost, Stroke
+from lifed.base.errors import LifeError
+from lifed.base.geometry import Region
+from lifed.base.text import counted
+from lifed.console.arguments import UsageError
 from lifed.protocol import commands
-from lifed.protocol.errors import LifeError
-from lifed.protocol.geometry import Region
-from lifed.protocol.shell import UsageError
-from lifed.protocol.text import counted
 
 
 def send_stroke(session: Session, stroke: Stroke) -> None:

@@ -13,10 +13,10 @@ from lifeclient.tui.actions.past import PAST
 from lifeclient.tui.actions.running import RUNNING
 from lifeclient.tui.dialogs import Choice, Completing, Picker, Prompt
 from lifeclient.tui.session import Session
+from lifed.base.geometry import Region
+from lifed.console.arguments import HelpWanted, UsageError
 from lifed.protocol import commands
-from lifed.protocol.geometry import Region
 from lifed.protocol.messages import Placed
-from lifed.protocol.shell import HelpWanted, UsageError
 
 _RULES_OF_LIFE = (
     "Each cell has eight neighbours. In each generation, all at once:",

@@ -9,12 +9,12 @@ from lifeclient.arguments import pairs_in
 from lifeclient.tui.actions import Action, sends
 from lifeclient.tui.dialogs import Completing, Prompt, Question
 from lifeclient.tui.session import Session
+from lifed.base.errors import LifeError
+from lifed.base.geometry import Region
+from lifed.base.text import counted
+from lifed.console.files import user_path
 from lifed.protocol import commands
-from lifed.protocol.errors import LifeError
-from lifed.protocol.files import user_path
-from lifed.protocol.geometry import Region
 from lifed.protocol.messages import Inspected
-from lifed.protocol.text import counted
 
 
 def add_pattern(session: Session, key: str, replace: bool = False) -> None:

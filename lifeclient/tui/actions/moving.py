@@ -7,9 +7,9 @@ from lifeclient.tui.actions import Action
 from lifeclient.tui.dialogs import Choice, Picker, Prompt
 from lifeclient.tui.glyphs import colour_of_person
 from lifeclient.tui.session import Session
+from lifed.base.geometry import PLANE, Region
+from lifed.console.arguments import UsageError
 from lifed.protocol import commands
-from lifed.protocol.geometry import PLANE, Region
-from lifed.protocol.shell import UsageError
 
 ARROWS = (("up", -1, 0), ("down", 1, 0), ("left", 0, -1), ("right", 0, 1))
 _PAN_GLYPHS = 2

@@ -6,8 +6,8 @@ from lifeclient.reports import entry_line, game_line
 from lifeclient.tui.actions import Action, sends
 from lifeclient.tui.dialogs import Choice, Picker, Prompt, Question
 from lifeclient.tui.session import Session
+from lifed.base.errors import LifeError
 from lifed.protocol import commands
-from lifed.protocol.errors import LifeError
 
 
 async def _take_back(session: Session, kind: type[commands.Undo | commands.Redo]) -> None:

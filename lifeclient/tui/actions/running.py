@@ -9,10 +9,10 @@ from msgspec.structs import replace
 from lifeclient.tui.actions import Action, sends
 from lifeclient.tui.dialogs import Prompt
 from lifeclient.tui.session import Session
+from lifed.base.text import quoted
+from lifed.console.arguments import UsageError, number_in
 from lifed.protocol import commands
 from lifed.protocol.messages import Rate
-from lifed.protocol.shell import UsageError, number_in
-from lifed.protocol.text import quoted
 
 _RATES = (0.2, 0.5, 1, 2, 5, 10, 20, 30, 60, 120, 500, 2000, 10_000, 100_000)
 

@@ -10,9 +10,9 @@ from lifeclient.tui.glyphs import ALIVE, glyph
 from lifeclient.tui.looks import CHARS, Looks
 from lifeclient.tui.model import Model
 from lifeclient.tui.viewport import Viewport
-from lifed.protocol.geometry import Region
+from lifed.base.geometry import Region
+from lifed.base.text import counted
 from lifed.protocol.messages import Inspected, Listing
-from lifed.protocol.text import counted
 
 
 def _listing(model: Model) -> Listing | None:

@@ -4,8 +4,8 @@ from prompt_toolkit.application import get_app
 from prompt_toolkit.layout import FormattedTextControl, Window
 
 from lifeclient.tui.model import Model
-from lifed.protocol.limits import MAIN_GAME
-from lifed.protocol.text import counted
+from lifed.base.limits import MAIN_GAME
+from lifed.base.text import counted
 
 
 def _number(value: float) -> str:

@@ -2,8 +2,8 @@ import os
 
 import pytest
 
-from lifed.protocol.errors import LifeError
-from lifed.protocol.files import write_file
+from lifed.base.errors import LifeError
+from lifed.console.files import write_file
 
 
 def test_a_failed_save_leaves_the_old_file_and_no_litter(tmp_path, monkeypatch):

@@ -6,8 +6,8 @@ import stat
 from pathlib import Path
 from types import MappingProxyType
 
-from lifed.protocol.errors import LifeError
-from lifed.protocol.limits import MAX_TEXT_BYTES
+from lifed.base.errors import LifeError
+from lifed.base.limits import MAX_TEXT_BYTES
 
 WRITTEN_FORMATS = MappingProxyType(
     {
@@ -19,7 +19,7 @@ WRITTEN_FORMATS = MappingProxyType(
         "lab": (".lab", ".grid"),
     }
 )
-_PICTURE_SUFFIXES = (".gif", ".png", ".jpg", ".jpeg", ".webp", ".bmp", ".svg")
+_IMAGE_SUFFIXES = (".gif", ".png", ".jpg", ".jpeg", ".webp", ".bmp", ".svg")
 
 
 def format_for(path: Path) -> str:
@@ -35,7 +35,7 @@ def check_writable(path: Path) -> None:
 
 
 def save_text(path: Path, text: str) -> None:
-    if path.suffix.lower() in _PICTURE_SUFFIXES:
+    if path.suffix.lower() in _IMAGE_SUFFIXES:
         raise LifeError(
             "unsupported",
             f"{path}: this saves patterns; `lifeclient record` makes a .gif or .png",

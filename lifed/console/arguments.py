@@ -8,8 +8,8 @@ from collections.abc import Callable
 from enum import IntEnum
 from typing import Any, NoReturn
 
-from lifed.protocol.errors import LifeError
-from lifed.protocol.text import plain, quoted
+from lifed.base.errors import LifeError
+from lifed.base.text import plain, quoted
 
 _PAST_EVERY_LIMIT = 10**100  # and still short enough to print
 

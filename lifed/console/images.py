@@ -5,11 +5,10 @@ from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from lifed.protocol.errors import LifeError
-from lifed.protocol.files import write_file
-from lifed.protocol.geometry import Region
-from lifed.protocol.messages import DEAD, LIVE
-from lifed.protocol.shell import Parser, whole_number
+from lifed.base.errors import LifeError
+from lifed.base.geometry import DEAD, LIVE, Region
+from lifed.console.arguments import Parser, whole_number
+from lifed.console.files import write_file
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -24,7 +23,7 @@ _PALETTE = bytes.fromhex("14161a 45c793 1e2127")  # dead, live, grid
 _AS_INDEXES = bytes.maketrans((DEAD + LIVE).encode(), b"\0\1")
 
 
-def is_picture(path: Path) -> bool:
+def is_image(path: Path) -> bool:
     return path.suffix.lower() in (".gif", ".png")
 
 
@@ -46,15 +45,15 @@ def add_options(parser: Parser, frames: int) -> None:
 
 
 def scale_for(region: Region) -> int:
-    """The smallest that keeps a picture to its usual size."""
+    """The smallest scale that keeps an image within its usual size."""
     scale = 1
     while max((squares := region.scaled_down(scale)).rows, squares.cols) > _USUAL_SIDE:
         scale *= 2
     return scale
 
 
-class Film:
-    """Takes grids of one size."""
+class ImageWriter:
+    """Collects grids of one size, and saves them as a GIF, or the last one as a PNG."""
 
     def __init__(self, squares: Region, cell_size: int | None, frames: int) -> None:
         self._cell = cell_size or max(

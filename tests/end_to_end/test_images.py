@@ -10,8 +10,8 @@ from tests.oracle import GLIDER, moved
 
 def frames_of(path, cell):
     """The bright cells of each frame."""
-    with Image.open(path) as picture:
-        greys = [frame.convert("L") for frame in ImageSequence.Iterator(picture)]
+    with Image.open(path) as image:
+        greys = [frame.convert("L") for frame in ImageSequence.Iterator(image)]
     return [
         {
             (row, col)
@@ -23,30 +23,30 @@ def frames_of(path, cell):
     ]
 
 
-def film(tmp_path, name, *options):
+def save_image(tmp_path, name, *options):
     glider = ROOT / "patterns/glider.rle"
     return run("lifed", "run", glider, "--generations", 8, "--output", name, *options, cwd=tmp_path)
 
 
 def test_a_gif_holds_each_generation_in_one_region(tmp_path):
-    assert film(tmp_path, "a.gif", "--cell-size", 6).stdout == "generation 8 population 5\n"
+    assert save_image(tmp_path, "a.gif", "--cell-size", 6).stdout == "generation 8 population 5\n"
     assert frames_of(tmp_path / "a.gif", 6) == [
         oracle.step(moved(GLIDER, 1, 1), age) for age in range(9)
     ]
 
 
 def test_a_frame_limit_spaces_them_evenly(tmp_path):
-    film(tmp_path, "a.gif", "--frames", 3, "--cell-size", 1)
+    save_image(tmp_path, "a.gif", "--frames", 3, "--cell-size", 1)
     assert frames_of(tmp_path / "a.gif", 1) == [moved(GLIDER, step, step) for step in (1, 2, 3)]
 
 
 def test_a_png_is_the_last_generation(tmp_path):
-    film(tmp_path, "a.png", "--rows", 11, "--cols", 13)
+    save_image(tmp_path, "a.png", "--rows", 11, "--cols", 13)
     assert frames_of(tmp_path / "a.png", 10) == [moved(GLIDER, 6, 7)]
 
 
 def test_too_many_pixels_are_refused(tmp_path):
-    done = film(tmp_path, "a.gif", "--rows", 1000, "--cols", 1000, "--cell-size", 50)
+    done = save_image(tmp_path, "a.gif", "--rows", 1000, "--cols", 1000, "--cell-size", 50)
     assert_refused(done, 1, "--cell-size")
 
 

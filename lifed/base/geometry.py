@@ -4,7 +4,9 @@ from typing import Literal, NamedTuple, Self
 
 from msgspec import Struct
 
-from lifed.protocol.limits import MAX_COORDINATE
+from lifed.base.limits import MAX_COORDINATE
+
+LIVE, DEAD = "X", "."  # how a grid shows a cell
 
 Cell = tuple[int, int]
 Edge = Literal["dead", "wrap", "infertile", "unbounded"]

@@ -1,0 +1,1 @@
+"""Geometry, errors, limits and safe text. Quick to import: no numpy, no numba."""

@@ -1,0 +1,1 @@
+"""What both programs need at a shell: arguments, progress bars, files and images."""
