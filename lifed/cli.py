@@ -15,7 +15,8 @@ from lifed.base.text import quoted
 from lifed.console import images
 from lifed.console.arguments import Exit, Parser, UsageError, exit_status, whole_number
 from lifed.console.files import data_home, user_path
-from lifed.engine.rules import Rule, parse_rule
+from lifed.engine.rules.parsing import parse_rule
+from lifed.engine.rules.rule import Rule
 from lifed.game.state import Defaults
 from lifed.offline import run_file
 from lifed.protocol.messages import Rate, Role

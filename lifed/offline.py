@@ -13,7 +13,7 @@ from lifed.console.arguments import complain
 from lifed.console.files import check_writable, format_for, read_file, save_text
 from lifed.console.progress import progress_bar
 from lifed.engine.board import Board
-from lifed.engine.rules import Rule
+from lifed.engine.rules.rule import Rule
 from lifed.formats import grids
 from lifed.formats.pattern import Pattern
 from lifed.formats.reading import read_pattern

@@ -12,8 +12,8 @@ from numpy.random import Generator
 from lifed.base.errors import LifeError
 from lifed.base.geometry import PLANE, Edge, Region
 from lifed.engine.cells import FEW_CELLS, Bitmap, Cells, bounds_of, inside
-from lifed.engine.rules import Rule
-from lifed.engine.tiers import Tiers
+from lifed.engine.hashlife.tiers import Tiers
+from lifed.engine.rules.rule import Rule
 
 # A board needs this many times its `nbytes`: for itself, its successor, and one to fall back on.
 COPIES_AT_ONCE = 3

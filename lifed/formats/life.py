@@ -6,7 +6,7 @@ import numpy as np
 
 from lifed.base.text import quoted
 from lifed.engine.cells import Cells, as_cells, check_listable
-from lifed.engine.rules import LIFE
+from lifed.engine.rules.parsing import LIFE
 from lifed.formats import coords, picture
 from lifed.formats.pattern import Pattern, bad_line, comments_from, golly_corner, rule_on_line
 

@@ -11,9 +11,10 @@ import numpy as np
 from lifed.base.errors import LifeError
 from lifed.base.geometry import Grid
 from lifed.base.text import quoted
-from lifed.engine.forest import LEAF_LEVEL, LeafRows, Numbers
-from lifed.engine.rules import LIFE, Rule
-from lifed.engine.tiers import MAX_SQUARES, Tiers
+from lifed.engine.hashlife.forest import LEAF_LEVEL, LeafRows, Numbers
+from lifed.engine.hashlife.tiers import MAX_SQUARES, Tiers
+from lifed.engine.rules.parsing import LIFE
+from lifed.engine.rules.rule import Rule
 from lifed.formats.pattern import (
     Pattern,
     bad_line,
@@ -101,7 +102,7 @@ class _Builder:
 
 
 def read(lines: list[str]) -> Pattern:
-    from lifed.engine.plane import Plane  # numba loads when it is first needed
+    from lifed.engine.hashlife.plane import Plane  # numba loads when it is first needed
 
     rule, grid, generation, comments = LIFE, None, 0, []
     builder = _Builder(marked=False)

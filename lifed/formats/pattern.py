@@ -10,10 +10,11 @@ from lifed.base.geometry import Grid, Region
 from lifed.base.limits import MAX_GENERATION
 from lifed.base.text import quoted
 from lifed.engine.cells import Cells, as_cells, bounds_of
-from lifed.engine.rules import Rule, parse_grid, parse_rule
+from lifed.engine.rules.parsing import parse_grid, parse_rule
+from lifed.engine.rules.rule import Rule
 
 if TYPE_CHECKING:
-    from lifed.engine.plane import Plane
+    from lifed.engine.hashlife.plane import Plane
 
 _MOST_COMMENTS = 100
 _LONGEST_COMMENT = 500

@@ -8,7 +8,8 @@ import numpy as np
 from lifed.base.errors import LifeError
 from lifed.base.geometry import Cell, Grid, Region
 from lifed.engine.cells import Cells, as_cells, at_origin, bounds_of
-from lifed.engine.rules import LIFE, Rule
+from lifed.engine.rules.parsing import LIFE
+from lifed.engine.rules.rule import Rule
 from lifed.formats import runs
 from lifed.formats.coords import number_in
 from lifed.formats.pattern import (

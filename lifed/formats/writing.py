@@ -6,8 +6,8 @@ from lifed.base.text import quoted
 from lifed.console.files import WRITTEN_FORMATS
 from lifed.engine.board import Board, Unbounded
 from lifed.engine.cells import Bitmap
-from lifed.engine.rules import LIFE
-from lifed.engine.tiers import Tiers
+from lifed.engine.hashlife.tiers import Tiers
+from lifed.engine.rules.parsing import LIFE
 from lifed.formats import coords, grids, life, macrocell, picture, rle
 from lifed.formats.pattern import golly_corner
 
@@ -48,7 +48,7 @@ def _drawable(board: Board, region: Region | None) -> Bitmap:
 
 
 def _tiers(board: Board, region: Region | None, grid: Grid | None) -> Tiers:
-    from lifed.engine.plane import Plane  # numba loads when it is first needed
+    from lifed.engine.hashlife.plane import Plane  # numba loads when it is first needed
 
     if isinstance(board, Unbounded) and not region:
         return board.tiers()

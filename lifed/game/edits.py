@@ -9,7 +9,7 @@ from lifed.base.geometry import Cell, Region
 from lifed.base.text import counted, plain
 from lifed.engine.board import Board
 from lifed.engine.cells import as_cells, bounds_of, oriented
-from lifed.engine.rules import parse_rule
+from lifed.engine.rules.parsing import parse_rule
 from lifed.formats.pattern import Pattern
 from lifed.game.loading import board_for, check_fits, filled
 from lifed.game.queries import region_of

@@ -5,7 +5,8 @@ from msgspec.structs import asdict
 from lifed.base.geometry import Cell, Region
 from lifed.engine.board import Board
 from lifed.engine.cells import as_cells
-from lifed.engine.rules import COMPASS, LIFE
+from lifed.engine.rules.parsing import LIFE
+from lifed.engine.rules.rule import COMPASS
 from lifed.game.state import State
 from lifed.protocol.messages import Explained
 

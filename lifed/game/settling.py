@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lifed.engine.board import Board
-from lifed.engine.bounded import BoundedBoard
+from lifed.engine.bounded.board import BoundedBoard
 from lifed.game.state import State
 from lifed.protocol.messages import Event
 

@@ -12,10 +12,10 @@ from numpy.typing import NDArray
 
 from lifed.base.geometry import Region
 from lifed.engine.board import Board, Unbounded
-from lifed.engine.bounded import BoundedBoard
+from lifed.engine.bounded.board import BoundedBoard
 from lifed.engine.cells import Cells, as_cells
-from lifed.engine.rules import parse_rule
-from lifed.engine.tiers import Tiers
+from lifed.engine.hashlife.tiers import Tiers
+from lifed.engine.rules.parsing import parse_rule
 from lifed.game.state import Defaults
 
 _MOST_COMPRESSED_BYTES = 2**20  # more would take too long, and is mostly soup anyway

@@ -10,9 +10,10 @@ from lifed.base.errors import LifeError
 from lifed.base.geometry import Edge, Region
 from lifed.base.limits import DEFAULT_RATE, MAX_COL, MAX_ROW, MAX_SIDE, Limits
 from lifed.engine.board import COPIES_AT_ONCE, Board
-from lifed.engine.bounded import BoundedBoard
-from lifed.engine.rules import LIFE, Rule
-from lifed.engine.tiers import Tiers
+from lifed.engine.bounded.board import BoundedBoard
+from lifed.engine.hashlife.tiers import Tiers
+from lifed.engine.rules.parsing import LIFE
+from lifed.engine.rules.rule import Rule
 from lifed.game.journal import Entry, Moment
 from lifed.protocol.messages import Rate, Result
 
@@ -100,7 +101,7 @@ class Defaults:
             )
 
     def plane(self, rule: Rule, tiers: Tiers | None = None) -> Board:
-        from lifed.engine.plane import Plane  # numba loads when it is first needed
+        from lifed.engine.hashlife.plane import Plane  # numba loads when it is first needed
 
         def memory() -> int:
             return min(self.limits.plane_mib << 20, self.reserve_memory(0))

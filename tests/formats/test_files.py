@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from lifed.base.errors import LifeError
 from lifed.engine.cells import as_cells
-from lifed.engine.rules import parse_rule
+from lifed.engine.rules.parsing import parse_rule
 from lifed.formats.reading import read_pattern
 from lifed.formats.writing import write_board
 from lifed.game.loading import board_for, filled

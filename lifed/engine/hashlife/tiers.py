@@ -6,7 +6,7 @@ import numpy as np
 
 from lifed.base.errors import LifeError
 from lifed.engine.cells import Cells
-from lifed.engine.forest import LEAF_LEVEL, LeafRows, Numbers
+from lifed.engine.hashlife.forest import LEAF_LEVEL, LeafRows, Numbers
 
 MAX_SQUARES = 2**22
 

@@ -3,9 +3,9 @@ import pytest
 
 from lifed.base.errors import LifeError
 from lifed.base.geometry import Region
-from lifed.engine.bounded import BoundedBoard
+from lifed.engine.bounded.board import BoundedBoard
 from lifed.engine.cells import as_cells
-from lifed.engine.rules import LIFE
+from lifed.engine.rules.parsing import LIFE
 from tests import oracle
 from tests.oracle import GLIDER, R_PENTOMINO, U_SHAPE, cells_of, moved, picture, soup
 

@@ -9,9 +9,7 @@ started again soon gets back to where it was.
 import numpy as np
 
 from lifed.engine.cells import LINE_WORDS, Words
-from lifed.engine.circuits import Circuit
-from lifed.engine.evolve import evolve
-from lifed.engine.forest import (
+from lifed.engine.hashlife.forest import (
     BRANCH,
     DEEPEST_LEVEL,
     DONE,
@@ -28,8 +26,10 @@ from lifed.engine.forest import (
     UNKNOWN,
     Forest,
 )
-from lifed.engine.interning import Square, expect, join, leaf
-from lifed.engine.jit import helper, kernel, unsigned
+from lifed.engine.hashlife.interning import Square, expect, join, leaf
+from lifed.engine.kernels.circuits import Circuit
+from lifed.engine.kernels.evolve import evolve
+from lifed.engine.kernels.jit import helper, kernel, unsigned
 
 BASE_LEVEL = LEAF_LEVEL + 1  # stepped cell by cell
 LOWEST_ROOT = BASE_LEVEL + 1

@@ -13,11 +13,11 @@ from numpy.random import Generator
 
 from lifed.base.geometry import Region
 from lifed.engine.board import Board, Slice, Unbounded
-from lifed.engine.bounded import BoundedBoard
+from lifed.engine.bounded.board import BoundedBoard
 from lifed.engine.cells import Bitmap, Cells, as_cells, inside, pack
-from lifed.engine.forest import LEAF_SIDE
-from lifed.engine.rules import Rule
-from lifed.engine.tiers import Tiers, tiers_of
+from lifed.engine.hashlife.forest import LEAF_SIDE
+from lifed.engine.hashlife.tiers import Tiers, tiers_of
+from lifed.engine.rules.rule import Rule
 
 LONGEST_STEP = 32  # for more at once, HashLife may find something to repeat
 _MARGIN = 2 * LONGEST_STEP

@@ -13,8 +13,8 @@ from lifed.engine.cells import (
     from_columns,
     inside,
 )
-from lifed.engine.forest import LEAF_LEVEL, LEAF_SIDE, Forest, LeafRows, Numbers
-from lifed.engine.tiers import Tiers
+from lifed.engine.hashlife.forest import LEAF_LEVEL, LEAF_SIDE, Forest, LeafRows, Numbers
+from lifed.engine.hashlife.tiers import Tiers
 
 _QUARTERS = as_cells([[0, 0], [0, 1], [1, 0], [1, 1]])
 _SIDES = (((0, 1), (2, 3)), ((0, 2), (1, 3)))  # by axis: the near quarters, and the far ones

@@ -12,16 +12,22 @@ from llvmlite import ir
 from numba.core import cgutils
 from numba.core.options import DefaultOptions
 
+import lifed.engine
+
 FunctionT = TypeVar("FunctionT", bound=Callable[..., Any])
 
 # Numba casts by calling a type. Typed as Any, since kernel arithmetic is checked by numba.
 unsigned: Any = numba.uint64
 
-# Numba's cache notices a change to a kernel's own file, but not to a helper in another file.
-_SOURCES = zlib.crc32(
-    b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
-)
 
+def checksum_of_sources(folder: Path) -> int:
+    """A number that changes with any Python file in the folder, or below it."""
+    return zlib.crc32(b"".join(path.read_bytes() for path in sorted(folder.rglob("*.py"))))
+
+
+# Numba's cache notices a change to a kernel's own file, but not to a helper in another file. So
+# the name that a kernel is cached under depends on every file of the engine.
+_SOURCES = checksum_of_sources(Path(lifed.engine.__file__).parent)
 
 # No kernel allocates, and counting references to the arrays that helpers pass around would take
 # more than half of HashLife's time. The option is private, so do without it if it ever goes.

@@ -4,9 +4,9 @@ import pytest
 from lifed.base.errors import LifeError
 from lifed.base.geometry import Region
 from lifed.engine.cells import as_cells
-from lifed.engine.plane import Plane
-from lifed.engine.rules import LIFE, parse_rule
-from lifed.engine.window import Window
+from lifed.engine.hashlife.dense import Window
+from lifed.engine.hashlife.plane import Plane
+from lifed.engine.rules.parsing import LIFE, parse_rule
 from lifed.formats.library import Library
 from lifed.game.snapshots import pack_board, unpack_board
 from lifed.game.state import Defaults

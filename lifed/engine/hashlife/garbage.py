@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from lifed.engine.forest import (
+from lifed.engine.hashlife.forest import (
     EXPONENT,
     FULL,
     FUTURES,
@@ -16,7 +16,7 @@ from lifed.engine.forest import (
     Numbers,
     empty_forest,
 )
-from lifed.engine.interning import fill_tables
+from lifed.engine.hashlife.interning import fill_tables
 
 
 def grown(forest: Forest, capacity: int) -> Forest:

@@ -4,10 +4,10 @@ from pathlib import Path
 import pytest
 
 from lifed.base.errors import LifeError
+from lifed.engine.bounded.tiles import run_pass
 from lifed.engine.cells import as_cells
-from lifed.engine.hashlife import jump
-from lifed.engine.rules import parse_rule
-from lifed.engine.tiles import run_pass
+from lifed.engine.hashlife.jump import jump
+from lifed.engine.rules.parsing import parse_rule
 from lifed.formats.reading import read_pattern
 from lifed.game.loading import filled
 from lifed.game.state import Defaults

@@ -8,6 +8,7 @@ from numpy.random import Generator
 
 from lifed.base.geometry import Edge, Region
 from lifed.engine.board import Board, Slice
+from lifed.engine.bounded.layout import Restless, layout_for
 from lifed.engine.cells import (
     FEW_CELLS,
     Bitmap,
@@ -18,8 +19,7 @@ from lifed.engine.cells import (
     pack,
     unpack,
 )
-from lifed.engine.layout import Restless, layout_for
-from lifed.engine.rules import Rule
+from lifed.engine.rules.rule import Rule
 
 _SOUP_CELLS_AT_ONCE = 2**22
 
@@ -54,7 +54,7 @@ class BoundedBoard(Board):
         return self.words.nbytes
 
     def advance(self, generations: int, threads: int = 1) -> Slice:
-        from lifed.engine.passes import run_slice  # numba loads when it is first needed
+        from lifed.engine.bounded.passes import run_slice  # numba loads when it is first needed
 
         layout = layout_for(self.extent.rows, self.extent.cols, self.edge)
         words, restless, done, effort = run_slice(

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from lifed.engine.cells import Words
-from lifed.engine.forest import (
+from lifed.engine.hashlife.forest import (
     EXPONENT,
     FULL,
     LEAF_LEVEL,
@@ -18,7 +18,7 @@ from lifed.engine.forest import (
     Forest,
     Numbers,
 )
-from lifed.engine.jit import helper, kernel, prefetch, unsigned
+from lifed.engine.kernels.jit import helper, kernel, prefetch, unsigned
 
 Square = Any  # the number of a leaf or a branch
 

@@ -12,9 +12,8 @@ from lifed.base.geometry import PLANE, Region
 from lifed.base.limits import MAX_GENERATION, MAX_LISTED_CELLS, Limits
 from lifed.engine.board import COPIES_AT_ONCE, Board, Slice, Unbounded
 from lifed.engine.cells import Bitmap, Cells, aligned_zeros, as_cells, check_listable
-from lifed.engine.circuits import circuit_for, cost_of
-from lifed.engine.collecting import collected, grown
-from lifed.engine.forest import (
+from lifed.engine.hashlife.dense import LONGEST_STEP, Window, frame_around
+from lifed.engine.hashlife.forest import (
     BYTES_A_PLACE,
     DEEPEST_LEVEL,
     LEAF_LEVEL,
@@ -25,12 +24,13 @@ from lifed.engine.forest import (
     Numbers,
     empty_forest,
 )
-from lifed.engine.hashlife import LOWEST_ROOT, SCRATCH_WORDS, SPARE_PLACES, jump
-from lifed.engine.interning import add_branches, add_leaves, count_cells
-from lifed.engine.quadtree import Tree
-from lifed.engine.rules import Rule
-from lifed.engine.tiers import Tiers
-from lifed.engine.window import LONGEST_STEP, Window, frame_around
+from lifed.engine.hashlife.garbage import collected, grown
+from lifed.engine.hashlife.interning import add_branches, add_leaves, count_cells
+from lifed.engine.hashlife.jump import LOWEST_ROOT, SCRATCH_WORDS, SPARE_PLACES, jump
+from lifed.engine.hashlife.quadtree import Tree
+from lifed.engine.hashlife.tiers import Tiers
+from lifed.engine.kernels.circuits import circuit_for, cost_of
+from lifed.engine.rules.rule import Rule
 
 _HIGHEST_ROOT = PLANE.rows.bit_length() - 1
 _SLICE_FUTURES = 80_000  # worked out in a slice

@@ -13,12 +13,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from lifed.engine.bounded.layout import Layout
 from lifed.engine.cells import Words
-from lifed.engine.circuits import Circuit
-from lifed.engine.evolve import evolve
-from lifed.engine.jit import helper, kernel, unsigned
-from lifed.engine.lanes import LANES
-from lifed.engine.layout import Layout
+from lifed.engine.kernels.circuits import Circuit
+from lifed.engine.kernels.evolve import evolve
+from lifed.engine.kernels.jit import helper, kernel, unsigned
+from lifed.engine.kernels.vectors import LANES
 
 
 class _Tile(NamedTuple):

@@ -6,9 +6,17 @@ generation.
 """
 
 from lifed.engine.cells import Words
-from lifed.engine.circuits import CENTRE, CHUNK, CONWAY, FIRST_GATE, FIRST_NEIGHBOUR, GATES, Circuit
-from lifed.engine.jit import helper
-from lifed.engine.lanes import LANES, Lanes, load, spread, store
+from lifed.engine.kernels.circuits import (
+    CENTRE,
+    CHUNK,
+    CONWAY,
+    FIRST_GATE,
+    FIRST_NEIGHBOUR,
+    GATES,
+    Circuit,
+)
+from lifed.engine.kernels.jit import helper
+from lifed.engine.kernels.vectors import LANES, Lanes, load, spread, store
 
 Sum = tuple[Lanes, Lanes]  # for each cell, the low and the high bit of a number
 

@@ -6,11 +6,11 @@ from functools import partial
 
 import numpy as np
 
+from lifed.engine.bounded.layout import SPAN, Layout, Restless
+from lifed.engine.bounded.tiles import run_pass
 from lifed.engine.cells import Words, aligned_zeros
-from lifed.engine.circuits import circuit_for, cost_of
-from lifed.engine.layout import SPAN, Layout, Restless
-from lifed.engine.rules import Rule
-from lifed.engine.tiles import run_pass
+from lifed.engine.kernels.circuits import circuit_for, cost_of
+from lifed.engine.rules.rule import Rule
 
 # Work is counted in words stepped once under B3/S23.
 _SLICE_WORK = 25_000_000

@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifed.engine.cells import Words, aligned_zeros
-from lifed.engine.rules import LIFE, Rule, with_count
+from lifed.engine.rules.parsing import LIFE
+from lifed.engine.rules.rule import Rule, with_count
 
 # Which kernel runs a rule.
 CONWAY, COUNTING, GATES = range(3)

@@ -1,0 +1,1 @@
+"""Boards with edges: a bit a cell, stepped in tiles."""

@@ -1,0 +1,1 @@
+"""The unbounded plane: HashLife's squares, its jumps and its garbage."""

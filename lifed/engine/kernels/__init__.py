@@ -1,0 +1,1 @@
+"""What both engines compile: vectors, rules as circuits, and one generation."""

@@ -1,0 +1,1 @@
+"""Rules: a module for each family, and the parsing that tells them apart."""
