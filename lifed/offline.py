@@ -66,8 +66,8 @@ def run_file(
 
 
 def _defaults(pattern: Pattern, sized: bool) -> Defaults:
-    if pattern.grid:
-        return Defaults(*pattern.grid)
+    if pattern.shape:
+        return Defaults(*pattern.shape)
     return Defaults() if sized else Defaults(edge="unbounded")
 
 

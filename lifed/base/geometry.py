@@ -12,8 +12,8 @@ Cell = tuple[int, int]
 Edge = Literal["dead", "wrap", "infertile", "unbounded"]
 
 
-class Grid(NamedTuple):
-    """A bounded board's shape, as a file asks for it."""
+class Shape(NamedTuple):
+    """The size and edge of a bounded board, which Golly calls a grid."""
 
     rows: int
     cols: int

@@ -48,14 +48,14 @@ def code_of(prefix: str, phase: Cells) -> str:
         for flip in (None, "horizontal")
         for rotate in (0, 90, 180, 270)
     )
-    return best(f"{prefix}_{_picture(cells)}" for cells in turned)
+    return best(f"{prefix}_{_encoded(cells)}" for cells in turned)
 
 
 def best(codes: Iterable[str]) -> str:
     return min(codes, key=lambda code: (len(code), code))
 
 
-def _picture(cells: Cells) -> str:
+def _encoded(cells: Cells) -> str:
     bounds = bounds_of(cells)
     assert bounds
     strips = np.zeros((-(-bounds.rows // _STRIP_ROWS), bounds.cols), np.int64)

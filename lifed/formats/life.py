@@ -13,7 +13,7 @@ from lifed.formats.pattern import Pattern, bad_line, comments_from, golly_corner
 
 def read(lines: list[str]) -> Pattern:
     numbers, comments = array("q"), []
-    rule, grid = None if any("1.06" in line for line in lines[:5]) else LIFE, None
+    rule, shape = None if any("1.06" in line for line in lines[:5]) else LIFE, None
     row = left = 0
     start = next((at for at, line in enumerate(lines[:5]) if line.lstrip().startswith("#")), 0)
     for place, line in enumerate(map(str.strip, lines[start:]), start + 1):
@@ -21,7 +21,7 @@ def read(lines: list[str]) -> Pattern:
         if tag == "#P":
             left, row = _pair(text, place) if text else (left, row)
         elif tag in ("#R", "#r") and text:
-            rule, grid = rule_on_line(place, text)
+            rule, shape = rule_on_line(place, text)
         elif line == "#N":
             rule = LIFE
         elif line.startswith("#") and (line == "#" or not picture.is_row(line)):
@@ -33,8 +33,8 @@ def read(lines: list[str]) -> Pattern:
         elif coords.words_of(line):
             numbers.extend(_pair(line, place))
         check_listable(len(numbers) // 2)
-    cells = as_cells(np.array(numbers))[:, ::-1] - (golly_corner(grid) if grid else 0)
-    return Pattern(cells, comments=comments_from(comments), rule=rule, grid=grid)
+    cells = as_cells(np.array(numbers))[:, ::-1] - (golly_corner(shape) if shape else 0)
+    return Pattern(cells, comments=comments_from(comments), rule=rule, shape=shape)
 
 
 def _pair(text: str, place: int) -> tuple[int, int]:

@@ -9,7 +9,7 @@ from collections import defaultdict
 import numpy as np
 
 from lifed.base.errors import LifeError
-from lifed.base.geometry import Grid
+from lifed.base.geometry import Shape
 from lifed.base.text import quoted
 from lifed.engine.hashlife.forest import LEAF_LEVEL, LeafRows, Numbers
 from lifed.engine.hashlife.tiers import MAX_SQUARES, Tiers
@@ -23,7 +23,7 @@ from lifed.formats.pattern import (
     golly_corner,
     rule_on_line,
 )
-from lifed.formats.rle import rule_with_grid
+from lifed.formats.rle import rule_with_shape
 
 _BLOCK_LEVEL = 3
 _HIGHEST_LEVEL = 60
@@ -104,12 +104,12 @@ class _Builder:
 def read(lines: list[str]) -> Pattern:
     from lifed.engine.hashlife.plane import Plane  # numba loads when it is first needed
 
-    rule, grid, generation, comments = LIFE, None, 0, []
+    rule, shape, generation, comments = LIFE, None, 0, []
     builder = _Builder(marked=False)
     start = next((at + 1 for at, line in enumerate(lines[:5]) if "[M2]" in line), 0)
     for place, line in enumerate(map(str.strip, lines[start:]), start + 1):
         if line[:2] == "#R":
-            rule, grid = rule_on_line(place, line[2:].strip())
+            rule, shape = rule_on_line(place, line[2:].strip())
             builder.marked = bool(re.search("history|super", line, re.IGNORECASE))
         elif line[:2] == "#G":
             generation = generation_on_line(place, line[2:])
@@ -119,16 +119,16 @@ def read(lines: list[str]) -> Pattern:
             builder.add(place, line)
     tree = Plane.from_tiers(builder.tiers().shifted(1), LIFE)
     return Pattern(
-        tree.cells() - golly_corner(grid) if grid else np.empty((0, 2), np.int64),
-        tree=None if grid else tree,
+        tree.cells() - golly_corner(shape) if shape else np.empty((0, 2), np.int64),
+        tree=None if shape else tree,
         comments=comments_from(comments),
         rule=rule,
-        grid=grid,
+        shape=shape,
         generation=generation,
     )
 
 
-def write(tiers: Tiers, rule: Rule, grid: Grid | None, generation: int) -> str:
+def write(tiers: Tiers, rule: Rule, shape: Shape | None, generation: int) -> str:
     tiers = tiers.shifted(-1)
     lines, numbers = _blocks(tiers.leaves)
     for level, tier in enumerate((None, *tiers.branches), LEAF_LEVEL):
@@ -136,7 +136,7 @@ def write(tiers: Tiers, rule: Rule, grid: Grid | None, generation: int) -> str:
         nodes, places = np.unique(quarters, axis=0, return_inverse=True)
         numbers = np.where(places, places + len(lines), 0).reshape(-1)
         lines += [f"{level} {' '.join(map(str, node))}" for node in nodes[1:].tolist()]
-    header = ["[M2] (lifed)", f"#R {rule_with_grid(rule, grid)}"]
+    header = ["[M2] (lifed)", f"#R {rule_with_shape(rule, shape)}"]
     return "\n".join([*header, *[f"#G {generation}"] * bool(generation), *lines, ""])
 
 

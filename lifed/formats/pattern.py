@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from lifed.base.errors import LifeError
-from lifed.base.geometry import Grid, Region
+from lifed.base.geometry import Region, Shape
 from lifed.base.limits import MAX_GENERATION
 from lifed.base.text import quoted
 from lifed.engine.cells import Cells, as_cells, bounds_of
-from lifed.engine.rules.parsing import parse_grid, parse_rule
+from lifed.engine.rules.parsing import parse_rule, parse_shape
 from lifed.engine.rules.rule import Rule
 
 if TYPE_CHECKING:
@@ -27,7 +27,7 @@ class Pattern:
     name: str | None = None
     comments: tuple[str, ...] = ()
     rule: Rule | None = None  # None where the format could not have named one
-    grid: Grid | None = None  # if there is one, cells count from its corner
+    shape: Shape | None = None  # if there is one, cells count from its corner
     generation: int = 0
     anchored: bool = False  # keeps its position on a bounded board, and is not centred
     run_for: int = 0  # the generations that a lab file asks for
@@ -52,9 +52,9 @@ def comments_from(lines: Iterable[str]) -> tuple[str, ...]:
     return tuple(kept[:_MOST_COMMENTS])
 
 
-def rule_on_line(number: int, text: str) -> tuple[Rule, Grid | None]:
+def rule_on_line(number: int, text: str) -> tuple[Rule, Shape | None]:
     try:
-        return parse_rule(text.partition(":")[0]), parse_grid(text)
+        return parse_rule(text.partition(":")[0]), parse_shape(text)
     except LifeError as error:
         code = error.code if error.code == "unsupported" else "bad_pattern"
         raise LifeError(code, f"line {number}: {error}") from None
@@ -67,6 +67,6 @@ def generation_on_line(number: int, text: str) -> int:
     return int(digits)
 
 
-def golly_corner(grid: Grid) -> Cells:
-    """Where Golly has a grid's first cell: it puts the origin in the middle."""
-    return as_cells([-(grid.rows // 2), -(grid.cols // 2)])
+def golly_corner(shape: Shape) -> Cells:
+    """Where Golly has a bounded board's first cell: it puts the origin in the middle."""
+    return as_cells([-(shape.rows // 2), -(shape.cols // 2)])

@@ -7,7 +7,7 @@ import re
 from collections import Counter
 
 from lifed.base.errors import LifeError
-from lifed.base.geometry import Grid
+from lifed.base.geometry import Shape
 from lifed.base.text import counted, quoted
 from lifed.engine.cells import Bitmap
 from lifed.formats import coords, grids
@@ -141,7 +141,7 @@ def _lab(rows: list[Row], place: int, line: str) -> Pattern:
             )
     return Pattern(
         grids.cells_in([cells for _, cells in rows], _LIVE),
-        grid=Grid(len(rows), width, "infertile"),
+        shape=Shape(len(rows), width, "infertile"),
         run_for=numbers[0],
     )
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from lifed.base.errors import LifeError
-from lifed.base.geometry import Cell, Grid, Region
+from lifed.base.geometry import Cell, Region, Shape
 from lifed.engine.cells import Cells, as_cells, at_origin, bounds_of
 from lifed.engine.rules.parsing import LIFE
 from lifed.engine.rules.rule import Rule
@@ -62,7 +62,7 @@ class _Preamble:
 
 def read(lines: list[str]) -> Pattern:
     preamble, start = _preamble(lines)
-    rule, grid = rule_on_line(*preamble.rule) if preamble.rule else (LIFE, None)
+    rule, shape = rule_on_line(*preamble.rule) if preamble.rule else (LIFE, None)
     marked = bool(preamble.rule and re.search("history|super", preamble.rule[1], re.IGNORECASE))
     body = "\n".join(lines[start:])
     if "#" in body:
@@ -75,11 +75,11 @@ def read(lines: list[str]) -> Pattern:
     if marked and "F" in data:
         warnings.append("LifeHistory's walls (state 6) are read as dead cells")
     return Pattern(
-        cells + _offset(preamble, grid),
+        cells + _offset(preamble, shape),
         name=preamble.name,
         comments=comments_from(preamble.comments),
         rule=rule,
-        grid=grid,
+        shape=shape,
         generation=preamble.generation,
         warnings=tuple(warnings),
     )
@@ -109,27 +109,27 @@ def _is_last_line_of_cells(line: str) -> bool:
     return "!" in line and bool(re.match(r"[0-9bo$\s]*!", line)) and not line.startswith("!")
 
 
-def _offset(preamble: _Preamble, grid: Grid | None) -> Cells:
+def _offset(preamble: _Preamble, shape: Shape | None) -> Cells:
     """Where Golly puts the first cell of the data."""
     if preamble.position:
-        return as_cells(preamble.position) - (golly_corner(grid) if grid else 0)
+        return as_cells(preamble.position) - (golly_corner(shape) if shape else 0)
     rows, cols = preamble.size
-    if grid and 0 < rows <= grid.rows and 0 < cols <= grid.cols:
-        return as_cells([-(rows // 2), -(cols // 2)]) - golly_corner(grid)
+    if shape and 0 < rows <= shape.rows and 0 < cols <= shape.cols:
+        return as_cells([-(rows // 2), -(cols // 2)]) - golly_corner(shape)
     return np.zeros((1, 2), np.int64)
 
 
-def rule_with_grid(rule: Rule, grid: Grid | None) -> str:
-    if not grid:
+def rule_with_shape(rule: Rule, shape: Shape | None) -> str:
+    if not shape:
         return rule.name
-    return f"{rule.name}:{'T' if grid.edge == 'wrap' else 'P'}{grid.cols},{grid.rows}"
+    return f"{rule.name}:{'T' if shape.edge == 'wrap' else 'P'}{shape.cols},{shape.rows}"
 
 
-def write(cells: Cells, rule: Rule, grid: Grid | None, generation: int) -> str:
+def write(cells: Cells, rule: Rule, shape: Shape | None, generation: int) -> str:
     bounds = bounds_of(cells) or Region(0, 0, 0, 0)
-    [[top, left]] = as_cells([bounds.top, bounds.left]) + (golly_corner(grid) if grid else 0)
+    [[top, left]] = as_cells([bounds.top, bounds.left]) + (golly_corner(shape) if shape else 0)
     return (
         f"#CXRLE Pos={left},{top}{f' Gen={generation}' if generation else ''}\n"
-        f"x = {bounds.cols}, y = {bounds.rows}, rule = {rule_with_grid(rule, grid)}\n"
+        f"x = {bounds.cols}, y = {bounds.rows}, rule = {rule_with_shape(rule, shape)}\n"
         f"{runs.encode(at_origin(cells))}"
     )

@@ -1,7 +1,7 @@
 """A board as the text of a file."""
 
 from lifed.base.errors import LifeError
-from lifed.base.geometry import Grid, Region
+from lifed.base.geometry import Region, Shape
 from lifed.base.text import quoted
 from lifed.console.files import WRITTEN_FORMATS
 from lifed.engine.board import Board, Unbounded
@@ -17,18 +17,18 @@ _DEAD_CELL = Region(0, 0, 1, 1)
 def write_board(
     board: Board, generation: int, format_name: str, region: Region | None = None
 ) -> tuple[str, tuple[str, ...]]:
-    """The text, and warnings of what it leaves out. A region is written without the grid."""
-    whole_grid = board.is_bounded and not region
-    grid = Grid(board.extent.rows, board.extent.cols, board.edge) if whole_grid else None
+    """The text, and warnings of what it leaves out. A region is written with no shape."""
+    is_whole_board = board.is_bounded and not region
+    shape = Shape(board.extent.rows, board.extent.cols, board.edge) if is_whole_board else None
     match format_name:
         case "coords":
             text = coords.write(board.cells(region))
         case "life106":
             text = life.write(board.cells(region))
         case "rle":
-            text = rle.write(board.cells(region), board.rule, grid, generation)
+            text = rle.write(board.cells(region), board.rule, shape, generation)
         case "macrocell":
-            text = macrocell.write(_tiers(board, region, grid), board.rule, grid, generation)
+            text = macrocell.write(_tiers(board, region, shape), board.rule, shape, generation)
         case "cells":
             text = picture.write_cells(_drawable(board, region or board.bounds))
         case "lab":
@@ -47,12 +47,12 @@ def _drawable(board: Board, region: Region | None) -> Bitmap:
     return board.bitmap(region)
 
 
-def _tiers(board: Board, region: Region | None, grid: Grid | None) -> Tiers:
+def _tiers(board: Board, region: Region | None, shape: Shape | None) -> Tiers:
     from lifed.engine.hashlife.plane import Plane  # numba loads when it is first needed
 
     if isinstance(board, Unbounded) and not region:
         return board.tiers()
-    cells = board.cells(region) + (golly_corner(grid) if grid else 0)
+    cells = board.cells(region) + (golly_corner(shape) if shape else 0)
     return Plane.empty(LIFE).with_cells(cells).tiers()
 
 

@@ -14,7 +14,7 @@ from lifed.formats.pattern import Pattern
 from lifed.game.loading import board_for, check_fits, filled
 from lifed.game.queries import region_of
 from lifed.game.snapshots import Patch
-from lifed.game.state import Defaults, shape_of
+from lifed.game.state import Defaults, describe_board
 from lifed.protocol import commands
 
 
@@ -38,7 +38,7 @@ def new(present: Board, command: commands.New, defaults: Defaults) -> Edit:
     if command.keep:
         stays = not board.is_bounded or board.extent.covers(present.bounds or board.extent)
         board = filled(board, Pattern(present.cells(), anchored=stays), defaults)
-    return Edit(board, f"started a new board, {shape_of(board)}", restart_at=0)
+    return Edit(board, f"started a new board, {describe_board(board)}", restart_at=0)
 
 
 def set_cells(board: Board, command: commands.Set) -> Edit:
@@ -71,7 +71,7 @@ def place(
     warnings = pattern.warnings
     if pattern.rule and pattern.rule != board.rule:
         warnings += (f"the pattern's rule, {pattern.rule.name}, is ignored",)
-    if pattern.grid:
+    if pattern.shape:
         warnings += ("the pattern's grid is ignored",)
     patch, summary = Patch(cells + as_cells(at)), f"placed {_title(pattern)}"
     if command.replace:

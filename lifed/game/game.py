@@ -20,7 +20,7 @@ from lifed.game import edits
 from lifed.game.history import History, Progress
 from lifed.game.journal import Entry, Head, Journal
 from lifed.game.snapshots import Patch
-from lifed.game.state import Defaults, Past, State, shape_of
+from lifed.game.state import Defaults, Past, State, describe_board
 from lifed.game.travel import STEPPED_BACK, Travel, destination
 from lifed.protocol import commands
 from lifed.protocol.messages import Event, Placed, Result, Returned, Role, Stepped
@@ -69,7 +69,7 @@ class Game:
             board = defaults.board()
             self.state = State(board, self._history.begin(board, time), rate=defaults.rate)
             birth = self.state.moment
-            self.saved = Head(birth, birth, 0, False, defaults.rate, defaults=defaults.shape)
+            self.saved = Head(birth, birth, 0, False, defaults.rate, defaults=defaults.description)
             journal.set_head(self.saved)
             journal.commit()
 
@@ -208,7 +208,7 @@ class Game:
     def _check_shape(self, board: Board, order: Order) -> None:
         if order.role is Role.HOST:
             return
-        old, new = shape_of(self.state.board), shape_of(board)
+        old, new = describe_board(self.state.board), describe_board(board)
         if old != new:
             hint = ": `place` adds a file's cells to this one" * bool(order.pattern)
             raise LifeError(

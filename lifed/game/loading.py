@@ -12,8 +12,8 @@ from lifed.game.state import Defaults
 def board_for(pattern: Pattern, present: Board, defaults: Defaults) -> Board:
     """The empty board that a file asks for. What it does not say stays as it is."""
     rule = pattern.rule or present.rule
-    if pattern.grid:
-        return defaults.board(*pattern.grid, rule)
+    if pattern.shape:
+        return defaults.board(*pattern.shape, rule)
     return present.cleared().with_rule(rule)
 
 
@@ -26,7 +26,7 @@ def filled(board: Board, pattern: Pattern, defaults: Defaults) -> Board:
         return defaults.plane(board.rule, pattern.tree.tiers())
     if not board.is_bounded:
         return board.with_cells(pattern.cells)
-    if not (pattern.anchored or pattern.grid):
+    if not (pattern.anchored or pattern.shape):
         check_fits(bounds, extent)
         corner = ((extent.rows - bounds.rows) // 2, (extent.cols - bounds.cols) // 2)
         return board.with_cells(

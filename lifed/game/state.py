@@ -60,13 +60,14 @@ class Defaults:
     reserve_memory: Callable[[int], int] = lambda wanted: Limits.memory_mib << 20
 
     @property
-    def shape(self) -> str:
+    def description(self) -> str:
+        """A new board's size, edge and rule, in words."""
         size = "" if self.edge == "unbounded" else f"{self.rows}x{self.cols} "
         return f"{size}{self.edge} {self.rule.name}"
 
     def fits(self, board: Board) -> bool:
         """Whether a board is of the default size, edge and rule."""
-        return shape_of(board) == self.shape
+        return describe_board(board) == self.description
 
     def board(
         self,
@@ -114,6 +115,6 @@ class Defaults:
         return Region(0, 0, self.rows, self.cols)
 
 
-def shape_of(board: Board) -> str:
+def describe_board(board: Board) -> str:
     """Its size, edge and rule, in words."""
-    return Defaults(board.extent.rows, board.extent.cols, board.edge, board.rule).shape
+    return Defaults(board.extent.rows, board.extent.cols, board.edge, board.rule).description

@@ -158,11 +158,13 @@ class Lobby:
         head = await room.writer.between_turns(lambda game: game.saved)
         is_new = not (state.generation or state.board.population) and defaults.fits(state.board)
         try:
-            if (self._settings.fresh or head.defaults != defaults.shape) and not is_new:
+            if (self._settings.fresh or head.defaults != defaults.description) and not is_new:
                 await room.writer.submit(Order(commands.New(), "lifed", time.time()))
-                log.warning("main has a new board (%s): undo brings back the last", defaults.shape)
+                log.warning(
+                    "main has a new board (%s): undo brings back the last", defaults.description
+                )
             await room.writer.between_turns(
-                lambda game: game.save(game.head._replace(defaults=defaults.shape))
+                lambda game: game.save(game.head._replace(defaults=defaults.description))
             )
         except LifeError as error:
             await room.writer.between_turns(lambda game: game.roll_back(game.state))

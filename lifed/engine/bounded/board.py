@@ -8,7 +8,7 @@ from numpy.random import Generator
 
 from lifed.base.geometry import Edge, Region
 from lifed.engine.board import Board, Slice
-from lifed.engine.bounded.layout import Restless, layout_for
+from lifed.engine.bounded.layout import ActiveTiles, layout_for
 from lifed.engine.cells import (
     FEW_CELLS,
     Bitmap,
@@ -30,7 +30,7 @@ class BoundedBoard(Board):
     edge: Edge
     extent: Region
     words: Words
-    restless: Restless | None = None
+    active: ActiveTiles | None = None
 
     @classmethod
     def empty(cls, rows: int, cols: int, edge: Edge, rule: Rule) -> "BoundedBoard":
@@ -57,10 +57,10 @@ class BoundedBoard(Board):
         from lifed.engine.bounded.passes import run_slice  # numba loads when it is first needed
 
         layout = layout_for(self.extent.rows, self.extent.cols, self.edge)
-        words, restless, done, effort = run_slice(
-            self.words, layout, self.rule, self.restless, generations, threads
+        words, active, done, effort = run_slice(
+            self.words, layout, self.rule, self.active, generations, threads
         )
-        return Slice(BoundedBoard(self.rule, self.edge, self.extent, words, restless), done, effort)
+        return Slice(BoundedBoard(self.rule, self.edge, self.extent, words, active), done, effort)
 
     def bitmap(self, region: Region, scale: int = 1) -> Bitmap:
         squares = region.scaled_down(scale)
@@ -122,7 +122,7 @@ class BoundedBoard(Board):
         return self._holding(words)
 
     def with_rule(self, rule: Rule) -> "BoundedBoard":
-        return replace(self, rule=rule, restless=None)
+        return replace(self, rule=rule, active=None)
 
     def cleared(self) -> "BoundedBoard":
         return self._holding(np.zeros(self.words.shape, np.uint64))

@@ -21,7 +21,7 @@ class Layout(NamedTuple):
     bands: int  # tiles from top to bottom; they share the rows evenly
     columns: int  # tiles from left to right
     wraps: bool
-    barren: int  # how deep the rim is on which nothing lives
+    infertile_rim: int  # how deep the rim is on which nothing lives
 
     @property
     def scratch_words(self) -> int:
@@ -36,7 +36,7 @@ def layout_for(rows: int, cols: int, edge: Edge) -> Layout:
     return Layout(rows, cols, words, bands, columns, edge == "wrap", int(edge == "infertile"))
 
 
-class Restless(NamedTuple):
+class ActiveTiles(NamedTuple):
     """The span of the last pass, and the tiles that another such pass could change."""
 
     span: int

@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from lifed.engine.bounded.layout import SPAN, Layout, Restless
+from lifed.engine.bounded.layout import SPAN, ActiveTiles, Layout
 from lifed.engine.bounded.tiles import run_pass
 from lifed.engine.cells import Words, aligned_zeros
 from lifed.engine.kernels.circuits import circuit_for, cost_of
@@ -22,20 +22,22 @@ def run_slice(
     words: Words,
     layout: Layout,
     rule: Rule,
-    restless: Restless | None,
+    active: ActiveTiles | None,
     generations: int,
     threads: int,
-) -> tuple[Words, Restless | None, int, float]:
-    """New words, what is restless in them, the generations covered, and the effort."""
+) -> tuple[Words, ActiveTiles | None, int, float]:
+    """New words, the tiles that are active in them, the generations covered, and the effort."""
     count = layout.bands * layout.columns
     tile_work = cost_of(rule) * layout.rows * (layout.words + 2) / count
     threads = max(1, min(threads, count, int(tile_work * count * SPAN / _LEAST_WORK_A_THREAD)))
-    kits = [(circuit_for(rule), aligned_zeros(2, layout.scratch_words)) for _ in range(threads)]
+    workspaces = [
+        (circuit_for(rule), aligned_zeros(2, layout.scratch_words)) for _ in range(threads)
+    ]
     source, spare, done, work = words, None, 0, 0.0
     with ThreadPoolExecutor(threads - 1) if threads > 1 else nullcontext() as helpers:
         while done < generations and work < _SLICE_WORK * threads:
             span = min(SPAN, generations - done)
-            tiles = restless.tiles if restless and restless.span == span else np.arange(count)
+            tiles = active.tiles if active and active.span == span else np.arange(count)
             if not len(tiles):
                 done += (generations - done) // span * span
                 continue
@@ -57,13 +59,13 @@ def run_slice(
                     woken,
                     scratch,
                 )
-                for turn, (circuit, scratch) in enumerate(kits[:sharers])
+                for turn, (circuit, scratch) in enumerate(workspaces[:sharers])
             )
             shared = [helpers.submit(share) for share in shares] if helpers else []
             own()
             for share in shared:
                 share.result()
             source, spare = target, None if source is words else source
-            restless = Restless(span, np.flatnonzero(woken))
+            active = ActiveTiles(span, np.flatnonzero(woken))
             done, work = done + span, work + _PASS_OVERHEAD_WORK + pass_work
-    return source, restless, done, work / _SLICE_WORK
+    return source, active, done, work / _SLICE_WORK

@@ -18,7 +18,7 @@ from lifed.engine.cells import Words
 from lifed.engine.kernels.circuits import Circuit
 from lifed.engine.kernels.evolve import evolve
 from lifed.engine.kernels.jit import helper, kernel, unsigned
-from lifed.engine.kernels.vectors import LANES
+from lifed.engine.kernels.vectors import VECTOR_WORDS
 
 
 class _Tile(NamedTuple):
@@ -34,7 +34,7 @@ def _tile(layout: Layout, band: int, column: int) -> _Tile:
     top, bottom = layout.rows * band // layout.bands, layout.rows * (band + 1) // layout.bands
     first = layout.words * column // layout.columns
     words = layout.words * (column + 1) // layout.columns - first
-    return _Tile(top, bottom - top, first, words, words + 2 + -(words + 2) % LANES)
+    return _Tile(top, bottom - top, first, words, words + 2 + -(words + 2) % VECTOR_WORDS)
 
 
 @helper
@@ -106,16 +106,21 @@ def _bits_below(count: int) -> Any:
 
 @helper
 def _kill_outside(layout: Layout, tile: _Tile, span: int, scratch: Words) -> None:
-    """Kill what was born beyond the edge, or on a barren rim."""
+    """Kill what was born beyond the edge, or on an infertile rim."""
     stride, lines = tile.stride, tile.rows + 2 * span + 2
     row_zero = span + 1 - tile.top
-    for line in (row_zero + layout.barren - 1, row_zero + layout.rows - layout.barren):
+    for line in (
+        row_zero + layout.infertile_rim - 1,
+        row_zero + layout.rows - layout.infertile_rim,
+    ):
         if 0 <= line < lines:
             for word in range(unsigned(stride)):
                 scratch[unsigned(line * stride) + word] = 0
     for word in (0, 1, tile.words, tile.words + 1):
         col = (tile.first_word + word - 1) * 64
-        fertile = _bits_below(layout.cols - layout.barren - col) & ~_bits_below(layout.barren - col)
+        fertile = _bits_below(layout.cols - layout.infertile_rim - col) & ~_bits_below(
+            layout.infertile_rim - col
+        )
         if ~fertile:
             for line in range(lines):
                 scratch[unsigned(line * stride + word)] &= fertile

@@ -21,29 +21,33 @@ from lifed.engine.rules.rule import Rule
 
 LONGEST_STEP = 32  # for more at once, HashLife may find something to repeat
 _MARGIN = 2 * LONGEST_STEP
-_ALIGNMENT = 64  # of the window's corner; squares up to this size line up with the plane's
+_ALIGNMENT = 64  # of the covered region; squares up to this size line up with the plane's
 _MOST_CELLS = 2**26
 
 
-def frame_around(bounds: Region) -> Region | None:
-    """The window that a pattern needs, if it may have one."""
+def dense_region_for(bounds: Region) -> Region | None:
+    """The region that a dense plane would cover for these bounds, unless it is too large."""
     roomy = bounds.grown(_MARGIN).scaled_down(_ALIGNMENT).scaled_up(_ALIGNMENT)
     return roomy if roomy.area <= _MOST_CELLS and Unbounded.extent.covers(roomy) else None
 
 
 @dataclass(frozen=True, eq=False)
-class Window(Unbounded):
+class DensePlane(Unbounded):
+    """The plane's cells on a bounded board, `inner`, which lies over the region `covered`."""
+
     rule: Rule
-    frame: Region
+    covered: Region
     inner: BoundedBoard
-    slack: int  # no live cell is nearer than this to the frame
+    slack: int  # no live cell is nearer than this to the edge of `inner`
     as_tree: Callable[[Tiers, Rule], Board]
 
     @classmethod
-    def onto(cls, board: Board, frame: Region, as_tree: Callable[[Tiers, Rule], Board]) -> "Window":
-        extent = Region(0, 0, frame.rows, frame.cols)
-        inner = BoundedBoard(board.rule, "dead", extent, pack(board.bitmap(frame)))
-        return cls(board.rule, frame, inner, _MARGIN, as_tree)
+    def onto(
+        cls, board: Board, covered: Region, as_tree: Callable[[Tiers, Rule], Board]
+    ) -> "DensePlane":
+        extent = Region(0, 0, covered.rows, covered.cols)
+        inner = BoundedBoard(board.rule, "dead", extent, pack(board.bitmap(covered)))
+        return cls(board.rule, covered, inner, _MARGIN, as_tree)
 
     @property
     def population(self) -> int:
@@ -51,7 +55,7 @@ class Window(Unbounded):
 
     @property
     def bounds(self) -> Region | None:
-        return self.inner.bounds and self.inner.bounds.moved(self.frame.top, self.frame.left)
+        return self.inner.bounds and self.inner.bounds.moved(self.covered.top, self.covered.left)
 
     @property
     def nbytes(self) -> int:
@@ -61,10 +65,10 @@ class Window(Unbounded):
         if generations > LONGEST_STEP:
             return self._tree.advance(generations)
         if generations >= self.slack:
-            frame = self.bounds and frame_around(self.bounds)
-            if not frame:
+            covered = dense_region_for(self.bounds) if self.bounds else None
+            if not covered:
                 return self._tree.advance(generations)
-            return Window.onto(self, frame, self.as_tree).advance(generations, threads)
+            return DensePlane.onto(self, covered, self.as_tree).advance(generations, threads)
         inner, done, effort = self.inner.advance(generations, threads)
         return Slice(self._holding(inner, self.slack - done), done, effort)
 
@@ -90,7 +94,7 @@ class Window(Unbounded):
         return tiers_of(leaves[is_live], np.argwhere(is_live) + self._corner // LEAF_SIDE)
 
     def with_cells(self, cells: Cells, alive: bool = True) -> Board:
-        if not inside(cells, self.frame.grown(-self.slack)).all():
+        if not inside(cells, self.covered.grown(-self.slack)).all():
             return self._tree.with_cells(cells, alive)
         return self._holding(self.inner.with_cells(cells - self._corner, alive), self.slack)
 
@@ -108,15 +112,15 @@ class Window(Unbounded):
 
     @property
     def _corner(self) -> Cells:
-        return as_cells([self.frame.top, self.frame.left])
+        return as_cells([self.covered.top, self.covered.left])
 
     @cached_property
     def _tree(self) -> Board:
         return self.with_rule(self.rule)
 
     def _within(self, region: Region) -> Region:
-        return region.moved(-self.frame.top, -self.frame.left)
+        return region.moved(-self.covered.top, -self.covered.left)
 
-    def _holding(self, inner: Board, slack: int) -> "Window":
+    def _holding(self, inner: Board, slack: int) -> "DensePlane":
         assert isinstance(inner, BoundedBoard)
         return replace(self, inner=inner, slack=slack)

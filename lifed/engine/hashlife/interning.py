@@ -92,7 +92,7 @@ def join(
 
 
 @helper
-def expect(forest: Forest, quarters: tuple[Square, Square, Square, Square]) -> None:
+def prefetch_join(forest: Forest, quarters: tuple[Square, Square, Square, Square]) -> None:
     """A `join` is coming. Most of one is waiting for memory, and several can wait together."""
     prefetch(forest.branch_table, _slot(forest.branch_table, *quarters))
 

@@ -26,7 +26,7 @@ from lifed.engine.hashlife.forest import (
     UNKNOWN,
     Forest,
 )
-from lifed.engine.hashlife.interning import Square, expect, join, leaf
+from lifed.engine.hashlife.interning import Square, join, leaf, prefetch_join
 from lifed.engine.kernels.circuits import Circuit
 from lifed.engine.kernels.evolve import evolve
 from lifed.engine.kernels.jit import helper, kernel, unsigned
@@ -122,7 +122,7 @@ def _begin(forest: Forest, branch: Square, level: int) -> None:
         (low_west[1], low_east[0], low_west[3], low_east[2]),
     )
     for each in between:
-        expect(forest, each)
+        prefetch_join(forest, each)
     for number, part in enumerate((1, 3, 4, 5, 7)):
         stack[level, PARTS + part] = join(forest, level - 1, *between[number])
     for number, part in enumerate((0, 2, 6, 8)):
@@ -187,7 +187,7 @@ def _future_of(
         else:
             if done == 9:
                 for later in range(9, 13):
-                    expect(forest, _futures_around(forest, level, later))
+                    prefetch_join(forest, _futures_around(forest, level, later))
                 for later in range(9, 13):
                     around = _futures_around(forest, level, later)
                     stack[level, PARTS + later] = join(forest, level - 1, *around)

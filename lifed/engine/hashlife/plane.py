@@ -12,7 +12,7 @@ from lifed.base.geometry import PLANE, Region
 from lifed.base.limits import MAX_GENERATION, MAX_LISTED_CELLS, Limits
 from lifed.engine.board import COPIES_AT_ONCE, Board, Slice, Unbounded
 from lifed.engine.cells import Bitmap, Cells, aligned_zeros, as_cells, check_listable
-from lifed.engine.hashlife.dense import LONGEST_STEP, Window, frame_around
+from lifed.engine.hashlife.dense import LONGEST_STEP, DensePlane, dense_region_for
 from lifed.engine.hashlife.forest import (
     BYTES_A_PLACE,
     DEEPEST_LEVEL,
@@ -37,8 +37,8 @@ _SLICE_FUTURES = 80_000  # worked out in a slice
 _JUMP_OVERHEAD_FUTURES = 100
 _FIRST_JUMP = 8
 _CELLS_A_FUTURE = 8000  # that a bounded board steps in the same time
-_FEWEST_WINDOW_CELLS = 2**22  # below this, either way is quick
-_LEAST_WINDOW_AGE = 8  # at first nothing is remembered, so even a regular pattern is costly
+_FEWEST_DENSE_CELLS = 2**22  # below this, either way is quick
+_LEAST_DENSE_AGE = 8  # at first nothing is remembered, so even a regular pattern is costly
 
 
 def _default_memory() -> int:
@@ -183,16 +183,12 @@ class Plane(Unbounded):
     def _cheapest(self, generations: int, done: int, futures: int) -> Board:
         """These cells, in the form that would have made the last short step for less."""
         cells = futures * _CELLS_A_FUTURE // max(done, 1)
-        if (
-            generations > LONGEST_STEP
-            or cells < _FEWEST_WINDOW_CELLS
-            or self.age < _LEAST_WINDOW_AGE
-        ):
+        if generations > LONGEST_STEP or cells < _FEWEST_DENSE_CELLS or self.age < _LEAST_DENSE_AGE:
             return self
-        frame = self.bounds and frame_around(self.bounds)
-        if not frame or frame.area > cells:
+        region = dense_region_for(self.bounds) if self.bounds else None
+        if not region or region.area > cells:
             return self
-        return Window.onto(self, frame, partial(Plane.from_tiers, memory=self.memory))
+        return DensePlane.onto(self, region, partial(Plane.from_tiers, memory=self.memory))
 
     @property
     def _most_places(self) -> int:

@@ -1,4 +1,4 @@
-"""One generation, 64 cells a word and LANES words at once.
+"""One generation, 64 cells a word and VECTOR_WORDS words at once.
 
 Cells lie in one flat array, `stride` words a row. The first and last bit of a row take a
 neighbour from the wrong row, so callers keep a margin: the error moves inwards one cell a
@@ -16,15 +16,15 @@ from lifed.engine.kernels.circuits import (
     Circuit,
 )
 from lifed.engine.kernels.jit import helper
-from lifed.engine.kernels.vectors import LANES, Lanes, load, spread, store
+from lifed.engine.kernels.vectors import VECTOR_WORDS, Vector, load, spread, store
 
-Sum = tuple[Lanes, Lanes]  # for each cell, the low and the high bit of a number
+Sum = tuple[Vector, Vector]  # for each cell, the low and the high bit of a number
 
 _STRIP_ROWS = 48  # so that the next strip finds its neighbours in the processor's first cache
 
 
 @helper
-def _beside(cells: Words, index: int) -> tuple[Lanes, Lanes, Lanes]:
+def _beside(cells: Words, index: int) -> tuple[Vector, Vector, Vector]:
     """For each cell: its western neighbour, itself and its eastern neighbour."""
     one, last, middle = spread(1), spread(63), load(cells, index)
     return (
@@ -35,12 +35,12 @@ def _beside(cells: Words, index: int) -> tuple[Lanes, Lanes, Lanes]:
 
 
 @helper
-def _pick(choice: Lanes, if_dead: Lanes, if_live: Lanes) -> Lanes:
+def _pick(choice: Vector, if_dead: Vector, if_live: Vector) -> Vector:
     return if_dead ^ (choice & (if_dead ^ if_live))
 
 
 @helper
-def _add(first: Lanes, second: Lanes, third: Lanes) -> Sum:
+def _add(first: Vector, second: Vector, third: Vector) -> Sum:
     odd = first ^ second
     return odd ^ third, _pick(odd, first, third)
 
@@ -52,19 +52,19 @@ def _row_sum(cells: Words, index: int) -> Sum:
 
 
 @helper
-def _fate(circuit: Circuit, alive: Lanes, count: int) -> Lanes:
+def _fate(circuit: Circuit, alive: Vector, count: int) -> Vector:
     """The next generation, if every 3 × 3 block held `count` live cells."""
     born, stays = circuit.born >> count & 1, circuit.stays << 1 >> count & 1
     return _pick(alive, spread(-born), spread(-stays))
 
 
 @helper
-def _either_fate(circuit: Circuit, alive: Lanes, ones: Lanes, count: int) -> Lanes:
+def _either_fate(circuit: Circuit, alive: Vector, ones: Vector, count: int) -> Vector:
     return _pick(ones, _fate(circuit, alive, count), _fate(circuit, alive, count + 1))
 
 
 @helper
-def _by_count(circuit: Circuit, alive: Lanes, north: Sum, middle: Sum, south: Sum) -> Lanes:
+def _by_count(circuit: Circuit, alive: Vector, north: Sum, middle: Sum, south: Sum) -> Vector:
     """Each 3 × 3 block holds `ones + 2 * (carry + twos) + 4 * fours` live cells."""
     ones, carry = _add(north[0], middle[0], south[0])
     twos, fours = _add(north[1], middle[1], south[1])
@@ -83,7 +83,7 @@ def _by_count(circuit: Circuit, alive: Lanes, north: Sum, middle: Sum, south: Su
 def _strip(
     circuit: Circuit, source: Words, target: Words, index: int, stop: int, stride: int
 ) -> None:
-    """Go down a strip that is LANES words wide, so that a row's sum serves three rows."""
+    """Go down a strip that is VECTOR_WORDS words wide, so that a row's sum serves three rows."""
     north, middle = _row_sum(source, index - stride), _row_sum(source, index)
     while index < stop:
         south = _row_sum(source, index + stride)
@@ -99,7 +99,7 @@ def _gates(
     registers, gates = circuit.registers, circuit.gates
     # Each row of the neighbourhood goes to three registers; they run in the order of the compass.
     for row, places in ((-1, (7, 0, 1)), (0, (6, CENTRE - FIRST_NEIGHBOUR, 2)), (1, (5, 4, 3))):
-        for offset in range(0, length, LANES):
+        for offset in range(0, length, VECTOR_WORDS):
             cells = _beside(source, first + row * stride + offset)
             for side in range(3):
                 store(registers, (FIRST_NEIGHBOUR + places[side]) * CHUNK + offset, cells[side])
@@ -107,14 +107,14 @@ def _gates(
     for gate in range(len(gates)):
         choice, if_dead, if_live = gates[gate, 0], gates[gate, 1], gates[gate, 2]
         output = FIRST_GATE + gate
-        for offset in range(0, CHUNK, LANES):
+        for offset in range(0, CHUNK, VECTOR_WORDS):
             picked = _pick(
                 load(registers, choice * CHUNK + offset),
                 load(registers, if_dead * CHUNK + offset),
                 load(registers, if_live * CHUNK + offset),
             )
             store(registers, output * CHUNK + offset, picked)
-    for offset in range(0, length, LANES):
+    for offset in range(0, length, VECTOR_WORDS):
         store(target, first + offset, load(registers, output * CHUNK + offset))
 
 
@@ -124,14 +124,15 @@ def evolve(
 ) -> None:
     """Write the next generation of `source[start:stop]` to `target`.
 
-    Its length is a multiple of LANES, and so is the stride unless that is 1. A row and a word
-    are read to either side.
+    Its length is a multiple of VECTOR_WORDS, and so is the stride unless that is 1. A row and a
+    word are read to either side.
     """
     if circuit.kind == GATES:
         for first in range(start, stop, CHUNK):
             _gates(circuit, source, target, first, min(CHUNK, stop - first), stride)
         return
-    depth = _STRIP_ROWS * stride if stride > 1 else 1  # else the lanes are rows already
-    for top in range(start, stop, max(depth, LANES)):
-        for first in range(top, top + stride, LANES):
+    # With a stride of 1, a vector holds several rows already.
+    depth = _STRIP_ROWS * stride if stride > 1 else 1
+    for top in range(start, stop, max(depth, VECTOR_WORDS)):
+        for first in range(top, top + stride, VECTOR_WORDS):
             _strip(circuit, source, target, first, min(top + depth, stop), stride)

@@ -14,23 +14,27 @@ from numba.core.codegen import get_host_cpu_features
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
 _FEATURES = numba.config.CPU_FEATURES
-LANES = 8 if "+avx512f" in (get_host_cpu_features() if _FEATURES is None else _FEATURES) else 4
+VECTOR_WORDS = (
+    8 if "+avx512f" in (get_host_cpu_features() if _FEATURES is None else _FEATURES) else 4
+)
 
-Lanes = Any  # has & | ^ << >> with other Lanes, and ~
-_VECTOR = ir.VectorType(ir.IntType(64), LANES)
-
-
-class _LanesType(numba.types.Type):  # type: ignore[misc]
-    pass
+Vector = Any  # has & | ^ << >> with another vector, and ~
+_LLVM_VECTOR = ir.VectorType(ir.IntType(64), VECTOR_WORDS)
 
 
-_LANES = _LanesType("Lanes")
-register_model(_LanesType)(lambda manager, kind: models.PrimitiveModel(manager, kind, _VECTOR))
+class _VectorType(numba.types.Type):  # type: ignore[misc]
+    """How numba knows a vector."""
+
+
+_VECTOR_TYPE = _VectorType("Vector")
+register_model(_VectorType)(
+    lambda manager, kind: models.PrimitiveModel(manager, kind, _LLVM_VECTOR)
+)
 
 
 def _define(operation: Callable[..., Any], instruction: str, *operands: Any) -> None:
-    def typer(first: Any, second: Any = _LANES) -> Any:
-        return _LANES if first == second == _LANES else None
+    def typer(first: Any, second: Any = _VECTOR_TYPE) -> Any:
+        return _VECTOR_TYPE if first == second == _VECTOR_TYPE else None
 
     type_callable(operation)(lambda context: typer)
     lower_builtin(operation, *operands)(
@@ -38,45 +42,45 @@ def _define(operation: Callable[..., Any], instruction: str, *operands: Any) -> 
     )
 
 
-_define(operator.invert, "not_", _LANES)
-_define(operator.and_, "and_", _LANES, _LANES)
-_define(operator.or_, "or_", _LANES, _LANES)
-_define(operator.xor, "xor", _LANES, _LANES)
-_define(operator.lshift, "shl", _LANES, _LANES)
-_define(operator.rshift, "lshr", _LANES, _LANES)
+_define(operator.invert, "not_", _VECTOR_TYPE)
+_define(operator.and_, "and_", _VECTOR_TYPE, _VECTOR_TYPE)
+_define(operator.or_, "or_", _VECTOR_TYPE, _VECTOR_TYPE)
+_define(operator.xor, "xor", _VECTOR_TYPE, _VECTOR_TYPE)
+_define(operator.lshift, "shl", _VECTOR_TYPE, _VECTOR_TYPE)
+_define(operator.rshift, "lshr", _VECTOR_TYPE, _VECTOR_TYPE)
 
 
 def _address(context: Any, builder: Any, array: Any, words: Any, index: Any) -> Any:
     data = context.make_array(array)(context, builder, words).data
-    return builder.bitcast(builder.gep(data, [index]), _VECTOR.as_pointer())
+    return builder.bitcast(builder.gep(data, [index]), _LLVM_VECTOR.as_pointer())
 
 
 def _load(typing_context: Any, array: Any, index: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return builder.load(_address(context, builder, array, *values), align=8, typ=_VECTOR)
+        return builder.load(_address(context, builder, array, *values), align=8, typ=_LLVM_VECTOR)
 
-    return _LANES(array, numba.int64), generate
+    return _VECTOR_TYPE(array, numba.int64), generate
 
 
-def _store(typing_context: Any, array: Any, index: Any, lanes: Any) -> Any:
+def _store(typing_context: Any, array: Any, index: Any, vector: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         builder.store(values[2], _address(context, builder, array, *values[:2]), align=8)
         return context.get_dummy_value()
 
-    return numba.void(array, numba.int64, _LANES), generate
+    return numba.void(array, numba.int64, _VECTOR_TYPE), generate
 
 
 def _spread(typing_context: Any, word: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        lanes = _VECTOR(None)
-        for lane in range(LANES):
-            lanes = builder.insert_element(lanes, values[0], ir.IntType(32)(lane))
-        return lanes
+        vector = _LLVM_VECTOR(None)
+        for place in range(VECTOR_WORDS):
+            vector = builder.insert_element(vector, values[0], ir.IntType(32)(place))
+        return vector
 
-    return _LANES(numba.int64), generate
+    return _VECTOR_TYPE(numba.int64), generate
 
 
-# No index is checked: the array must hold LANES words from there on.
-load: Callable[[Any, int], Lanes] = intrinsic(_load)
-store: Callable[[Any, int, Lanes], None] = intrinsic(_store)
-spread: Callable[[int], Lanes] = intrinsic(_spread)  # the same word in every lane
+# No index is checked: the array must hold VECTOR_WORDS words from there on.
+load: Callable[[Any, int], Vector] = intrinsic(_load)
+store: Callable[[Any, int, Vector], None] = intrinsic(_store)
+spread: Callable[[int], Vector] = intrinsic(_spread)  # the same word throughout the vector

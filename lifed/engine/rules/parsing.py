@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 
 from lifed.base.errors import LifeError
-from lifed.base.geometry import Grid
+from lifed.base.geometry import Shape
 from lifed.base.limits import NAMED_RULES
 from lifed.base.text import quoted
 from lifed.engine.rules import life_like
@@ -24,7 +24,7 @@ def parse_rule(text: str) -> Rule:
     spelling = "".join(text.lower().split())
     if ":" in spelling:
         parse_rule(text.partition(":")[0])
-        parse_grid(text)
+        parse_shape(text)
         raise LifeError("bad_rule", "give the grid as rows, cols and edge, not after the rule")
     spelling = re.sub("(history|super)$", "", spelling)  # the same rule, with markings
     spelling = _rule_named(spelling) or spelling
@@ -48,7 +48,7 @@ def _rule_named(name: str) -> str | None:
     return next((rule.lower() for title, rule in NAMED_RULES if bare(title) == bare(name)), None)
 
 
-def parse_grid(text: str) -> Grid | None:
+def parse_shape(text: str) -> Shape | None:
     """The board that a rule such as `B3/S23:T80,40` asks for; None for the plane."""
     spelling = "".join(text.partition(":")[2].upper().split())
     if not spelling:
@@ -56,7 +56,7 @@ def parse_grid(text: str) -> Grid | None:
     if match := re.fullmatch(r"([PT])(\d{1,10})(?:,(\d{1,10}))?", spelling):
         cols, rows = int(match[2]), int(match[3] or match[2])
         if rows and cols:
-            return Grid(rows, cols, "wrap" if match[1] == "T" else "dead")
+            return Shape(rows, cols, "wrap" if match[1] == "T" else "dead")
         if rows == cols:
             return None
     exotic = {

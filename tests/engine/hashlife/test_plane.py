@@ -4,7 +4,7 @@ import pytest
 from lifed.base.errors import LifeError
 from lifed.base.geometry import Region
 from lifed.engine.cells import as_cells
-from lifed.engine.hashlife.dense import Window
+from lifed.engine.hashlife.dense import DensePlane
 from lifed.engine.hashlife.plane import Plane
 from lifed.engine.rules.parsing import LIFE, parse_rule
 from lifed.formats.library import Library
@@ -122,7 +122,7 @@ def test_a_soup_played_in_short_steps_is_the_same_in_its_window(corner):
     for generations in [1] * 80 + [3, 31, 32, 24]:
         played = played.after(generations)
     jumped = start.after(170)
-    assert isinstance(played, Window) and isinstance(jumped, Plane)
+    assert isinstance(played, DensePlane) and isinstance(jumped, Plane)
     part, inner, far = jumped.bounds.grown(-300), as_cells(corner) + 9, as_cells([10**6, 0])
     assert (played.population, played.bounds) == (jumped.population, jumped.bounds)
     for scale in (1, 8, 256):
