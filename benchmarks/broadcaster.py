@@ -7,7 +7,7 @@ from pathlib import Path
 
 from websockets.asyncio.server import broadcast, serve
 
-from lifed.server.listening import raise_open_file_limit
+from lifed.server.net.listening import raise_open_file_limit
 
 
 async def main(frames: list[str]) -> None:

@@ -20,7 +20,7 @@ from benchmarks.common import (
     table,
 )
 from benchmarks.load import Crowd
-from lifed.server.listening import raise_open_file_limit
+from lifed.server.net.listening import raise_open_file_limit
 from tests.harness import bare_websocket, masked, stalled_viewer
 
 RATE = 10

@@ -2,7 +2,7 @@
 
 from lifeclient.blocking import BlockingClient, connect_blocking
 from lifeclient.client import Client, connect
-from lifeclient.dialing import Disconnected
+from lifeclient.connecting import Disconnected
 from lifed.base.errors import LifeError
 from lifed.protocol.messages import (
     Entries,

@@ -6,7 +6,7 @@ from collections.abc import AsyncGenerator, Awaitable, Callable, Iterator
 from typing import Concatenate, ParamSpec, Self, TypeVar
 
 from lifeclient.client import Client, join
-from lifeclient.dialing import DEFAULT_URL, Address, Disconnected
+from lifeclient.connecting import DEFAULT_URL, Address, Disconnected
 
 Fields = ParamSpec("Fields")
 ValueT = TypeVar("ValueT")
@@ -74,7 +74,7 @@ class BlockingClient:
     unwatch = _blocking(Client.unwatch)
     frames = _iterating(Client.frames)
     notices = _iterating(Client.notices)
-    _paced = _blocking(Client._paced)
+    _request_patiently = _blocking(Client._request_patiently)
 
     def __init__(self, address: Address) -> None:
         self._loop = asyncio.new_event_loop()

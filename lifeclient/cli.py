@@ -4,10 +4,11 @@ import argparse
 import io
 import sys
 
-from lifeclient import errands, recording, reports
 from lifeclient.blocking import BlockingClient
-from lifeclient.dialing import DEFAULT_URL, Address, Disconnected
-from lifeclient.scripting import prepare, run_script
+from lifeclient.connecting import DEFAULT_URL, Address, Disconnected
+from lifeclient.shell import record, reports
+from lifeclient.shell.commands import HELP
+from lifeclient.shell.scripts import prepare, run_script
 from lifed.base.errors import LifeError
 from lifed.base.text import plain, quoted
 from lifed.console.arguments import Exit, Parser, UsageError, complain, exit_status
@@ -78,10 +79,10 @@ def _play(address: Address, options: argparse.Namespace) -> None:
             "the game needs a terminal; without one, give a command such as `lifeclient show`",
         )
     from lifeclient.tui.app import play  # one-shot commands start sooner without it
-    from lifeclient.tui.looks import Looks
+    from lifeclient.tui.styles import Appearance
 
-    looks = Looks.chosen(options.style, options.live, options.dead)
-    play(address, looks, may_start=not options.url, patterns=options.patterns)
+    appearance = Appearance.chosen(options.style, options.live, options.dead)
+    play(address, appearance, may_start=not options.url, patterns=options.patterns)
 
 
 def _character(text: str) -> str:
@@ -94,8 +95,8 @@ def _character(text: str) -> str:
 
 def _parser() -> Parser:
     listed = {
-        **errands.HELP,
-        "record": recording.HELP,
+        **HELP,
+        "record": record.HELP,
         "script": "Run a file of commands, one a line.",
     }
     parser = Parser(

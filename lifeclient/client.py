@@ -12,7 +12,7 @@ from websockets.asyncio.client import ClientConnection
 from websockets.exceptions import ConnectionClosed
 from websockets.frames import CloseCode
 
-from lifeclient.dialing import DEFAULT_URL, Address, Disconnected, dial
+from lifeclient.connecting import DEFAULT_URL, Address, Disconnected, open_socket
 from lifed.base.errors import LifeError
 from lifed.protocol import commands
 from lifed.protocol.commands import Command
@@ -32,7 +32,7 @@ def _method(
     kind: Callable[Fields, Command[ResultT]],
 ) -> Callable[Concatenate["Client", Fields], Coroutine[Any, Any, ResultT]]:
     async def call(client: "Client", /, *fields: Fields.args, **named: Fields.kwargs) -> ResultT:
-        return await client._paced(kind(*fields, **named))
+        return await client._request_patiently(kind(*fields, **named))
 
     call.__doc__ = kind.__doc__
     return call
@@ -142,7 +142,7 @@ class Client:
         finally:
             self._most_notices = _KEPT_NOTICES  # so the window fills, and the frames cease
 
-    async def _paced(
+    async def _request_patiently(
         self, command: Command[ResultT], on_progress: OnProgress | None = None
     ) -> ResultT:
         """Waits out the daemon's rate limit. A refused command changed nothing."""
@@ -190,7 +190,7 @@ class Client:
         try:
             await self._socket.send(encode_request(request), text=True)
         except ConnectionClosed:
-            self._settle(request.id, None)
+            self._answer(request.id, None)
 
     async def _read(self) -> None:
         """Always reading: a client that stops also stops answering pings."""
@@ -203,11 +203,11 @@ class Client:
             self._socket.transport.abort()
             self._noticed.set()
             for request_id in self._waiting:
-                self._settle(request_id, None)
+                self._answer(request_id, None)
 
     def _receive(self, message: object) -> None:
         if isinstance(message, Reply | Error):
-            self._settle(message.id, message)
+            self._answer(message.id, message)
         elif isinstance(message, Progress):
             _, on_progress = self._waiting.get(message.id, (None, None))
             if on_progress:
@@ -226,7 +226,7 @@ class Client:
             elif isinstance(dropped := self._notices.popleft(), Frame):
                 await self._acknowledge(dropped)
 
-    def _settle(self, request_id: RequestId, reply: Reply | Error | None) -> None:
+    def _answer(self, request_id: RequestId, reply: Reply | Error | None) -> None:
         answer, _ = self._waiting.get(request_id, (None, None))
         if answer and not answer.done():
             answer.set_result(reply)
@@ -245,7 +245,7 @@ def _refusal(error: Error) -> LifeError:
 
 
 async def join(address: Address) -> Client:
-    socket = await dial(address)
+    socket = await open_socket(address)
     hello = None
     try:
         with suppress(ConnectionClosed, TimeoutError, msgspec.MsgspecError):

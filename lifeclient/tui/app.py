@@ -12,15 +12,15 @@ from prompt_toolkit.layout.menus import CompletionsMenu
 from prompt_toolkit.output import ColorDepth
 from prompt_toolkit.styles import Style
 
-from lifeclient.autostart import join_or_start
 from lifeclient.client import join
-from lifeclient.dialing import Address
+from lifeclient.connecting import Address
 from lifeclient.tui.actions.mouse import Mouse
+from lifeclient.tui.autostart import join_or_start
 from lifeclient.tui.glyphs import FAINT
 from lifeclient.tui.keys import key_bindings
-from lifeclient.tui.looks import Looks
 from lifeclient.tui.model import Model
 from lifeclient.tui.session import Session
+from lifeclient.tui.styles import Appearance
 from lifeclient.tui.widgets.board import BoardWidget
 from lifeclient.tui.widgets.menu import menu_bar
 from lifeclient.tui.widgets.picker import picker_pane
@@ -32,20 +32,22 @@ _ESCAPE_SECONDS = 0.03
 _COLOURS = (("key", "bold #0087d7"), ("faint", FAINT), ("error", "bold #d75f5f"))
 
 
-def play(address: Address, looks: Looks, may_start: bool, patterns: Path | None) -> None:
-    asyncio.run(_play(address, looks, may_start, patterns))
+def play(address: Address, appearance: Appearance, may_start: bool, patterns: Path | None) -> None:
+    asyncio.run(_play(address, appearance, may_start, patterns))
 
 
-async def _play(address: Address, looks: Looks, may_start: bool, patterns: Path | None) -> None:
+async def _play(
+    address: Address, appearance: Appearance, may_start: bool, patterns: Path | None
+) -> None:
     client, started = (
         await join_or_start(address, patterns) if may_start else (await join(address), False)
     )
-    model = Model(looks, client.hello)
+    model = Model(appearance, client.hello)
     if started:
         model.say(f"Started a daemon at {address.server}: run lifeclient again to join it")
     elif patterns:
         model.say("--patterns is ignored: this daemon was already running", is_error=True)
-    screen = _Screen(looks)
+    screen = _Screen(appearance)
     session = Session(model, address, client, screen)
     try:
         await screen.show(session)
@@ -54,10 +56,10 @@ async def _play(address: Address, looks: Looks, may_start: bool, patterns: Path 
 
 
 class _Screen:
-    def __init__(self, looks: Looks) -> None:
+    def __init__(self, appearance: Appearance) -> None:
         self._app: Application[None] = Application(
             style=Style(list(_COLOURS)),
-            color_depth=None if looks.colour else ColorDepth.MONOCHROME,
+            color_depth=None if appearance.colour else ColorDepth.MONOCHROME,
             full_screen=True,
             mouse_support=True,
             min_redraw_interval=_REDRAW_SECONDS,
@@ -90,7 +92,7 @@ class _Screen:
             self._app.create_background_task(session.run())
 
         self._lay_out(session)
-        self._app.after_render += lambda _: session.chores.drawn()
+        self._app.after_render += lambda _: session.sync.drawn()
         with suppress(EOFError):  # the terminal is gone
             await self._app.run_async(pre_run=start, set_exception_handler=False)
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from lifeclient.tui.looks import HALF, Looks
+from lifeclient.tui.styles import HALF, Appearance
 from lifeclient.tui.viewport import Viewport
 from lifed.base.geometry import PLANE, Cell, Region
 from lifed.base.limits import MAX_COL, MAX_ROW
@@ -11,7 +11,7 @@ from lifed.base.limits import MAX_COL, MAX_ROW
 
 @dataclass
 class Camera:
-    looks: Looks
+    appearance: Appearance
     board: Region = PLANE
     viewport: Viewport = field(default_factory=Viewport)
     following: Literal["pattern"] | int | None = None  # or a person's id
@@ -32,14 +32,14 @@ class Camera:
         self._take(self.viewport.panned(down, across))
 
     def zoom(self, outwards: int, about: Cell) -> None:
-        zooms, viewport = self.looks.zooms, self.viewport
+        zooms, viewport = self.appearance.zooms, self.viewport
         if outwards < 0 or not viewport.can_hold(self.board) or viewport.style != zooms[-1][0]:
             index = max(0, min(zooms.index(viewport.zoom) + outwards, len(zooms) - 1))
             self._take(viewport.zoomed(zooms[index], about))
 
     def fit(self, region: Region) -> None:
         self._home = None
-        self._show(self.viewport.fitted(region, self.looks.zooms))
+        self._show(self.viewport.fitted(region, self.appearance.zooms))
 
     def keep_in_sight(self, region: Region) -> None:
         """Follow a pattern, without jumping about at each generation."""
@@ -53,7 +53,7 @@ class Camera:
                 region.bottom + spare_rows,
                 region.right + spare_cols,
             )
-            zooms = self.looks.zooms
+            zooms = self.appearance.zooms
             closest = zooms.index(self.viewport.zoom) if self.viewport.scale == 1 else 0
             self._home = None
             self._show(self.viewport.fitted(roomy.overlap(self.board), zooms[closest:]))
@@ -69,14 +69,16 @@ class Camera:
     def _frame_home(self) -> None:
         if not self._home:
             return
-        zooms = self.looks.zooms
-        if self.looks.style:
-            zooms = zooms[zooms.index((self.looks.style, 1)) :]
+        zooms = self.appearance.zooms
+        if self.appearance.style:
+            zooms = zooms[zooms.index((self.appearance.style, 1)) :]
         if self.board == PLANE:
             self._show(self.viewport.fitted(self._home, zooms))
             return
         whole = (
-            [(self.looks.style, 1)] if self.looks.style else [*self.looks.unscaled_zooms, (HALF, 1)]
+            [(self.appearance.style, 1)]
+            if self.appearance.style
+            else [*self.appearance.unscaled_zooms, (HALF, 1)]
         )
         self._show(replace(self.viewport.fitted(self._home, whole), top=0, left=0))
 

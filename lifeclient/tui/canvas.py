@@ -7,8 +7,8 @@ as big integers: a loop over cells would be too slow for a large terminal.
 from collections.abc import Iterable, Iterator
 
 from lifeclient.tui.glyphs import ALIVE, BORN, CURSOR, DIED, GHOST, SELECTED, Key
-from lifeclient.tui.looks import BRAILLE, Style
 from lifeclient.tui.model import Model
+from lifeclient.tui.styles import BRAILLE, Style
 from lifed.base.geometry import DEAD, LIVE, Cell, Region
 from lifed.protocol.messages import Frame
 
@@ -89,7 +89,7 @@ def painted(model: Model) -> Canvas:
     viewport = model.camera.viewport
     canvas = Canvas(viewport.region, viewport.scale)
     if model.frame and model.frame.scale == viewport.scale:
-        canvas.draw_frame(model.frame, model.earlier_frame if model.looks.colour else None)
+        canvas.draw_frame(model.frame, model.earlier_frame if model.appearance.colour else None)
     for stroke in model.strokes:
         canvas.mark(stroke.cells, ALIVE * stroke.alive, keep=0)
     if model.selection:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion, PathCompleter
 from prompt_toolkit.document import Document
 
-from lifeclient import errands
+from lifeclient.shell import commands as shell_commands
 from lifeclient.tui.dialogs import Completing, Prompt
 from lifeclient.tui.model import Model
 
@@ -24,21 +24,21 @@ class PromptCompleter(Completer):
             yield from self._in_command(document.text_before_cursor, event)
 
     def _can_show(self, text: str) -> bool:
-        return self._model.looks.shown(text) == text
+        return self._model.appearance.shown(text) == text
 
     def _in_command(self, text: str, event: CompleteEvent) -> Iterator[Completion]:
         name, *rest = text.lstrip().split(" ")
         word = rest[-1] if rest else name
         if not rest:
-            offers = [*errands.KINDS, *errands.OF_THE_SHELL]
-        elif name not in errands.KINDS:
+            offers = [*shell_commands.KINDS, *shell_commands.COMPOUND_COMMANDS]
+        elif name not in shell_commands.KINDS:
             offers = []
         elif word.startswith("-"):
-            offers = errands.parser_for(name).flags
+            offers = shell_commands.parser_for(name).flags
         else:
             offers = self._model.pattern_keys if name in ("place", "inspect") else []
         for offer in offers:
             if offer.startswith(word) and self._can_show(offer):
-                yield Completion(offer, -len(word), display_meta=errands.HELP.get(offer))
-        if rest and name in ("place", "inspect", "load", "save", *errands.OF_THE_SHELL):
+                yield Completion(offer, -len(word), display_meta=shell_commands.HELP.get(offer))
+        if rest and name in ("place", "inspect", "load", "save", *shell_commands.COMPOUND_COMMANDS):
             yield from self._files.get_completions(Document(word), event)

@@ -4,7 +4,7 @@ Live cells take the terminal's own foreground, and the other colours are mid-ton
 it reads on light and dark backgrounds. A dead cell is never drawn as a solid block.
 """
 
-from lifeclient.tui.looks import BLOCKS, BRAILLE, HALF, Looks, Style
+from lifeclient.tui.styles import BLOCKS, BRAILLE, HALF, Appearance, Style
 
 ALIVE, BORN, DIED, GHOST, SELECTED, CURSOR = (1 << bit for bit in range(6))
 
@@ -33,13 +33,13 @@ def _colour(flags: int) -> str | None:
     return _SELECTED if flags & SELECTED else None
 
 
-def glyph(key: Key, style: Style, looks: Looks) -> tuple[str, str]:
+def glyph(key: Key, style: Style, appearance: Appearance) -> tuple[str, str]:
     upper, lower = key
-    if style is HALF and looks.unicode and looks.colour:
+    if style is HALF and appearance.unicode and appearance.colour:
         return _halves(upper, lower)
     flags = lower if style is BRAILLE else upper | lower
-    char = _shape(key, style, looks)
-    if not looks.colour:
+    char = _shape(key, style, appearance)
+    if not appearance.colour:
         return _without_colour(char, key, flags, style)
     if flags & CURSOR and style is not BRAILLE:
         return (
@@ -50,20 +50,20 @@ def glyph(key: Key, style: Style, looks: Looks) -> tuple[str, str]:
     paper = _DEAD_CURSOR if flags & CURSOR else _SELECTED if flags & SELECTED else None
     if char == " " and not paper and (style is BRAILLE or not flags & DIED):
         return " ", ""
-    if char == " " and flags & DIED and looks.unicode and style is not BRAILLE:
+    if char == " " and flags & DIED and appearance.unicode and style is not BRAILLE:
         char = "·"
     return char, ("" if ink == _OWN else f"fg:{ink}") + (f" bg:{paper}" if paper else "")
 
 
-def _shape(key: Key, style: Style, looks: Looks) -> str:
+def _shape(key: Key, style: Style, appearance: Appearance) -> str:
     if style is BRAILLE:
         return chr(0x2800 + key[0]) if key[0] else " "
     upper, lower = (bool(flags & (ALIVE | GHOST)) for flags in key)
     if style is HALF:
-        return (" ▀▄█" if looks.unicode else " '.:")[upper + 2 * lower]
+        return (" ▀▄█" if appearance.unicode else " '.:")[upper + 2 * lower]
     if style is BLOCKS:
-        return (" █" if looks.unicode else " #")[upper]
-    return looks.live if upper else looks.dead
+        return (" █" if appearance.unicode else " #")[upper]
+    return appearance.live if upper else appearance.dead
 
 
 def _halves(upper: int, lower: int) -> tuple[str, str]:

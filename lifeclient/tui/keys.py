@@ -18,8 +18,8 @@ from prompt_toolkit.key_binding import (
 )
 from prompt_toolkit.keys import Keys
 
-from lifeclient.tui.actions import Action, editing, moving
-from lifeclient.tui.actions.finding import SECTIONS
+from lifeclient.tui.actions import Action, editing, view
+from lifeclient.tui.actions.help import SECTIONS
 from lifeclient.tui.dialogs import Completing, Picker, Prompt, Question
 from lifeclient.tui.session import Session
 from lifed.base.errors import LifeError
@@ -68,11 +68,11 @@ def _board_keys(session: Session) -> _Mode:
     mode.ignore_other_keys()
     mode.bind(["c-c"], interrupt)
     mode.bind_actions(action for _, actions in SECTIONS for action in actions)
-    for key, down, across in moving.ARROWS:
-        mode.bind([key], partial(moving.arrow, session, down, across))
-        mode.bind([f"s-{key}", f"c-{key}"], partial(moving.pan, session, down, across))
+    for key, down, across in view.ARROWS:
+        mode.bind([key], partial(view.arrow, session, down, across))
+        mode.bind([f"s-{key}", f"c-{key}"], partial(view.pan, session, down, across))
     for key, down in (("pageup", -4), ("pagedown", 4)):
-        mode.bind([key], partial(moving.pan, session, down, 0))
+        mode.bind([key], partial(view.pan, session, down, 0))
     mode.keys.add(Keys.BracketedPaste)(
         lambda event: editing.pick_up(session, commands.Place(text=event.data))
     )
@@ -83,15 +83,16 @@ def _ghost_keys(session: Session) -> _Mode:
     model = session.model
 
     def run_or_keep(action: Action) -> None:
-        if model.for_the_ghost is None:
+        if model.keys_for_ghost is None:
             action.run(session)
         else:
-            model.for_the_ghost.append(partial(action.run, session))
+            model.keys_for_ghost.append(partial(action.run, session))
 
     mode = _Mode(
-        session, lambda: (bool(model.ghost) or model.for_the_ghost is not None) and not model.dialog
+        session,
+        lambda: (bool(model.ghost) or model.keys_for_ghost is not None) and not model.dialog,
     )
-    for action in editing.WITH_GHOST:
+    for action in editing.GHOST_ACTIONS:
         mode.bind(action.keys, partial(run_or_keep, action))
     return mode
 
@@ -105,7 +106,7 @@ def _typing_mode(session: Session, buffer: Buffer, kind: type) -> _Mode:
     mode = _Mode(session, lambda: isinstance(session.model.dialog, kind))
     mode.bind(_CANCEL, partial(_close, session, buffer))
     mode.keys.add(Keys.BracketedPaste)(
-        lambda event: buffer.insert_text(session.model.looks.shown(event.data))
+        lambda event: buffer.insert_text(session.model.appearance.shown(event.data))
     )
     return mode
 

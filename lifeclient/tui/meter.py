@@ -8,7 +8,7 @@ _RATE_SECONDS = 2  # measured over about so long
 _SPARKS = 12
 
 
-class Meter:
+class RateMeter:
     def __init__(self) -> None:
         self._arrivals: deque[tuple[float, int]] = deque()  # time, generation
         self._populations: deque[int] = deque(maxlen=5 * _SPARKS)

@@ -4,13 +4,13 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from lifeclient.reports import deed
+from lifeclient.shell.reports import describe_event
 from lifeclient.tui.camera import Camera
 from lifeclient.tui.dialogs import Dialog
-from lifeclient.tui.looks import Looks
-from lifeclient.tui.meter import Meter
-from lifeclient.tui.sketch import Ghost, Stroke
-from lifeclient.tui.undoing import Undoing
+from lifeclient.tui.drawing import Ghost, Stroke
+from lifeclient.tui.meter import RateMeter
+from lifeclient.tui.styles import Appearance
+from lifeclient.tui.undo import Undoing
 from lifed.base.geometry import LIVE, PLANE, Cell, Region
 from lifed.base.text import plain
 from lifed.protocol.messages import (
@@ -29,7 +29,7 @@ from lifed.protocol.messages import (
 
 @dataclass
 class Model:
-    looks: Looks
+    appearance: Appearance
     hello: Hello
     camera: Camera = field(init=False)
     status: Status = field(init=False)
@@ -37,7 +37,7 @@ class Model:
 
     frame: Frame | None = None
     earlier_frame: Frame | None = None  # the generation before, if it was seen
-    meter: Meter = field(default_factory=Meter)
+    meter: RateMeter = field(default_factory=RateMeter)
     others: list[Person] = field(default_factory=list)
     undoing: Undoing = field(default_factory=Undoing)
     loads: int = 0  # after each, the view goes to the new pattern
@@ -45,10 +45,12 @@ class Model:
     cursor: Cell | None = None
     explanation: Explained | None = None
     anchor: Cell | None = None  # the selection's other corner
-    grain: int = 1  # the scale at which the cursor last moved; the selection takes whole squares
+    selection_scale: int = (
+        1  # the scale at which the cursor last moved; the selection takes whole squares
+    )
     strokes: list[Stroke] = field(default_factory=list)
     ghost: Ghost | None = None
-    for_the_ghost: list[Callable[[], object]] | None = None  # keys pressed while it is on its way
+    keys_for_ghost: list[Callable[[], object]] | None = None  # keys pressed while it is on its way
     clipboard: str | None = None
 
     patterns: dict[str, Inspected | str] = field(default_factory=dict)  # or why it cannot be shown
@@ -60,7 +62,7 @@ class Model:
     is_error: bool = False
 
     def __post_init__(self) -> None:
-        self.camera, self.status = Camera(self.looks), self.hello.status
+        self.camera, self.status = Camera(self.appearance), self.hello.status
         self.camera.go_home(self.board, self.status.bounds)
         self.enter(self.hello)
 
@@ -74,7 +76,7 @@ class Model:
         if not (self.anchor and self.cursor):
             return None
         (top, bottom), (left, right) = map(sorted, zip(self.anchor, self.cursor, strict=True))
-        scale = self.grain
+        scale = self.selection_scale
         squares = Region.between(top, left, bottom + 1, right + 1).scaled_down(scale)
         return squares.scaled_up(scale).overlap(self.board)
 
@@ -94,7 +96,7 @@ class Model:
         )
 
     def point_at(self, cell: Cell) -> Cell:
-        self.cursor, self.grain = self.board.nearest(cell), self.camera.viewport.scale
+        self.cursor, self.selection_scale = self.board.nearest(cell), self.camera.viewport.scale
         self.camera.show_cell(self.cursor)
         return self.cursor
 
@@ -108,7 +110,7 @@ class Model:
     def enter(self, hello: Hello) -> None:
         """Begin with a game, or begin again after reconnecting."""
         is_another, self.hello = hello.game != self.hello.game, hello
-        self.connected, self.frame, self.others, self.meter = True, None, [], Meter()
+        self.connected, self.frame, self.others, self.meter = True, None, [], RateMeter()
         self.undoing.learn(hello.status.history.undo, hello.status.history.redo)
         self.receive(hello.status)
         if is_another:
@@ -120,9 +122,9 @@ class Model:
 
     def receive(self, notice: Notice | Status) -> None:
         if isinstance(notice, Frame):
-            self._see(notice)
+            self._receive_frame(notice)
         elif isinstance(notice, Event):
-            self._hear(notice)
+            self._receive_event(notice)
         elif isinstance(notice, People):
             self.others = [person for person in notice.people if person.id != self.hello.person]
             self.follow_leader()
@@ -145,14 +147,14 @@ class Model:
         if leader and (leader.view or self.board != PLANE):
             self.camera.fit((leader.view or self.board).overlap(self.board))
 
-    def _see(self, frame: Frame) -> None:
+    def _receive_frame(self, frame: Frame) -> None:
         last, self.frame = self.frame, frame
         if not last or (last.generation, last.population) != (frame.generation, frame.population):
             self.earlier_frame = last if last and last.generation + 1 == frame.generation else None
         self.strokes = [stroke for stroke in self.strokes if not stroke.has_landed]
         self.meter.add(frame, time.monotonic())
 
-    def _hear(self, event: Event) -> None:
+    def _receive_event(self, event: Event) -> None:
         is_mine, takes_back = event.who == self.hello.name, event.kind in ("undo", "redo")
         if event.entry is not None:
             self.undoing.learn(event.undo, event.redo, overtaken=takes_back and not is_mine)
@@ -161,4 +163,4 @@ class Model:
         if self.hello.role is Role.VIEWER:
             hint = ""
         if not (self.is_error or (is_mine and (self.dialog or event.kind == "set"))):
-            self.say(deed(event) + hint)
+            self.say(describe_event(event) + hint)

@@ -10,10 +10,10 @@ from dataclasses import replace
 from typing import Any, Protocol, TypeVar
 
 from lifeclient.client import Client, join
-from lifeclient.dialing import Address, Disconnected
-from lifeclient.errands import Errand
-from lifeclient.tui.chores import Chores
+from lifeclient.connecting import Address, Disconnected
+from lifeclient.shell.commands import ShellCommand
 from lifeclient.tui.model import Model
+from lifeclient.tui.sync import Sync
 from lifed.base.errors import LifeError
 from lifed.base.limits import MAIN_GAME
 from lifed.protocol import commands
@@ -40,7 +40,7 @@ class Session:
     def __init__(self, model: Model, address: Address, client: Client, terminal: Terminal) -> None:
         self.model = model
         self.terminal = terminal
-        self.chores = Chores(model, terminal.redraw)
+        self.sync = Sync(model, terminal.redraw)
         self.one_at_a_time = asyncio.Lock()  # for a request that depends on the last one's reply
         self.changes_under_way = 0
         self._is_jumping = False
@@ -54,9 +54,9 @@ class Session:
         while True:
             client = self._client
             async with asyncio.TaskGroup() as group:
-                chores = group.create_task(self.chores.run(client))
+                syncing = group.create_task(self.sync.run(client))
                 close_code = await self._listen(client)
-                chores.cancel()
+                syncing.cancel()
             if self._client is client:  # else it was closed for another game
                 await self._recover(close_code)
             self.model.enter(self._client.hello)
@@ -90,7 +90,7 @@ class Session:
             self.model.say("; ".join(result.warnings))
         return result
 
-    async def request_aside(self, command: commands.Command[ResultT], doing: str) -> ResultT:
+    async def request_long(self, command: commands.Command[ResultT], doing: str) -> ResultT:
         """A long command gets a connection of its own, so that the view can move meanwhile."""
 
         def report(done: int, total: int) -> None:
@@ -142,12 +142,12 @@ class Session:
     def cancel_long_command(self) -> bool:
         return bool(self._long_task and self._long_task.cancel())
 
-    async def run_errand(self, errand: Errand) -> Result:
+    async def run_shell_command(self, parsed: ShellCommand) -> Result:
         try:
-            result = await self.request(errand.command)
+            result = await self.request(parsed.command)
         except LifeError as error:
-            raise errand.explain(error) from None
-        return errand.finish(result)
+            raise parsed.explain(error) from None
+        return parsed.finish(result)
 
     def send(self, command: commands.Command[Any]) -> None:
         self.start(self.request(command))

@@ -11,9 +11,9 @@ from lifed.engine.board import Board
 from lifed.engine.cells import as_cells, bounds_of, oriented
 from lifed.engine.rules.parsing import parse_rule
 from lifed.formats.pattern import Pattern
+from lifed.game.history.snapshots import Patch
 from lifed.game.loading import board_for, check_fits, filled
 from lifed.game.queries import region_of
-from lifed.game.snapshots import Patch
 from lifed.game.state import Defaults, describe_board
 from lifed.protocol import commands
 

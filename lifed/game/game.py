@@ -17,11 +17,11 @@ from lifed.base.limits import MAX_GENERATION
 from lifed.engine.board import Board
 from lifed.formats.pattern import Pattern
 from lifed.game import edits
-from lifed.game.history import History, Progress
-from lifed.game.journal import Entry, Head, Journal
-from lifed.game.snapshots import Patch
+from lifed.game.history.going_back import STEPPED_BACK, Travel, destination
+from lifed.game.history.journal import Entry, Head, Journal
+from lifed.game.history.replay import History, Progress
+from lifed.game.history.snapshots import Patch
 from lifed.game.state import Defaults, Past, State, describe_board
-from lifed.game.travel import STEPPED_BACK, Travel, destination
 from lifed.protocol import commands
 from lifed.protocol.messages import Event, Placed, Result, Returned, Role, Stepped
 

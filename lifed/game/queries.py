@@ -14,7 +14,7 @@ from lifed.formats.library import Library
 from lifed.formats.pattern import Pattern
 from lifed.formats.reading import read_pattern
 from lifed.formats.writing import write_board
-from lifed.game.journal import Journal
+from lifed.game.history.journal import Journal
 from lifed.game.state import State
 from lifed.protocol import commands
 from lifed.protocol.messages import (

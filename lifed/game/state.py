@@ -14,7 +14,7 @@ from lifed.engine.bounded.board import BoundedBoard
 from lifed.engine.hashlife.tiers import Tiers
 from lifed.engine.rules.parsing import LIFE
 from lifed.engine.rules.rule import Rule
-from lifed.game.journal import Entry, Moment
+from lifed.game.history.journal import Entry, Moment
 from lifed.protocol.messages import Rate, Result
 
 

@@ -67,7 +67,9 @@ class InView(InRegion[ResultT_co], frozen=True, kw_only=True):
 class WithFile(Command[ResultT_co], frozen=True, kw_only=True):
     text: str | None = None
     data: bytes | None = None
-    format: Annotated[Word | None, _help("the file's format, to settle a doubt")] = None
+    format: Annotated[Word | None, _help("the file's format, where its content leaves a doubt")] = (
+        None
+    )
 
 
 class Status(Command[messages.Status], frozen=True):

@@ -1,1 +1,1 @@
-"""Connections, the tick loop and frame delivery."""
+"""The daemon: connections come in through `net`, to `games`, and frames leave by `delivery`."""

@@ -14,16 +14,16 @@ from websockets.frames import CloseCode
 from lifed.base.errors import LifeError
 from lifed.formats.library import Library
 from lifed.protocol.messages import CLOSE_TOO_SLOW, Error, Role
-from lifed.server import listening
-from lifed.server.access import Tokens
-from lifed.server.connection import Connection
-from lifed.server.crowd import Member
-from lifed.server.gate import Gate
-from lifed.server.lobby import Lobby
+from lifed.server.delivery.peer import CHECKS_A_DEADLINE, CLOSING_SECONDS, Peer, packet_of
+from lifed.server.delivery.presence import Member
+from lifed.server.games.open_game import Room
+from lifed.server.games.registry import Lobby
 from lifed.server.metrics import Metrics
-from lifed.server.peer import CHECKS_A_DEADLINE, CLOSING_SECONDS, Peer, packet_of
-from lifed.server.requests import Services
-from lifed.server.room import Room
+from lifed.server.net import listening
+from lifed.server.net.access import Tokens
+from lifed.server.net.connection import Connection
+from lifed.server.net.handlers import Services
+from lifed.server.net.http import Gate
 from lifed.server.settings import Settings
 from lifed.server.workers import Workers
 from lifed.store.folder import Folder

@@ -12,7 +12,7 @@ import msgspec
 from lifed.base.errors import LifeError
 from lifed.base.limits import GAME_NAME
 from lifed.game.game import Game
-from lifed.game.journal import Head
+from lifed.game.history.journal import Head
 from lifed.game.state import Defaults
 from lifed.store import database
 from lifed.store.journal import SqliteJournal

@@ -13,7 +13,7 @@ from typing import Any
 import msgspec
 
 from lifed.base.errors import LifeError
-from lifed.game.journal import Entry, Head, Mark, Moment
+from lifed.game.history.journal import Entry, Head, Mark, Moment
 from lifed.store import database
 
 _ENTRY = ", ".join(Entry._fields)

@@ -5,7 +5,7 @@ import pytest
 
 import lifeclient
 from lifeclient import client
-from lifeclient.dialing import Address
+from lifeclient.connecting import Address
 from lifed.protocol.commands import COMMANDS, result_of
 from tests.harness import PATIENCE, until
 from tests.oracle import picture

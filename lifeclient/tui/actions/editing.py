@@ -4,10 +4,10 @@ from functools import partial
 
 from msgspec.structs import asdict, replace
 
-from lifeclient.reports import verdict
+from lifeclient.shell.reports import describe_identified
 from lifeclient.tui.actions import Action
+from lifeclient.tui.drawing import Ghost, Stroke
 from lifeclient.tui.session import Session
-from lifeclient.tui.sketch import Ghost, Stroke
 from lifed.base.errors import LifeError
 from lifed.base.geometry import Region
 from lifed.base.text import counted
@@ -45,7 +45,10 @@ def select_all(session: Session) -> None:
     async def around_live_cells() -> None:
         if bounds := (await session.request(commands.Status())).bounds:
             session.model.anchor = bounds.top, bounds.left
-            session.model.cursor, session.model.grain = (bounds.bottom - 1, bounds.right - 1), 1
+            session.model.cursor, session.model.selection_scale = (
+                (bounds.bottom - 1, bounds.right - 1),
+                1,
+            )
 
     session.start(around_live_cells())
 
@@ -83,7 +86,7 @@ def soup(session: Session) -> None:
 
 def identify(session: Session) -> None:
     async def ask(command: commands.Identify) -> None:
-        session.model.say(verdict(await session.request_aside(command, "Identifying")))
+        session.model.say(describe_identified(await session.request_long(command, "Identifying")))
 
     selection = session.model.selection
     session.start(ask(commands.Identify(**asdict(selection)) if selection else commands.Identify()))
@@ -93,7 +96,7 @@ def pick_up(session: Session, source: commands.Place | None = None) -> None:
     """Raise the ghost of a pattern, or else of what was copied."""
     model = session.model
     model.say("")
-    typed_ahead = model.for_the_ghost = []
+    typed_ahead = model.keys_for_ghost = []
     model.point_at(model.focus())
 
     async def fetch() -> None:
@@ -106,7 +109,7 @@ def pick_up(session: Session, source: commands.Place | None = None) -> None:
                 )
             found = await session.request(commands.Inspect(chosen.pattern, text=chosen.text))
         finally:
-            model.for_the_ghost = None
+            model.keys_for_ghost = None
         if not found.cells:
             raise LifeError("bad_pattern", "there are no live cells to paste")
         model.anchor, model.ghost = None, Ghost(chosen, found.cells, found.rows, found.cols)
@@ -141,7 +144,7 @@ def back_out(session: Session) -> None:
         model.cursor = model.camera.following = None
 
 
-EDITING = (
+EDIT_ACTIONS = (
     Action(("space",), "Toggle the cell under the cursor", toggle),
     Action(("m",), "Mark a corner of a selection; move or drag to the other", select),
     Action(("c-a",), "Select all the live cells", select_all),
@@ -154,7 +157,7 @@ EDITING = (
     Action(("escape",), "Cancel; drop the ghost, the selection or the cursor", back_out),
 )
 
-WITH_GHOST = (
+GHOST_ACTIONS = (
     Action(("enter", "c-j", "space"), "Land it", land_ghost),
     Action(("r",), "Rotate it", partial(turn_ghost, flip=False)),
     Action(("f",), "Flip it", partial(turn_ghost, flip=True)),

@@ -4,8 +4,8 @@ import os
 from functools import partial
 from pathlib import Path
 
-from lifeclient import errands
-from lifeclient.arguments import pairs_in
+from lifeclient.shell import commands as shell_commands
+from lifeclient.shell.arguments import pairs_in
 from lifeclient.tui.actions import Action, sends
 from lifeclient.tui.dialogs import Completing, Prompt, Question
 from lifeclient.tui.session import Session
@@ -38,7 +38,7 @@ def custom(session: Session) -> None:
 
 def save(session: Session) -> None:
     async def write(path: Path) -> None:
-        result = await session.run_errand(errands.saving(path))
+        result = await session.run_shell_command(shell_commands.save_command(path))
         _report(session, f"Saved {counted(result.population, 'cell')} to {path}", result.warnings)
 
     def accept(name: str) -> None:
@@ -55,7 +55,7 @@ def save(session: Session) -> None:
 def load(session: Session) -> None:
     async def read(path: Path, grow: bool = False) -> None:
         try:
-            result = await session.run_errand(errands.loading(path, grow))
+            result = await session.run_shell_command(shell_commands.load_command(path, grow))
         except LifeError as error:
             if error.code == "out_of_bounds" and not grow:
                 label = "Load it on the unbounded plane instead? (y/n)"

@@ -4,8 +4,8 @@ from enum import Enum, auto
 from itertools import product
 
 from lifeclient.tui.actions.editing import land_ghost, send_stroke
+from lifeclient.tui.drawing import Stroke, line_between
 from lifeclient.tui.session import Session
-from lifeclient.tui.sketch import Stroke, line_between
 
 Place = tuple[int, int]  # line and column
 

@@ -17,13 +17,13 @@ from prompt_toolkit.utils import get_cwidth
 from lifeclient.tui.actions.mouse import Mouse, Tool
 from lifeclient.tui.canvas import painted
 from lifeclient.tui.glyphs import Key, colour_of_person, glyph
-from lifeclient.tui.looks import Looks, Style
 from lifeclient.tui.model import Model
+from lifeclient.tui.styles import Appearance, Style
 
 
 @cache
-def _chars(style: Style, looks: Looks) -> Callable[[Key], tuple[Char, ...]]:
-    return cache(lambda key: (Char(*glyph(key, style, looks)),) * style.width)
+def _chars(style: Style, appearance: Appearance) -> Callable[[Key], tuple[Char, ...]]:
+    return cache(lambda key: (Char(*glyph(key, style, appearance)),) * style.width)
 
 
 def _tool(event: MouseEvent) -> Tool:
@@ -66,7 +66,7 @@ class BoardWidget(Container):
         model = self._model
         model.camera.resize(write_position.height, write_position.width)
         style = model.camera.viewport.style
-        chars = _chars(style, model.looks)
+        chars = _chars(style, model.appearance)
         for line, keys in enumerate(painted(model).keys(style)):
             screen.data_buffer[line].update(zip(count(), chain.from_iterable(map(chars, keys))))
             mouse_handlers.mouse_handlers[line] = defaultdict(lambda: self._handle_mouse)
@@ -94,7 +94,7 @@ class BoardWidget(Container):
         for person in self._model.others:
             if person.cursor and viewport.region.holds(person.cursor):
                 line, column = viewport.place_of(person.cursor)
-                initial = self._model.looks.shown(person.name[:1])
+                initial = self._model.appearance.shown(person.name[:1])
                 screen.data_buffer[line][column] = Char(
                     initial if get_cwidth(initial) == 1 else "*",
                     f"bold reverse fg:{colour_of_person(person.id)}",
@@ -106,7 +106,7 @@ class BoardWidget(Container):
         board = viewport.glyphs_of(self._model.board)
         above, below = board.top - 1, board.bottom
         left, right = board.left * viewport.style.width - 1, board.right * viewport.style.width
-        box = ("┌─┐", "│ │", "└─┘") if self._model.looks.unicode else ("+-+", "| |", "+-+")
+        box = ("┌─┐", "│ │", "└─┘") if self._model.appearance.unicode else ("+-+", "| |", "+-+")
         for line in range(viewport.height):
             row = screen.data_buffer[line]
             if not above <= line <= below:

@@ -8,5 +8,5 @@ from lifeclient.tui.model import Model
 
 
 def heading(model: Model, title: Callable[[], str]) -> Window:
-    control = FormattedTextControl(lambda: model.looks.shown(f" {title()}  (Escape closes)"))
+    control = FormattedTextControl(lambda: model.appearance.shown(f" {title()}  (Escape closes)"))
     return Window(control, height=1, style="class:key underline")

@@ -20,7 +20,9 @@ _IF_THERE_IS_ROOM = (
 
 
 def _pattern_name(model: Model, key: str) -> str:
-    name = model.looks.shown(getattr(model.patterns.get(key), "name", None) or key)[:_NAME_COLUMNS]
+    name = model.appearance.shown(getattr(model.patterns.get(key), "name", None) or key)[
+        :_NAME_COLUMNS
+    ]
     while get_cwidth(name) > _NAME_COLUMNS:
         name = name[:-1]
     return name

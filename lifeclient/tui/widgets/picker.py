@@ -32,7 +32,7 @@ class _Choices(UIControl):
         def line(number: int) -> StyleAndTextTuples:
             if not matches:
                 return [("class:faint", " ..." if picker.choices is None else " Nothing here")]
-            text = self._model.looks.shown(f" {matches[number].text}").ljust(width)
+            text = self._model.appearance.shown(f" {matches[number].text}").ljust(width)
             return [(matches[number].style + " reverse" * (number == picker.index), text)]
 
         return UIContent(line, max(1, len(matches)), Point(0, picker.index), show_cursor=False)

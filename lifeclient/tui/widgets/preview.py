@@ -7,8 +7,8 @@ from prompt_toolkit.layout import ConditionalContainer, Container, UIContent, UI
 from lifeclient.tui.canvas import Canvas, sample
 from lifeclient.tui.dialogs import Picker
 from lifeclient.tui.glyphs import ALIVE, glyph
-from lifeclient.tui.looks import CHARS, Looks
 from lifeclient.tui.model import Model
+from lifeclient.tui.styles import CHARS, Appearance
 from lifeclient.tui.viewport import Viewport
 from lifed.base.geometry import Region
 from lifed.base.text import counted
@@ -20,14 +20,14 @@ def _listing(model: Model) -> Listing | None:
     return choice and choice.listing
 
 
-def _picture(pattern: Inspected, looks: Looks, height: int, width: int) -> list[str]:
-    zooms = [zoom for zoom in looks.zooms if zoom[0] is not CHARS]
+def _preview_rows(pattern: Inspected, appearance: Appearance, height: int, width: int) -> list[str]:
+    zooms = [zoom for zoom in appearance.zooms if zoom[0] is not CHARS]
     viewport = Viewport(height, width).fitted(Region(0, 0, pattern.rows, pattern.cols), zooms)
     canvas = Canvas(viewport.region, viewport.scale)
     canvas.mark(sample(pattern.cells), ALIVE)
     style = viewport.style
     return [
-        "".join(glyph(key, style, looks)[0] * style.width for key in keys)
+        "".join(glyph(key, style, appearance)[0] * style.width for key in keys)
         for keys in canvas.keys(style)
     ]
 
@@ -37,7 +37,7 @@ class _Preview(UIControl):
         self._model = model
 
     def create_content(self, width: int, height: int) -> UIContent:
-        listing, looks = _listing(self._model), self._model.looks
+        listing, appearance = _listing(self._model), self._model.appearance
         assert listing
         pattern = self._model.patterns.get(listing.key, "")
         finder = listing.discoverer
@@ -55,10 +55,13 @@ class _Preview(UIControl):
             facts += [f"{size}, {pattern.rule}" if pattern.rule else size, *notes[:3]]
         else:
             facts.append(pattern)
-        lines: list[StyleAndTextTuples] = [[("bold", looks.shown(f" {listing.name}"))]]
-        lines += [[("", looks.shown(f" {fact}"))] for fact in facts if fact]
+        lines: list[StyleAndTextTuples] = [[("bold", appearance.shown(f" {listing.name}"))]]
+        lines += [[("", appearance.shown(f" {fact}"))] for fact in facts if fact]
         if isinstance(pattern, Inspected) and height > len(lines) and width:
-            lines += [[("", row)] for row in _picture(pattern, looks, height - len(lines), width)]
+            lines += [
+                [("", row)]
+                for row in _preview_rows(pattern, appearance, height - len(lines), width)
+            ]
         return UIContent(lines.__getitem__, len(lines), show_cursor=False)
 
 

@@ -16,7 +16,7 @@ from prompt_toolkit.layout import (
 )
 from prompt_toolkit.layout.processors import BeforeInput
 
-from lifeclient.reports import explanation
+from lifeclient.shell.reports import explanation
 from lifeclient.tui.completion import PromptCompleter
 from lifeclient.tui.dialogs import Picker
 from lifeclient.tui.glyphs import colour_of_person
@@ -33,7 +33,7 @@ def input_buffer(model: Model) -> Buffer:
 
 def _message(model: Model) -> StyleAndTextTuples:
     width = max(1, get_app().output.get_size().columns - 2)
-    lines = textwrap.wrap(model.looks.shown(model.message), width)
+    lines = textwrap.wrap(model.appearance.shown(model.message), width)
     return [("class:error" if model.is_error else "", "\n".join(f" {line}" for line in lines))]
 
 
@@ -61,7 +61,7 @@ def _hint(model: Model) -> str:
 
 
 def bottom_line(model: Model) -> StyleAndTextTuples:
-    shown = model.looks.shown
+    shown = model.appearance.shown
     if model.dialog:
         return [("bold", shown(f" {model.dialog.label} "))]
     if model.progress:

@@ -31,7 +31,7 @@ def status_text(model: Model, width: int) -> str:
         "locked" if status.locked else "",
         model.hello.game if model.hello.game != MAIN_GAME else "",
         f"1:{_number(scale)}" if scale > 1 else "",
-        model.meter.sparkline("▁▂▃▄▅▆▇" if model.looks.unicode else "_.-=^"),
+        model.meter.sparkline("▁▂▃▄▅▆▇" if model.appearance.unicode else "_.-=^"),
         f"{status.rows}x{status.cols} {status.edge}" if status.rows else status.edge,
         status.rule,
         f"speed {status.rate}",
@@ -40,7 +40,7 @@ def status_text(model: Model, width: int) -> str:
     for rank, part in enumerate(parts):
         if part and (rank < 4 or len(text) + len(part) + 1 <= width):
             text += f" {part} "
-    return model.looks.shown(text)
+    return model.appearance.shown(text)
 
 
 def status_bar(model: Model) -> Window:

@@ -1,0 +1,1 @@
+"""Shell commands and scripts, on top of the Python API."""

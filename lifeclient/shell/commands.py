@@ -1,0 +1,114 @@
+"""Shell commands: the words that a command line, a script's line and the terminal all take."""
+
+import difflib
+import gzip
+import shlex
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from types import MappingProxyType
+from typing import Any
+
+from lifeclient.shell.arguments import add_fields, command_from
+from lifed.base.errors import LifeError
+from lifed.base.text import quoted
+from lifed.console.arguments import Parser, UsageError, whole_number
+from lifed.console.files import format_for, read_file, save_text, user_path
+from lifed.protocol import commands
+from lifed.protocol.commands import COMMANDS, Command
+from lifed.protocol.messages import Exported, Result
+
+KINDS: Mapping[str, type[Command[Any]]] = MappingProxyType(
+    {**COMMANDS, "show": commands.View, "save": commands.Export}
+)
+HELP = MappingProxyType(
+    {name: (kind.__doc__ or "") for name, kind in KINDS.items()}
+    | {"show": "Print the board.", "save": "Write the board to a file."}
+)
+COMPOUND_COMMANDS = (
+    "record",
+    "script",
+)  # these send many requests each, so `parse` leaves them out
+
+
+@dataclass(frozen=True)
+class ShellCommand:
+    """A command, and what happens on this machine around it."""
+
+    command: Command[Any]
+    source: Path | None = None  # the file that it carries
+    target: Path | None = None  # where its text goes
+    frames: int | None = None  # how many to watch
+    json: bool = False
+
+    def finish(self, result: Result) -> Result:
+        if not (self.target and isinstance(result, Exported)):
+            return result
+        save_text(self.target, result.text)
+        return Result(
+            generation=result.generation, population=result.population, warnings=result.warnings
+        )
+
+    def explain(self, error: LifeError, hint: str = "") -> LifeError:
+        """The daemon never learns a file's name, so it is added here."""
+        return LifeError(error.code, f"{self.source}: {error}{hint}") if self.source else error
+
+
+def load_command(path: Path, grow: bool = False) -> ShellCommand:
+    return ShellCommand(commands.Load(data=_content(path), grow=grow), source=path)
+
+
+def _content(path: Path) -> bytes:
+    """Large files travel compressed, to stay within the message size limit."""
+    data = read_file(path)
+    return gzip.compress(data, 1) if len(data) > 2**23 and data[:2] != b"\x1f\x8b" else data
+
+
+def save_command(path: Path) -> ShellCommand:
+    return ShellCommand(commands.Export(format_for(path)), target=path)
+
+
+def split(line: str) -> list[str]:
+    try:
+        return shlex.split(line, comments=True)
+    except ValueError as error:
+        raise UsageError(str(error).lower()) from None
+
+
+def parser_for(name: str) -> Parser:
+    if name not in KINDS:
+        close = difflib.get_close_matches(name, KINDS, 2)
+        hint = f": did you mean {' or '.join(close)}?" if close else ""
+        raise UsageError(f"unknown command {quoted(name)}{hint}")
+    kind = KINDS[name]
+    parser = Parser(prog=f"lifeclient {name}", description=HELP[name])
+    if "pattern" in kind.__struct_fields__:
+        parser.add_argument("source", metavar="PATTERN", help="a pattern's name, or a file")
+    elif issubclass(kind, commands.WithFile):
+        parser.add_argument("source", metavar="FILE")
+    elif name == "save":
+        parser.add_argument("target", metavar="FILE", type=user_path, help="- is standard output")
+    elif name == "watch":
+        parser.add_argument("--frames", type=whole_number(1), help="end after so many")
+    add_fields(parser, kind, () if name == "save" else kind.positional)
+    parser.add_argument("--json", action="store_true", help="print the result as JSON")
+    return parser
+
+
+def parse(words: list[str]) -> ShellCommand:
+    values = vars(parser_for(words[0]).parse_args(words[1:]))
+    kind, source = KINDS[words[0]], None
+    target, frames, json = (values.pop(key, None) for key in ("target", "frames", "json"))
+    if (name := values.pop("source", None)) is not None:
+        if "pattern" in kind.__struct_fields__ and not _is_file_name(name):
+            values["pattern"] = name
+        else:
+            values["data"] = _content(source := user_path(name))
+    if target:
+        values.setdefault("format", format_for(target))
+        target = None if str(target) == "-" else target
+    return ShellCommand(command_from(kind, values), source, target, frames, json)
+
+
+def _is_file_name(name: str) -> bool:
+    return any(mark in name for mark in "./\\") or user_path(name).is_file()

@@ -1,0 +1,77 @@
+"""Running shell commands against a daemon: one, or a script of them."""
+
+import sys
+from collections.abc import Callable, Iterable
+from functools import partial
+from itertools import islice
+
+from msgspec.structs import replace
+
+from lifeclient.blocking import BlockingClient
+from lifeclient.client import WINDOW
+from lifeclient.connecting import Disconnected
+from lifeclient.shell import commands as shell_commands
+from lifeclient.shell import reports
+from lifeclient.shell.commands import ShellCommand
+from lifeclient.shell.record import Recording
+from lifed.base.errors import LifeError
+from lifed.console.arguments import HelpWanted, UsageError, complain
+from lifed.console.progress import progress_bar
+from lifed.protocol import commands
+from lifed.protocol.messages import Frame, Result, Viewed
+
+
+def prepare(words: list[str], json: bool) -> Callable[[BlockingClient], None]:
+    """A command's words are checked before any daemon is needed."""
+    if words[0] == "record":
+        recording = Recording([word for word in words[1:] if word != "--json"])
+        return partial(_record, recording=recording, json=json or "--json" in words)
+    return partial(_run_command, parsed=shell_commands.parse(words), json=json)
+
+
+def _record(client: BlockingClient, recording: Recording, json: bool) -> None:
+    _print(recording.run(client), json)
+
+
+def _run_command(client: BlockingClient, parsed: ShellCommand, json: bool) -> None:
+    json = json or parsed.json
+    if isinstance(parsed.command, commands.Watch):
+        client._request_patiently(replace(parsed.command, window=parsed.command.window or WINDOW))
+        frames = (notice for notice in client.notices() if isinstance(notice, Frame))
+        for frame in islice(frames, parsed.frames):
+            _print(frame, json)
+        client.unwatch()
+        return
+    if isinstance(parsed.command, commands.Ack):
+        return  # `watch` has acknowledged its frames already
+    try:
+        with progress_bar("generations") as report:
+            result: Result = client._request_patiently(parsed.command, report)
+    except LifeError as error:
+        may_grow = isinstance(parsed.command, commands.Load) and error.code == "out_of_bounds"
+        raise parsed.explain(error, "; --grow loads it on the unbounded plane" * may_grow) from None
+    if isinstance(result, Viewed) and result.scale > 1 and not json:
+        complain("lifeclient", f"a character stands for {result.scale} by {result.scale} cells")
+    _print(parsed.finish(result), json)
+    for warning in result.warnings:
+        complain("lifeclient", f"warning: {warning}")
+
+
+def run_script(client: BlockingClient, name: str, lines: Iterable[str], json: bool) -> None:
+    """Stops at the first line that fails."""
+    for number, line in enumerate(lines, 1):
+        place = f"{name}, line {number}"
+        try:
+            if words := shell_commands.split(line):
+                prepare(words, json)(client)
+        except HelpWanted as help_text:
+            print(help_text, end="")
+        except LifeError as error:
+            raise LifeError(error.code, f"{place}: {error}") from None
+        except (UsageError, Disconnected) as error:
+            raise type(error)(f"{place}: {error}") from None
+
+
+def _print(result: Result | Frame, json: bool) -> None:
+    sys.stdout.write(f"{reports.as_json(result)}\n" if json else reports.as_text(result))
+    sys.stdout.flush()

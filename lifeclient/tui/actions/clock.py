@@ -1,0 +1,58 @@
+"""Stepping, speed, and jumping to a generation."""
+
+import re
+from contextlib import suppress
+from functools import partial
+
+from msgspec.structs import replace
+
+from lifeclient.tui.actions import Action, sends
+from lifeclient.tui.dialogs import Prompt
+from lifeclient.tui.session import Session
+from lifed.base.text import quoted
+from lifed.console.arguments import UsageError, number_in
+from lifed.protocol import commands
+from lifed.protocol.messages import Rate
+
+_RATES = (0.2, 0.5, 1, 2, 5, 10, 20, 30, 60, 120, 500, 2000, 10_000, 100_000)
+
+
+def change_speed(session: Session, faster: bool) -> None:
+    model = session.model
+    now = float("inf") if model.status.rate == "max" else model.status.rate
+    rate: Rate = next((each for each in reversed(_RATES) if each < now), _RATES[0])
+    if faster:
+        rate = next((each for each in _RATES if each > now), "max")
+    model.status = replace(model.status, rate=rate)  # so that the next press goes on from here
+    model.say("As fast as it goes" if rate == "max" else f"Generations a second: {rate:,}")
+    session.send(commands.Speed(rate))
+
+
+def generations_in(text: str) -> tuple[str, int]:
+    """A sign, if any, and a number such as 1,000 or 1e6 or 2^20."""
+    with suppress(ValueError):
+        if match := re.fullmatch("([+-]?)([0-9].{0,60})", re.sub("[ ,_]", "", text)):
+            return match[1], number_in(match[2])
+    raise UsageError(f"{quoted(text)} is not a generation such as 500, +100, 1e6 or 2^20")
+
+
+def jump(session: Session) -> None:
+    async def go(sign: str, number: int) -> None:
+        now = (await session.request(commands.Stop())).generation
+        goal = {"": number, "+": now + number, "-": max(0, now - number)}[sign]
+        if goal < now:
+            await session.request_long(commands.Rewind(goal), "Rewinding")
+        else:
+            await session.request_long(commands.Step(goal - now), "Stepping")
+
+    session.model.dialog = Prompt(
+        "Jump to generation (or +N, -N):", lambda line: session.start(go(*generations_in(line)))
+    )
+
+
+CLOCK_ACTIONS = (
+    Action(("n",), "Next generation", sends(commands.Step())),
+    Action(("]", ">"), "Faster", partial(change_speed, faster=True)),
+    Action(("[", "<"), "Slower", partial(change_speed, faster=False)),
+    Action(("j",), "Jump to a generation", jump),
+)

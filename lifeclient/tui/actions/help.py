@@ -1,0 +1,117 @@
+"""Help, and the prompt for shell commands."""
+
+from collections.abc import Iterable
+from functools import partial
+
+from lifeclient.shell import commands as shell_commands
+from lifeclient.shell import reports
+from lifeclient.tui.actions import Action
+from lifeclient.tui.actions.clock import CLOCK_ACTIONS
+from lifeclient.tui.actions.editing import EDIT_ACTIONS
+from lifeclient.tui.actions.history import HISTORY_ACTIONS
+from lifeclient.tui.actions.library import LIBRARY_ACTIONS
+from lifeclient.tui.actions.menu import MENU
+from lifeclient.tui.actions.view import VIEW_ACTIONS
+from lifeclient.tui.dialogs import Choice, Completing, Picker, Prompt
+from lifeclient.tui.session import Session
+from lifed.base.geometry import Region
+from lifed.console.arguments import HelpWanted, UsageError
+from lifed.protocol import commands
+from lifed.protocol.messages import Placed
+
+_RULES_OF_LIFE = (
+    "Each cell has eight neighbours. In each generation, all at once:",
+    "  a live cell with fewer than two live neighbours dies of loneliness;",
+    "  one with two or three survives; one with more dies of overcrowding;",
+    "  a dead cell with exactly three live neighbours is born.",
+    "Newborn cells are green, and those that have just died leave a red dot.",
+)
+_MOUSE = (
+    "Left        Draw; land a ghost; zoomed far out, pan",
+    "Right       Erase",
+    "Middle      Pan (or Alt and left; or Shift and the arrows)",
+    "Ctrl-Left   Select",
+)
+_OTHER_KEYS = (
+    "Shift-Arrow Pan; so do Ctrl-Arrow, Page Up and Page Down",
+    "Ctrl-C      Cancel a long command, or quit",
+    "Ctrl-Z      Suspend",
+)
+_KEY_NAMES = (("c-a", "Ctrl-A"), ("delete", "Del"), ("escape", "Esc"))
+_THE_TERMINALS_OWN = (commands.Watch, commands.Unwatch, commands.Ack, commands.Cancel)
+
+
+def _text(lines: Iterable[str], style: str = "") -> list[Choice]:
+    return [Choice(line, lambda: None, style) for line in lines]
+
+
+def show_help(session: Session) -> None:
+    choices = [*_text(["The rules of Life"], "bold"), *_text(_RULES_OF_LIFE)]
+    for title, actions in SECTIONS:
+        choices += _text(["", title], "bold")
+        for action in actions:
+            keys = " ".join(dict(_KEY_NAMES).get(key, key.title()) for key in action.keys)
+            choices.append(Choice(f"{keys:12}{action.help}", partial(action.run, session)))
+    choices += [*_text(_OTHER_KEYS), *_text(["", "Mouse"], "bold"), *_text(_MOUSE)]
+    session.model.dialog = Picker("Help: Down for more; Enter does a key's job", choices)
+
+
+def command_line(session: Session) -> None:
+    model = session.model
+
+    def show(title: str, text: str) -> None:
+        lines = text.splitlines()
+        if len(lines) > 1:
+            model.dialog = Picker(title, _text(lines))
+        else:
+            model.say(text.strip())
+
+    async def run(line: str, parsed: shell_commands.ShellCommand) -> None:
+        if isinstance(parsed.command, commands.Step | commands.Identify | commands.Rewind):
+            result = await session.request_long(parsed.command, line)
+        else:
+            result = await session.run_shell_command(parsed)
+        if isinstance(result, Placed):
+            model.camera.reveal(Region(*result.at, 1, 1))
+        text = reports.as_json(result) if parsed.json else reports.as_text(result)
+        show(line, "\n".join([text.rstrip("\n"), *result.warnings]))
+
+    async def run_outside(line: str, words: list[str]) -> None:
+        show(line, await session.run_outside(words, line))
+
+    def accept(line: str) -> None:
+        model.typed_commands.append(line)
+        words = shell_commands.split(line) or [""]
+        if words[0] in shell_commands.COMPOUND_COMMANDS:
+            session.start(run_outside(line, words))
+            return
+        try:
+            parsed = shell_commands.parse(words)
+        except HelpWanted as help_text:
+            show(line, str(help_text))
+            return
+        if isinstance(parsed.command, _THE_TERMINALS_OWN):
+            raise UsageError("the terminal does its own watching")
+        session.start(run(line, parsed))
+
+    async def list_patterns() -> None:
+        listed = await session.request(commands.Patterns())
+        model.pattern_keys = [each.key for each in listed.patterns]
+
+    model.dialog = Prompt(":", accept, Completing.COMMANDS)
+    if not model.pattern_keys:
+        session.start(list_patterns())
+
+
+HELP_ACTIONS = (
+    Action(("?", "f1"), "This help", show_help),
+    Action((":",), "Any shell command; Tab completes, Up recalls", command_line),
+)
+SECTIONS = (
+    ("The menu", MENU),
+    ("Running", CLOCK_ACTIONS),
+    ("Going back", HISTORY_ACTIONS),
+    ("Moving", VIEW_ACTIONS),
+    ("Editing", EDIT_ACTIONS),
+    ("Finding", (*LIBRARY_ACTIONS, *HELP_ACTIONS)),
+)

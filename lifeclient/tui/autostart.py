@@ -1,0 +1,51 @@
+"""Starting a daemon for someone who just wants to play."""
+
+import asyncio
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from lifeclient.client import Client, join
+from lifeclient.connecting import Address, Disconnected
+from lifed.console.files import data_home
+
+
+async def join_or_start(address: Address, patterns: Path | None) -> tuple[Client, bool]:
+    """A client, and whether a daemon had to be started for it."""
+    try:
+        return await join(address), False
+    except Disconnected:
+        failure = await asyncio.to_thread(_start, address, patterns)
+    try:
+        # Even after a failure: another terminal may have started one at the same moment.
+        return await join(address), not failure
+    except Disconnected:
+        if failure:
+            raise Disconnected(f"could not start a daemon: {failure}") from None
+        raise
+
+
+def _start(address: Address, patterns: Path | None) -> str | None:
+    """Wait until the daemon listens, or return its last words."""
+    server = urlsplit(address.server)
+    options = ["--host", str(server.hostname), "--port", str(server.port), "--exit-when-empty"]
+    options += ["--fresh", "--data-dir", str(data_home() / "solo")]
+    if patterns:
+        options += ["--patterns", str(patterns)]
+    with tempfile.TemporaryFile() as log:
+        # In a session of its own, it outlives this terminal for as long as others are playing.
+        daemon = subprocess.Popen(
+            [sys.executable, "-P", "-m", "lifed", *options],
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=log,
+            start_new_session=True,
+        )
+        assert daemon.stdout
+        if daemon.stdout.readline():
+            return None
+        daemon.wait()
+        log.seek(0)
+        return log.read().decode(errors="replace").strip().rpartition("\n")[2] or "it ended"

@@ -1,0 +1,139 @@
+"""Requests that keep the daemon and the screen in step.
+
+Each task asks what the model wants now, and sends a request whenever that has changed.
+It has one request under way at most, so holding a key down never queues them up.
+"""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from typing import TypeVar
+
+from lifeclient.client import RETRY_SECONDS, WINDOW, Client
+from lifeclient.connecting import Disconnected
+from lifeclient.tui.dialogs import Picker
+from lifeclient.tui.model import Model
+from lifed.base.errors import LifeError
+from lifed.base.geometry import PLANE, Cell
+from lifed.protocol import commands
+
+WantT = TypeVar("WantT")
+
+MENU_PATTERNS = ("pattern1", "pattern2", "pattern3", "u")
+_FRAMES_A_SECOND = 72  # a little over a screen's 60, so that no refresh goes without
+_WATCH_SECONDS = 0.015  # the least pause between two requests
+_POINT_SECONDS = 0.05
+_EXPLAIN_SECONDS = 0.05
+_FOLLOW_SECONDS = 0.2
+
+
+class Sync:
+    def __init__(self, model: Model, redraw: Callable[[], None]) -> None:
+        self._model = model
+        self._redraw = redraw
+        self._drawn = asyncio.Event()
+
+    def drawn(self) -> None:
+        """Whatever changes the model also redraws it, so this is when to look again."""
+        self._drawn.set()
+
+    async def run(self, client: Client) -> None:
+        model, loads = self._model, self._model.loads
+
+        async def explain(want: tuple[Cell, int]) -> None:
+            with suppress(LifeError):  # the board may have shrunk meanwhile
+                model.explanation = await client.explain(want[0])
+
+        async def preview(key: str) -> None:
+            try:
+                model.patterns[key] = await client.inspect(key)
+            except LifeError as error:
+                model.patterns[key] = error.message
+
+        async def follow(_: int) -> None:
+            bounds = (await client.status()).bounds
+            if bounds and model.camera.following == "pattern":
+                model.camera.keep_in_sight(bounds)
+
+        async def find_pattern(_: int) -> None:
+            model.receive(await client.status())
+            if model.board == PLANE or not model.status.bounds:
+                model.go_home()
+            else:
+                model.camera.reveal(model.status.bounds)
+
+        def seq() -> int:
+            return model.frame.seq if model.frame else -1
+
+        self._redraw()
+        await self._drawn.wait()  # only then is the screen's size known
+        tasks = (
+            self._keep(self._watch, client._request, _WATCH_SECONDS),
+            self._keep(self._pointing, client._request, _POINT_SECONDS),
+            self._keep(lambda: model.cursor and (model.cursor, seq()), explain, _EXPLAIN_SECONDS),
+            self._keep(self._pattern_to_preview, preview),
+            self._keep(
+                lambda: seq() if model.camera.following == "pattern" else None,
+                follow,
+                _FOLLOW_SECONDS,
+            ),
+            self._keep(lambda: model.loads - loads or None, find_pattern),
+        )
+        for key in MENU_PATTERNS:
+            model.patterns.pop(key, None)  # another daemon may have others
+        async with asyncio.TaskGroup() as group:
+            for task in tasks:
+                group.create_task(task)
+
+    async def _keep(
+        self,
+        want: Callable[[], WantT | None],
+        do: Callable[[WantT], Awaitable[object]],
+        pause: float = 0,
+    ) -> None:
+        done = None
+        with suppress(Disconnected):
+            while True:
+                wanted = want()
+                if wanted is None or wanted == done:
+                    done = wanted
+                    self._drawn.clear()
+                    await self._drawn.wait()
+                    continue
+                try:
+                    await do(done := wanted)
+                except LifeError as error:
+                    if error.code == "rate_limited":
+                        done = None
+                        await asyncio.sleep(RETRY_SECONDS)
+                        continue
+                    self._model.say(error, is_error=True)
+                self._redraw()
+                await asyncio.sleep(pause)
+
+    def _pointing(self) -> commands.Cursor:
+        following = self._model.camera.following
+        return commands.Cursor(
+            self._model.cursor, following if isinstance(following, int) else None
+        )
+
+    def _watch(self) -> commands.Watch:
+        viewport = self._model.camera.viewport
+        region = viewport.region.overlap(PLANE)
+        return commands.Watch(
+            top=region.top,
+            left=region.left,
+            rows=region.rows,
+            cols=region.cols,
+            scale=viewport.scale,
+            fps=_FRAMES_A_SECOND,
+            compress=True,
+            window=WINDOW,
+            people=True,
+        )
+
+    def _pattern_to_preview(self) -> str | None:
+        dialog = self._model.dialog
+        choice = dialog.chosen if isinstance(dialog, Picker) else None
+        wanted = [*MENU_PATTERNS, *([choice.listing.key] if choice and choice.listing else [])]
+        return next((key for key in wanted if key not in self._model.patterns), None)

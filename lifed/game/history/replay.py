@@ -1,0 +1,199 @@
+"""Recording a game, and finding any board that it has had."""
+
+import zlib
+from collections import deque
+from collections.abc import Generator, Iterator
+from contextlib import contextmanager
+from itertools import chain
+
+from msgspec.structs import replace
+
+from lifed.base.errors import LifeError
+from lifed.engine.board import Board
+from lifed.game.history.journal import Entry, Journal, Mark, Moment
+from lifed.game.history.retention import thin
+from lifed.game.history.snapshots import Patch, pack_board, pack_patch, unpack_board, unpack_patch
+from lifed.game.state import Defaults, Past, State
+
+Progress = tuple[int, int]  # what is done, and the total
+Leg = tuple[Moment, Moment]  # a stretch of history with no going back in it
+
+# A snapshot is due when replaying since the last would take this many slices; more for a large
+# board, so that writing them stays a small part of the work.
+_SNAPSHOT_EFFORT = 10
+_MOST_SNAPSHOT_EFFORT = 300
+_SNAPSHOT_BYTES_A_SLICE = 25_000
+# A long replay leaves snapshots over its last stretch, so that stepping back again is quick.
+_WAYPOINTS = 4
+_WAYPOINTS_A_SNAPSHOT = 20
+
+
+def _effort_of(patch: Patch, board: Board) -> float:
+    copied = board.nbytes / 50e6 if board.is_bounded else 0
+    return 0.02 + len(patch.cells) / 100e3 + copied + bool(patch.erase) / 2
+
+
+def _spacing(snapshot: bytes) -> float:
+    return max(
+        _SNAPSHOT_EFFORT, min(len(snapshot) / _SNAPSHOT_BYTES_A_SLICE, _MOST_SNAPSHOT_EFFORT)
+    )
+
+
+class History:
+    def __init__(self, journal: Journal, defaults: Defaults) -> None:
+        self._journal = journal
+        self._defaults = defaults
+
+    def begin(self, board: Board, time: float) -> Past:
+        birth = Entry(0, "new", "", time, "opened the game", 0, 0, None, 0, None, None)
+        self._journal.put_entry(birth, None)
+        return self._snapshot(Past(birth, Moment(0, 0), 0), board, 0, pinned=True)
+
+    def record(self, past: Past, entry: Entry, board: Board, patch: Patch | None) -> Past:
+        """Add an entry that left `board`, or put it in the place of the last one."""
+        if entry.id == past.last.id:
+            self._journal.forget_snapshots_after(Moment(entry.id - 1, entry.generation))
+        self._journal.put_entry(entry, patch and pack_patch(patch))
+        past = replace(past, last=entry)
+        if patch:
+            return self.charge(past, board, entry.start, _effort_of(patch, board))
+        return self._snapshot(past, board, entry.start, pinned=True)
+
+    def charge(self, past: Past, board: Board, generation: int, effort: float) -> Past:
+        """Count work that a replay would have to repeat, and take a snapshot when it mounts up."""
+        past = replace(past, effort=past.effort + effort)
+        return self._snapshot(past, board, generation) if past.effort >= past.spacing else past
+
+    def settle(self, state: State) -> Past:
+        """Leave nothing to replay."""
+        past = state.past
+        return self._snapshot(past, state.board, state.generation) if past.effort else past
+
+    def abandon_since(self, state: State, later: Past) -> Past:
+        """Forget the steps that were taken after `state`."""
+        self._journal.forget_snapshots_after(state.moment)
+        past = replace(state.past, horizon=min(later.horizon, state.moment))
+        return self._snapshot(past, state.board, state.generation, pinned=True)
+
+    def resume(self, moment: Moment, horizon: Moment) -> tuple[Board, Past]:
+        snapshot, legs = self._route(moment)
+        board, effort = self._unpacked(snapshot), 0.0
+        for later, _, spent in self._replay(board, legs):
+            board, effort = later, effort + spent
+        last = self._journal.entry(moment.entry)
+        return board, Past(last, horizon, self._reach(last, horizon), effort, _spacing(snapshot))
+
+    def board_at(self, moment: Moment, past: Past) -> Generator[Progress, None, Board]:
+        if moment < past.horizon:
+            raise self._forgotten(past)
+        snapshot, legs = self._route(moment)
+        board, effort, start = self._unpacked(snapshot), 0.0, legs[0][0]
+        waypoints: deque[tuple[Mark, Board]] = deque(maxlen=_WAYPOINTS)
+        since_pause = 0.0
+        for later, reached, spent in self._replay(board, legs):
+            board, effort, since_pause = later, effort + spent, since_pause + spent
+            if effort >= _spacing(snapshot) / _WAYPOINTS_A_SNAPSHOT:
+                waypoints.append((Mark(reached, False, effort), board))
+                effort = 0
+            if since_pause >= 1:
+                since_pause = 0
+                yield reached.generation - start.generation, moment.generation - start.generation
+        for mark, passed in waypoints:
+            self._journal.put_snapshot(mark, pack_board(passed))
+        return board
+
+    def on_the_way(self, past: Past, generation: int) -> Moment:
+        """The last moment at `generation` on the way to the present."""
+        if generation < past.reach:
+            raise self._forgotten(past, generation)
+        entry = past.last
+        while (base := self._base_of(entry, past.horizon)) and base.start > generation:
+            assert base.origin is not None
+            entry = self._journal.entry(base.origin)
+        # From a base on, entries start at generations that never fall.
+        low, high = max(entry.base, past.horizon.entry), entry.id
+        while low < high:
+            middle = (low + high + 1) // 2
+            if self._journal.entry(middle).start <= generation:
+                low = middle
+            else:
+                high = middle - 1
+        return Moment(low, generation)
+
+    def entry(self, number: int, past: Past) -> Entry:
+        """One that can still be gone back before."""
+        if not 1 <= number <= past.last.id:
+            raise LifeError("not_found", f"there is no entry {number} in this game's history")
+        if number <= past.horizon.entry:
+            raise self._forgotten(past)
+        return self._journal.entry(number)
+
+    def _route(self, moment: Moment) -> tuple[bytes, list[Leg]]:
+        """A snapshot, and the legs that lead from it to the moment."""
+        legs: list[Leg] = []
+        while True:
+            start, snapshot = self._journal.snapshot_before(moment)
+            if (base := self._journal.entry(moment.entry).base) <= start.entry:
+                return snapshot, [(start, moment), *reversed(legs)]
+            entry = self._journal.entry(base)
+            if entry.origin is None:
+                raise self._journal.damaged("a snapshot is missing")
+            legs.append((Moment(entry.id, entry.start), moment))
+            moment = Moment(entry.origin, entry.start)
+
+    def _replay(self, board: Board, legs: list[Leg]) -> Iterator[tuple[Board, Moment, float]]:
+        """Each board on the way, its moment, and the effort that it took."""
+        for start, end in legs:
+            generation = start.generation
+            for stop, packed in chain(self._journal.patches(start.entry, end.entry), [(end, None)]):
+                while generation < stop.generation:
+                    board, done, effort = board.advance(
+                        stop.generation - generation, self._defaults.threads
+                    )
+                    generation += done
+                    yield board, Moment(stop.entry, generation), effort
+                if packed is not None:
+                    with self._reading():
+                        patch = unpack_patch(packed)
+                    board = patch.applied_to(board)
+                    yield board, Moment(stop.entry + 1, generation), _effort_of(patch, board)
+
+    def _unpacked(self, snapshot: bytes) -> Board:
+        with self._reading():
+            return unpack_board(snapshot, self._defaults)
+
+    @contextmanager
+    def _reading(self) -> Iterator[None]:
+        try:
+            yield
+        except zlib.error as error:
+            raise self._journal.damaged(error) from error
+
+    def _snapshot(self, past: Past, board: Board, generation: int, pinned: bool = False) -> Past:
+        snapshot = pack_board(board)
+        self._journal.put_snapshot(
+            Mark(Moment(past.last.id, generation), pinned, past.effort), snapshot
+        )
+        horizon = thin(self._journal, self._defaults.limits.history_mib << 20, past.horizon)
+        return Past(past.last, horizon, self._reach(past.last, horizon), 0, _spacing(snapshot))
+
+    def _base_of(self, entry: Entry, horizon: Moment) -> Entry | None:
+        return self._journal.entry(entry.base) if entry.base > horizon.entry else None
+
+    def _reach(self, entry: Entry, horizon: Moment) -> int:
+        """The earliest generation that `rewind` can go to."""
+        while base := self._base_of(entry, horizon):
+            if base.origin is None or Moment(base.origin, base.start) < horizon:
+                return base.start
+            entry = self._journal.entry(base.origin)
+        return horizon.generation
+
+    def _forgotten(self, past: Past, generation: int | None = None) -> LifeError:
+        if generation is None:
+            reach = f"entry {past.horizon.entry + 1}: what came before was thinned out"
+            return LifeError("not_found", f"history reaches back only to {reach}")
+        return LifeError(
+            "not_found",
+            f"there is no generation {generation} to go back to: "
+            f"this board's history reaches back to generation {past.reach}",
+        )

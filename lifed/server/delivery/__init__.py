@@ -1,0 +1,1 @@
+"""What viewers get: frames rendered and sent, events, and who is present."""

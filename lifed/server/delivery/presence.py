@@ -1,0 +1,158 @@
+"""The people in a game, and telling them things.
+
+News for everyone is gathered up, and waits longer in a larger crowd. So however many join, leave
+or move their cursors, the messages a second stay about the same, and never grow as viewers².
+"""
+
+import asyncio
+from collections import deque
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from itertools import islice
+
+from lifed.base.errors import LifeError
+from lifed.base.geometry import Cell, Region
+from lifed.base.text import quoted
+from lifed.protocol.messages import Event, People, Person, Role
+from lifed.server.delivery.peer import Peer, packet_of
+
+_DELAY_SECONDS = 0.05
+_DELAY_A_VIEWER_SECONDS = 0.001
+_EVENT_DELAY_A_VIEWER_SECONDS = 0.0001
+_MOST_EVENTS_SENT = 100  # at once; the latest
+_MOST_PEOPLE_SENT = 50
+
+
+@dataclass(eq=False, slots=True)
+class Member:
+    peer: Peer
+    id: int
+    name: str
+    role: Role  # in this game: the maker of a fork is its host
+    token_role: Role
+    identity: str  # for knowing the maker of a fork again
+    cursor: Cell | None = None
+    view: Region | None = None
+    following: int | None = None
+    removed: bool = False
+
+    @property
+    def person(self) -> Person:
+        return Person(self.id, self.name, self.role, self.cursor, self.view, self.following)
+
+
+class Bulletin:
+    """Sends the latest news to its readers, a while after there is any."""
+
+    def __init__(self, write: Callable[[], Awaitable[bytes]]) -> None:
+        self.readers: set[Peer] = set()
+        self._write = write
+        self._has_news = asyncio.Event()
+        self.task = asyncio.create_task(self._run())
+
+    def stir(self) -> None:
+        self._has_news.set()
+
+    async def _run(self) -> None:
+        while True:
+            await self._has_news.wait()
+            await asyncio.sleep(_DELAY_SECONDS + len(self.readers) * _DELAY_A_VIEWER_SECONDS)
+            self._has_news.clear()
+            if self.readers:
+                news = await self._write()
+                for peer in self.readers:
+                    peer.push_latest(self, news)
+
+
+class Crowd:
+    def __init__(self, write_status: Callable[[], Awaitable[bytes]]) -> None:
+        self.members: dict[int, Member] = {}
+        self.status = Bulletin(write_status)  # its readers are the viewers
+        self.people = Bulletin(self._write_people)
+        self._joined = 0
+        self._events: deque[Event] = deque(maxlen=_MOST_EVENTS_SENT)
+        self._next_telling = 0.0
+        self._hosts: dict[Member, None] = {}  # those who watch, the most recently active last
+        self._others: dict[Member, None] = {}
+
+    @property
+    def viewers(self) -> set[Peer]:
+        return self.status.readers
+
+    def join(self, peer: Peer, name: str, role: Role, token_role: Role, identity: str) -> Member:
+        self._joined += 1
+        member = Member(
+            peer, self._joined, name or f"guest-{self._joined}", role, token_role, identity
+        )
+        self.members[member.id] = member
+        return member
+
+    def leave(self, member: Member) -> None:
+        self.stop_watching(member)
+        del self.members[member.id]
+
+    def watch(self, member: Member, view: Region | None, wants_people: bool) -> None:
+        if member.peer not in self.viewers:
+            self.viewers.add(member.peer)
+            self.status.stir()
+        (self.people.readers.add if wants_people else self.people.readers.discard)(member.peer)
+        member.view = view
+        self._moved(member)
+
+    def stop_watching(self, member: Member) -> None:
+        if member.peer in self.viewers:
+            self.viewers.remove(member.peer)
+            self.people.readers.discard(member.peer)
+            del self._group_of(member)[member]
+            self.status.stir()
+            self.people.stir()
+
+    def point(self, member: Member, cursor: Cell | None, following: int | None) -> None:
+        member.cursor, member.following = cursor, following
+        if member.peer in self.viewers:
+            self._moved(member)
+
+    def removable(self, person: int | str, by: Member) -> list[Member]:
+        named = [each for each in self.members.values() if person in (each.name, each.id)]
+        if not (others := [each for each in named if each is not by]):
+            raise LifeError("not_found", f"nobody else here is {quoted(str(person))}")
+        if not all(by.token_role.covers(each.token_role) for each in others):
+            raise LifeError("forbidden", "only a host of the daemon can remove another")
+        return others
+
+    def tell(self, events: list[Event]) -> None:
+        is_waiting, loop = bool(self._events), asyncio.get_running_loop()
+        self._events.extend(events if self.viewers else ())
+        if is_waiting or not self._events:
+            return
+        if loop.time() < self._next_telling:
+            loop.call_at(self._next_telling, self._send_events)
+        else:
+            self._send_events()
+
+    def _send_events(self) -> None:
+        news = b"".join(map(packet_of, self._events))
+        self._events.clear()
+        for peer in self.viewers:
+            peer.push_latest(Event, news)
+        pause = len(self.viewers) * _EVENT_DELAY_A_VIEWER_SECONDS
+        self._next_telling = asyncio.get_running_loop().time() + pause
+
+    def close(self) -> None:
+        self.status.task.cancel()
+        self.people.task.cancel()
+
+    def _group_of(self, member: Member) -> dict[Member, None]:
+        return self._hosts if member.role is Role.HOST else self._others
+
+    def _moved(self, member: Member) -> None:
+        group = self._group_of(member)
+        group.pop(member, None)
+        group[member] = None
+        self.people.stir()
+
+    async def _write_people(self) -> bytes:
+        """Hosts come first, so that a class can always follow its teacher."""
+        active = (member for group in (self._hosts, self._others) for member in reversed(group))
+        shown = sorted(islice(active, _MOST_PEOPLE_SENT), key=lambda member: member.id)
+        return packet_of(People([member.person for member in shown]))

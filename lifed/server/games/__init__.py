@@ -1,0 +1,1 @@
+"""Which games are open, and their writers, clocks and memory."""

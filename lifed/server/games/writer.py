@@ -1,0 +1,223 @@
+"""A game's one writer: its commands and ticks take turns here.
+
+A *turn* runs on a worker thread. It works through the waiting commands until one needs more than
+a slice, and saves once for all of them. Only then, back on the event loop, does anyone see the
+new state or get a reply. If saving fails, the whole turn is taken back.
+"""
+
+import asyncio
+import logging
+import time
+from collections import deque
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import TypeVar
+
+from msgspec.structs import replace
+
+from lifed.base.errors import LifeError
+from lifed.game.game import Game, Order, Outcome, Work
+from lifed.game.settling import Settling
+from lifed.game.state import State
+from lifed.protocol.messages import Event, Result
+from lifed.server.games.schedule import Schedule
+from lifed.server.workers import SLICE_SECONDS, Lane
+
+log = logging.getLogger(__name__)
+
+_CHECKPOINT_SECONDS = 2  # how often a game that is only stepping is saved
+
+ValueT = TypeVar("ValueT")
+OnProgress = Callable[[int, int], None]
+
+
+@dataclass
+class _Job:
+    work: Work
+    answer: asyncio.Future[Result]
+    on_progress: OnProgress | None
+    is_withdrawn: Callable[[], bool]
+    progress: tuple[int, int] | None = None
+    outcome: Outcome | Exception | None = None
+
+    def reply(self) -> None:
+        if self.answer.cancelled():
+            return
+        if isinstance(self.outcome, Outcome):
+            self.answer.set_result(self.outcome.result)
+        else:
+            self.answer.set_exception(self.outcome or _closed())
+
+
+def _closed() -> LifeError:
+    return LifeError("cancelled", "the game has been closed")
+
+
+class Writer:
+    def __init__(
+        self,
+        game: Game,
+        lane: Lane,
+        publish: Callable[[State, list[Event]], None],
+        on_lateness: Callable[[float], None],
+    ) -> None:
+        self._game = game
+        self._lane = lane
+        self._publish = publish
+        self._on_lateness = on_lateness
+        self._jobs: deque[_Job] = deque()
+        self._stirred = asyncio.Event()
+        self._schedule: Schedule | None = None
+        self._settling = Settling(game.state)
+        self._saved_at = time.monotonic()
+        self._cannot_save = False
+        self._closing = False
+        self._task = asyncio.create_task(self._run())
+
+    async def submit(
+        self,
+        order: Order,
+        on_progress: OnProgress | None = None,
+        is_withdrawn: Callable[[], bool] = lambda: False,
+    ) -> Result:
+        """It is carried out even if nobody waits for it, unless withdrawn behind a long command."""
+        if self._closing:
+            raise _closed()
+        answer: asyncio.Future[Result] = self._task.get_loop().create_future()
+        self._jobs.append(_Job(self._game.perform(order), answer, on_progress, is_withdrawn))
+        self._stirred.set()
+        return await answer
+
+    async def between_turns(self, read: Callable[[Game], ValueT]) -> ValueT:
+        """For what needs the journal, and need not wait for a long command to end."""
+        if self._closing:
+            raise _closed()
+        return await self._lane.run(lambda: read(self._game))
+
+    async def close(self) -> None:
+        self._closing = True
+        self._stirred.set()
+        await self._task
+        for job in self._jobs:
+            job.reply()
+        await self._lane.run(lambda: self._try_to(self._game.settle))
+
+    async def _run(self) -> None:
+        while not self._closing:
+            await self._until_needed()
+            if self._jobs:
+                await self._serve()
+                self._set_the_clock()
+            if self._schedule and not (self._jobs and self._jobs[0].progress):
+                await self._tick(self._schedule)
+
+    def _set_the_clock(self) -> None:
+        state = self._game.state
+        if not state.running:
+            self._schedule = None
+        elif not self._schedule or self._schedule.rate != state.rate:
+            self._schedule = Schedule(state.rate, time.monotonic())
+
+    async def _until_needed(self) -> None:
+        self._set_the_clock()
+        wait = self._schedule.wait(time.monotonic()) if self._schedule else None
+        if not self._jobs and wait != 0:
+            self._stirred.clear()
+            with suppress(TimeoutError):
+                async with asyncio.timeout(wait):
+                    await self._stirred.wait()
+
+    async def _serve(self) -> None:
+        if self._jobs[0].progress:
+            self._refuse_the_withdrawn()
+        finished = await self._lane.run(self._turn)
+        outcomes = [job.outcome for job in finished if isinstance(job.outcome, Outcome)]
+        self._publish(self._game.state, [outcome.event for outcome in outcomes if outcome.event])
+        for job in finished:
+            job.reply()
+        if self._jobs and (job := self._jobs[0]).progress and job.on_progress:
+            job.on_progress(*job.progress)
+
+    def _refuse_the_withdrawn(self) -> None:
+        """So that nobody has to sit out a long command that is not theirs."""
+        waiting, self._jobs = self._jobs, deque([self._jobs.popleft()])
+        for job in waiting:
+            if job.is_withdrawn():
+                job.outcome = LifeError("cancelled", "ended before it was begun")
+                job.reply()
+            else:
+                self._jobs.append(job)
+
+    def _turn(self) -> list[_Job]:
+        before, continues = self._game.state, self._jobs[0].progress is not None
+        touched: list[_Job] = []
+        try:
+            self._work(touched)
+            if not continues or touched[0].outcome or self._is_time_to_save():
+                self._checkpoint()
+        except Exception as error:
+            self._game.roll_back(before)
+            for job in touched:
+                job.outcome = error
+        finished = [job for job in touched if job.outcome]
+        for _ in finished:
+            self._jobs.popleft()
+        return finished
+
+    def _work(self, touched: list[_Job]) -> None:
+        deadline = time.monotonic() + SLICE_SECONDS
+        while not touched or (len(touched) < len(self._jobs) and time.monotonic() < deadline):
+            touched.append(job := self._jobs[len(touched)])
+            try:
+                job.progress = next(job.work)
+                return
+            except StopIteration as end:
+                job.outcome = end.value
+            except LifeError as error:
+                if error.code == "storage":
+                    raise
+                job.outcome = error
+
+    async def _tick(self, schedule: Schedule) -> None:
+        now = time.monotonic()
+        lateness, tried = schedule.lateness(now), schedule.take(now)
+        if tried:
+            self._on_lateness(lateness)
+            events = await self._lane.run(lambda: self._advance(schedule, tried))
+            self._publish(self._game.state, events)
+
+    def _advance(self, schedule: Schedule, tried: int) -> list[Event]:
+        events: list[Event] = []
+        if self._settling.entry is not self._game.state.past.last:
+            self._settling = Settling(self._game.state)
+        try:
+            schedule.record(tried, *self._game.advance(tried))
+            events += filter(None, [self._settling.observe(self._game.state)])
+        except Exception as error:
+            log.error("a game halted: %s", error, exc_info=not isinstance(error, LifeError))
+            self._game.state = replace(self._game.state, running=False)
+            cause = error.message if isinstance(error, LifeError) else "lifed has a bug"
+            events.append(Event("halted", "", self._game.state.generation, f"stopped: {cause}"))
+        if events or self._is_time_to_save(next_chance=schedule.wait(time.monotonic())):
+            self._try_to(self._checkpoint)
+        return events
+
+    def _is_time_to_save(self, next_chance: float = 0) -> bool:
+        return time.monotonic() + next_chance > self._saved_at + _CHECKPOINT_SECONDS
+
+    def _checkpoint(self) -> None:
+        self._saved_at = time.monotonic()
+        self._game.checkpoint()
+
+    def _try_to(self, save: Callable[[], None]) -> None:
+        """Nobody waits for this save, so the game runs on without it."""
+        state = self._game.state
+        try:
+            save()
+            self._cannot_save = False
+        except Exception as error:
+            self._game.roll_back(state)
+            if not self._cannot_save:
+                log.error("a game is not being saved: %s", error)
+            self._cannot_save = True

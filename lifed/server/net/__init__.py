@@ -1,0 +1,1 @@
+"""Listening, HTTP, tokens, connections, and the handler of each command."""

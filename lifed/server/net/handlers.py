@@ -1,0 +1,172 @@
+"""Carrying out one command: at once if it only reads, else through the game's writer."""
+
+import asyncio
+import time
+from collections.abc import AsyncIterator, Callable, Generator
+from contextlib import asynccontextmanager, suppress
+from dataclasses import dataclass
+from typing import Any
+
+from msgspec.structs import asdict
+
+from lifed.base.errors import LifeError
+from lifed.base.limits import Limits
+from lifed.engine.board import Board
+from lifed.formats.library import Library
+from lifed.game import queries
+from lifed.game.explaining import explain
+from lifed.game.game import Order
+from lifed.game.identifying import identify
+from lifed.protocol import commands
+from lifed.protocol.messages import CLOSE_REMOVED, Games, Present, Result, Role
+from lifed.server.delivery.presence import Member
+from lifed.server.games.open_game import Room
+from lifed.server.games.registry import Lobby
+from lifed.server.games.writer import OnProgress
+from lifed.server.metrics import Metrics
+from lifed.server.workers import SLICE_SECONDS, Lane, Workers
+
+SMALL_BYTES = 2**16  # work on no more than this is quick
+_PATIENCE_SECONDS = 0.1  # how often a waiting command asks whether it is still wanted
+
+
+@dataclass(frozen=True)
+class Services:
+    """What all connections share."""
+
+    lobby: Lobby
+    library: Library
+    workers: Workers
+    limits: Limits
+    metrics: Metrics
+
+
+@dataclass
+class Call:
+    """A request under way."""
+
+    command: commands.Command[Any]
+    sender: Member
+    room: Room
+    interruptions: int  # the room's count when it arrived
+    report: OnProgress
+    is_cancelled: Callable[[], bool]
+    is_withdrawn: Callable[[], bool]
+
+
+async def perform(call: Call, services: Services) -> Result:
+    command = call.command
+    if isinstance(command, commands.Place | commands.Load) and (command.text or command.data):
+        async with _one_of(call.room.loading, call.is_withdrawn):
+            return await _perform(call, services)
+    return await _perform(call, services)
+
+
+async def _perform(call: Call, services: Services) -> Result:
+    room, command, lobby, sender = call.room, call.command, services.lobby, call.sender
+    lane = services.workers.files if _is_heavy(command, room.state.board) else room.errands
+    pattern = None
+    if isinstance(command, commands.WithFile):
+        pattern = await lane.run(lambda: queries.pattern_in(command, services.library))
+    state, most_cells = room.state, services.limits.view_cells
+    match command:
+        case commands.Status():
+            return await room.status()
+        case commands.View():
+            return await room.errands.run(
+                lambda: queries.look(state, queries.view_of(command, state.board, most_cells))
+            )
+        case commands.Export():
+            return await lane.run(lambda: queries.export(state, command))
+        case commands.Inspect() if pattern:
+            return await lane.run(lambda: queries.inspect(state, pattern))
+        case commands.Patterns():
+            return await lane.run(lambda: queries.patterns(state, command, services.library))
+        case commands.Identify():
+            async with _one_of(room.identifying, call.is_cancelled):
+                work = identify(room.state, command, room.defaults)
+                return await _in_slices(call, work, room.errands)
+        case commands.History():
+            return await room.writer.between_turns(
+                lambda game: queries.history(game.state, game.journal, command.limit)
+            )
+        case commands.Games():
+            return Games(**asdict(await room.result()), games=await lobby.games())
+        case commands.Fork():
+            await lobby.fork(room, command.name, sender.identity)
+            return await room.result()
+        case commands.Delete():
+            if sender.token_role is not Role.HOST and command.name != room.name:
+                raise LifeError("forbidden", "you may delete only your own fork, from inside it")
+            result = await room.result()
+            await lobby.delete(command.name)
+            return result
+        case commands.Explain():
+            return await room.read(lambda state: explain(state, command.at))
+        case commands.Cursor():
+            room.crowd.point(sender, command.at, command.following)
+            return await room.result()
+        case commands.Remove():
+            for member in room.crowd.removable(command.person, by=sender):
+                member.removed = True
+                lobby.send_away(member, CLOSE_REMOVED, "removed by a host")
+            return await room.result()
+        case commands.Who():
+            people = [member.person for member in room.crowd.members.values()]
+            return Present(**asdict(await room.result()), people=people)
+        case commands.Cancel() | commands.Unwatch():
+            return await room.result()  # the connection has seen to these
+    order = Order(
+        command,
+        sender.name,
+        time.time(),
+        sender.role,
+        pattern,
+        ended=lambda: call.is_cancelled() or call.interruptions != room.interruptions(sender.role),
+    )
+    return await room.writer.submit(order, call.report, call.is_withdrawn)
+
+
+def _is_heavy(command: commands.Command[Any], board: Board) -> bool:
+    """Only heavy work waits behind other games' files."""
+    if isinstance(command, commands.WithFile):
+        content = command.text or command.data or ""
+        return len(content) > SMALL_BYTES or content[:2] == b"\x1f\x8b"
+    return isinstance(command, commands.Export) and board.nbytes > 16 * SMALL_BYTES
+
+
+@asynccontextmanager
+async def _one_of(places: asyncio.Semaphore, gives_up: Callable[[], bool]) -> AsyncIterator[None]:
+    while True:
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_PATIENCE_SECONDS):
+                await places.acquire()
+                break
+        if gives_up():
+            raise LifeError("cancelled", "ended before it was begun")
+    try:
+        yield
+    finally:
+        places.release()
+
+
+async def _in_slices(
+    call: Call, work: Generator[tuple[int, int], None, Result], lane: Lane
+) -> Result:
+    """A long command that only reads, and so need not hold up the game."""
+
+    def one_slice() -> tuple[int, int] | Result:
+        deadline = time.monotonic() + SLICE_SECONDS
+        try:
+            while (progress := next(work)) and time.monotonic() < deadline:
+                pass
+        except StopIteration as end:
+            result: Result = end.value
+            return result
+        return progress
+
+    while not isinstance(reached := await lane.run(one_slice), Result):
+        if call.is_cancelled():
+            raise LifeError("cancelled", "ended before it was done")
+        call.report(*reached)
+    return reached

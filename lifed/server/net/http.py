@@ -1,0 +1,107 @@
+"""Every HTTP request comes here first. Some are answered; the rest may become websockets."""
+
+import re
+from collections.abc import Sized
+from http import HTTPStatus
+from typing import NamedTuple
+from urllib.parse import parse_qs
+
+from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
+from websockets.asyncio.server import ServerConnection
+from websockets.datastructures import Headers
+from websockets.http11 import Request, Response
+
+from lifed.base.limits import GAME_NAME, MAIN_GAME
+from lifed.base.text import plain
+from lifed.protocol.messages import Role
+from lifed.server.games.registry import Lobby
+from lifed.server.metrics import Metrics
+from lifed.server.net import page
+from lifed.server.net.access import Tokens
+from lifed.server.net.origins import Origins
+from lifed.server.settings import Settings
+
+_LONGEST_NAME = 32
+_WHERE_GAMES_ARE = "a game is at /games/NAME, where NAME is up to 64 of a-z, 0-9, _ and -"
+
+
+class Ticket(NamedTuple):
+    """What a request asks for, and what its token makes it."""
+
+    game: str | None
+    name: str
+    role: Role | None
+
+
+def _response(status: HTTPStatus, body: bytes, headers: dict[str, str]) -> Response:
+    fixed = {"Content-Length": str(len(body)), "Connection": "close"}
+    return Response(status, status.phrase, Headers(headers | fixed), body)
+
+
+def _bearer_token(request: Request) -> str:
+    scheme, _, token = next(iter(request.headers.get_all("Authorization")), "").partition(" ")
+    return token.strip() if scheme.lower() == "bearer" else ""
+
+
+class Gate:
+    def __init__(
+        self,
+        settings: Settings,
+        tokens: Tokens | None,
+        lobby: Lobby,
+        metrics: Metrics,
+        peers: Sized,
+    ) -> None:
+        self._origins = Origins(settings.host, settings.allowed_hosts)
+        self._most_peers = settings.defaults.limits.connections
+        self._tokens = tokens
+        self._lobby = lobby
+        self._metrics = metrics
+        self._peers = peers
+
+    def ticket(self, request: Request) -> Ticket:
+        path, _, query = request.path.partition("?")
+        fields = {name: values[0] for name, values in parse_qs(query).items()}
+        token = _bearer_token(request) or fields.get("token", "")
+        game = re.fullmatch(f"/|/games/({GAME_NAME})/?", path)
+        return Ticket(
+            game and (game[1] or MAIN_GAME),
+            plain(fields.get("name", "")).strip()[:_LONGEST_NAME],
+            self._tokens.role_of(token) if self._tokens else Role.HOST,
+        )
+
+    def screen(self, peer: ServerConnection, request: Request) -> Response | None:
+        path, ticket = request.path.partition("?")[0], self.ticket(request)
+        if objection := self._origins.objection(request.headers, peer.local_address[0]):
+            return self._refusal(HTTPStatus.FORBIDDEN, objection)
+        if path == "/healthz":
+            return _response(HTTPStatus.OK, b"ok\n", {"Content-Type": "text/plain"})
+        # The page is for anyone, unless it asks with a token, to learn why that was refused.
+        wants_page = ticket.game and not any(request.headers.get_all("Upgrade"))
+        file = page.file_at(page.INDEX if wants_page else path)
+        if file and not _bearer_token(request):
+            return _response(HTTPStatus.OK, *file)
+        if not ticket.role:
+            return self._refusal(
+                HTTPStatus.UNAUTHORIZED,
+                "this daemon needs a token: ask its host for an address with one",
+            )
+        if path == "/metrics":
+            metrics = generate_latest(self._metrics.registry)
+            return _response(HTTPStatus.OK, metrics, {"Content-Type": CONTENT_TYPE_LATEST})
+        if not ticket.game:
+            return self._refusal(HTTPStatus.NOT_FOUND, _WHERE_GAMES_ARE)
+        if ticket.role is Role.VIEWER and not self._lobby.exists(ticket.game):
+            return self._refusal(HTTPStatus.NOT_FOUND, f"there is no game named {ticket.game}")
+        if len(self._peers) >= self._most_peers:
+            return self._refusal(
+                HTTPStatus.TOO_MANY_REQUESTS, f"over the limit of {self._most_peers:,} connections"
+            )
+        return _response(HTTPStatus.OK, *file) if file else None
+
+    def _refusal(self, status: HTTPStatus, reason: str) -> Response:
+        self._metrics.refusals.labels(str(status.value)).inc()
+        headers = {"Content-Type": "text/plain; charset=utf-8"}
+        if status is HTTPStatus.UNAUTHORIZED:
+            headers["WWW-Authenticate"] = "Bearer"
+        return _response(status, f"{reason}\n".encode(), headers)

@@ -1,0 +1,33 @@
+import pytest
+
+from lifed.server.games.schedule import Schedule
+
+
+def run_clock(schedule, now, until, lateness):
+    """The times of the generations, when every wake-up is `lateness` late."""
+    times = []
+    while (now := now + schedule.wait(now) + lateness) < until:
+        count = schedule.take(now)
+        schedule.record(count, count, effort=0.01)
+        times += [now] * count
+    return times
+
+
+@pytest.mark.parametrize("rate", [0.5, 10, 60, 5000])
+def test_lateness_does_not_add_up(rate):
+    times = run_clock(Schedule(rate, now=0), 0, 100.1, lateness=0.003)
+    assert len(times) == pytest.approx(100.1 * rate, abs=1 + rate / 100)
+
+
+def test_a_pause_is_not_made_up_for():
+    times = run_clock(Schedule(10, now=0), 60, 60.55, lateness=0.001)
+    assert times == pytest.approx([60, 60.1, 60.2, 60.3, 60.4, 60.5], abs=0.005)
+
+
+def test_max_never_waits_and_fills_its_slices():
+    schedule = Schedule("max", now=0)
+    for _ in range(20):
+        assert schedule.wait(1) == 0
+        count = schedule.take(1)
+        schedule.record(count, min(count, 1000), effort=min(1, count / 1000))
+    assert 500 <= count <= 1000

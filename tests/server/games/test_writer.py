@@ -1,0 +1,38 @@
+import asyncio
+
+import pytest
+
+from lifed.game import edits
+from lifed.game.game import Order
+from lifed.game.state import Defaults
+from lifed.protocol import commands
+from lifed.server.games.schedule import Schedule
+from lifed.server.games.writer import Writer
+from lifed.server.workers import Workers
+from lifed.store.folder import Folder
+
+
+async def test_a_bug_in_one_command_leaves_the_game_whole(tmp_path, monkeypatch):
+    monkeypatch.setattr(edits, "clear", lambda board: 1 / 0)
+    game, _ = Folder(tmp_path).open("main", Defaults(), 0)
+    writer = Writer(game, Workers().lane(), lambda *_: None, lambda _: None)
+    await writer.submit(Order(commands.Set([(0, 0)])))
+    with pytest.raises(ZeroDivisionError):
+        await writer.submit(Order(commands.Clear()))
+    assert (await writer.submit(Order(commands.Set([(0, 1)])))).population == 2
+    await writer.close()
+
+
+async def test_a_tick_is_saved_when_the_next_is_far_off(tmp_path, monkeypatch):
+    monkeypatch.setattr(Schedule, "take", lambda schedule, now: 1)  # due at once, and then not soon
+    game, _ = Folder(tmp_path).open("main", Defaults(rate=0.001), 0)
+    game.state.board.after(1)  # compiling would make it time to save anyway
+    ticks = asyncio.Queue()
+    writer = Writer(
+        game, Workers().lane(), lambda state, _: ticks.put_nowait(state), lambda _: None
+    )
+    await writer.submit(Order(commands.Play()))
+    while not (await ticks.get()).generation:
+        pass
+    assert game.saved.moment.generation == 1
+    await writer.close()
