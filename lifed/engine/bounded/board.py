@@ -1,11 +1,11 @@
 """A board with edges, one bit a cell. The bits past the last column are always zero."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 from numpy.random import Generator
 
+from lifed.base.caching import cached
 from lifed.base.geometry import Edge, Region
 from lifed.engine.board import Board, Slice
 from lifed.engine.bounded.layout import ActiveTiles, layout_for
@@ -37,11 +37,11 @@ class BoundedBoard(Board):
         words = -(-cols // 64)
         return cls(rule, edge, Region(0, 0, rows, cols), np.zeros((rows, words), np.uint64))
 
-    @cached_property
+    @cached
     def population(self) -> int:
         return int(np.bitwise_count(self.words).sum(dtype=np.int64))
 
-    @cached_property
+    @cached
     def bounds(self) -> Region | None:
         if not self.population:
             return None

@@ -6,11 +6,11 @@ Whatever that cannot do exactly is left to the same cells as a tree.
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 from numpy.random import Generator
 
+from lifed.base.caching import cached
 from lifed.base.geometry import Region
 from lifed.engine.board import Board, Slice, Unbounded
 from lifed.engine.bounded.board import BoundedBoard
@@ -114,7 +114,7 @@ class DensePlane(Unbounded):
     def _corner(self) -> Cells:
         return as_cells([self.covered.top, self.covered.left])
 
-    @cached_property
+    @cached
     def _tree(self) -> Board:
         return self.with_rule(self.rule)
 

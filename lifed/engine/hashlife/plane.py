@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from functools import cached_property, partial
+from functools import partial
 
 import numpy as np
 from numpy.random import Generator
 
+from lifed.base.caching import cached
 from lifed.base.errors import LifeError
 from lifed.base.geometry import PLANE, Region
 from lifed.base.limits import MAX_GENERATION, MAX_LISTED_CELLS, Limits
@@ -91,7 +92,7 @@ class Plane(Unbounded):
     def population(self) -> int:
         return self._population
 
-    @cached_property
+    @cached
     def bounds(self) -> Region | None:
         return self.tree.bounds()
 

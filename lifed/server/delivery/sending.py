@@ -11,12 +11,12 @@ import time
 import zlib
 from collections import deque
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import NamedTuple
 from weakref import WeakValueDictionary
 
 import msgspec
 
+from lifed.base.caching import cached
 from lifed.base.errors import LifeError
 from lifed.game.queries import View, look
 from lifed.game.state import State
@@ -50,11 +50,11 @@ class Picture:
             )
         )
 
-    @cached_property
+    @cached
     def _text(self) -> bytes:
         return packet(self._json)
 
-    @cached_property
+    @cached
     def _binary(self) -> bytes:
         return packet(zlib.compress(self._json, 1 if len(self._json) > 2**14 else 6), binary=True)
 

@@ -1,3 +1,6 @@
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 import pytest
 
@@ -7,6 +10,7 @@ from lifed.engine.bounded.board import BoundedBoard
 from lifed.engine.cells import as_cells
 from lifed.engine.rules.parsing import LIFE
 from tests import oracle
+from tests.harness import PATIENCE
 from tests.oracle import GLIDER, R_PENTOMINO, U_SHAPE, cells_of, moved, picture, soup
 
 EDGES = ["dead", "wrap", "infertile"]
@@ -111,3 +115,24 @@ def test_bounds():
 def test_a_cell_off_the_board_is_named(cell, message):
     with pytest.raises(LifeError, match=message):
         board_with({cell}, 40, 80)
+
+
+def test_one_boards_bounds_do_not_wait_for_anothers(monkeypatch):
+    slow, quick = (
+        BoundedBoard.empty(3, 3, "dead", LIFE).with_cells(as_cells([row, 1])) for row in (0, 2)
+    )
+    begun, may_end, between = threading.Event(), threading.Event(), Region.between
+
+    def wait_in_the_first_call(*sides):
+        if not begun.is_set():
+            begun.set()
+            assert may_end.wait(PATIENCE)
+        return between(*sides)
+
+    monkeypatch.setattr(Region, "between", wait_in_the_first_call)
+    with ThreadPoolExecutor() as pool:
+        waiting = pool.submit(lambda: slow.bounds)
+        assert begun.wait(PATIENCE)
+        assert quick.bounds == Region(2, 1, 1, 1)
+        may_end.set()
+        assert waiting.result() == Region(0, 1, 1, 1)
