@@ -4,10 +4,14 @@ A board is a value: stepping or editing it gives another board and leaves it as 
 failed command has nothing to undo, and any thread may read a board while the game moves on.
 """
 
+import zlib
 from abc import ABC, abstractmethod
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
+import numpy as np
 from numpy.random import Generator
+from numpy.typing import NDArray
 
 from lifed.base.errors import LifeError
 from lifed.base.geometry import PLANE, Edge, Region
@@ -17,6 +21,13 @@ from lifed.engine.rules.rule import Rule
 
 # A board needs this many times its `nbytes`: for itself, its successor, and one to fall back on.
 COPIES_AT_ONCE = 3
+
+Arrays = Sequence[NDArray[Any]]
+Progress = tuple[int, int]  # of work that goes in slices: what is done, and the total
+
+
+class BadArrays(Exception):
+    """Arrays that `to_arrays` cannot have given for a board of this shape."""
 
 
 class Slice(NamedTuple):
@@ -28,6 +39,8 @@ class Slice(NamedTuple):
 
 
 class Board(ABC):
+    """Cells under a rule, with an edge."""
+
     rule: Rule
     edge: Edge
     extent: Region  # where cells may be
@@ -75,6 +88,21 @@ class Board(ABC):
     @abstractmethod
     def cleared(self) -> "Board": ...
 
+    @abstractmethod
+    def to_arrays(self) -> Arrays:
+        """The cells in a compact form. Stores hold it, so it must never change."""
+
+    @abstractmethod
+    def with_arrays(self, arrays: Arrays) -> "Board":
+        """With the cells that `to_arrays` gave, in place of its own. May raise `BadArrays`."""
+
+    def checksum(self) -> int:
+        """A number that is the same for boards of one game that hold the same cells."""
+        return zlib.crc32(self.cells().tobytes())
+
+    def has_same_cells(self, other: "Board") -> bool:
+        return np.array_equal(self.cells(), other.cells())
+
     @property
     def is_bounded(self) -> bool:
         return self.edge != "unbounded"
@@ -110,8 +138,23 @@ class Board(ABC):
 
 
 class Unbounded(Board):
+    """The plane, in either of its forms."""
+
     edge: Edge = "unbounded"
     extent = PLANE
 
     @abstractmethod
     def tiers(self) -> Tiers: ...
+
+    @abstractmethod
+    def with_tiers(self, tiers: Tiers) -> Board:
+        """With a tree's cells, in place of its own."""
+
+    def to_arrays(self) -> Arrays:
+        tiers = self.tiers()
+        return [tiers.leaves, *tiers.branches]
+
+    def with_arrays(self, arrays: Arrays) -> Board:
+        if len(arrays) < 2 or not (tiers := Tiers(arrays[0], tuple(arrays[1:]))).is_sound():
+            raise BadArrays("its arrays are not a tree")
+        return self.with_tiers(tiers)

@@ -1,5 +1,6 @@
 """A board with edges, one bit a cell. The bits past the last column are always zero."""
 
+import zlib
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -7,7 +8,7 @@ from numpy.random import Generator
 
 from lifed.base.caching import cached
 from lifed.base.geometry import Edge, Region
-from lifed.engine.board import Board, Slice
+from lifed.engine.board import Arrays, BadArrays, Board, Slice
 from lifed.engine.bounded.layout import ActiveTiles, layout_for
 from lifed.engine.cells import (
     FEW_CELLS,
@@ -126,6 +127,30 @@ class BoundedBoard(Board):
 
     def cleared(self) -> "BoundedBoard":
         return self._holding(np.zeros(self.words.shape, np.uint64))
+
+    def to_arrays(self) -> Arrays:
+        """A bit for each word that says whether it holds a live cell, and then those words."""
+        is_live = self.words != 0
+        return [np.packbits(is_live), self.words[is_live]]
+
+    def with_arrays(self, arrays: Arrays) -> "BoundedBoard":
+        if [(array.dtype.name, array.ndim) for array in arrays] != [("uint8", 1), ("uint64", 1)]:
+            raise BadArrays("its arrays are not a bounded board's")
+        flags, live_words = arrays
+        is_live = np.unpackbits(flags, count=self.words.size).view(np.bool_)
+        if len(flags) != -(-self.words.size // 8) or np.count_nonzero(is_live) != len(live_words):
+            raise BadArrays("its arrays do not fit the board")
+        words = np.zeros(self.words.shape, np.uint64)
+        words.reshape(-1)[is_live] = live_words
+        return self._holding(words)
+
+    def checksum(self) -> int:
+        return zlib.crc32(self.words.data)
+
+    def has_same_cells(self, other: Board) -> bool:
+        if isinstance(other, BoundedBoard) and other.extent == self.extent:
+            return np.array_equal(self.words, other.words)
+        return super().has_same_cells(other)
 
     def _column_mask(self, region: Region) -> Words:
         columns = np.zeros((1, self.extent.cols), np.bool_)

@@ -93,6 +93,9 @@ class DensePlane(Unbounded):
         is_live = leaves.any(axis=2)
         return tiers_of(leaves[is_live], np.argwhere(is_live) + self._corner // LEAF_SIDE)
 
+    def with_tiers(self, tiers: Tiers) -> Board:
+        return self.as_tree(tiers, self.rule)
+
     def with_cells(self, cells: Cells, alive: bool = True) -> Board:
         if not inside(cells, self.covered.grown(-self.slack)).all():
             return self._tree.with_cells(cells, alive)

@@ -135,6 +135,9 @@ class Plane(Unbounded):
     def tiers(self) -> Tiers:
         return self.tree.tiers()
 
+    def with_tiers(self, tiers: Tiers) -> "Plane":
+        return Plane.from_tiers(tiers, self.rule, self.memory)
+
     def with_cells(self, cells: Cells, alive: bool = True) -> "Plane":
         """Copies the paths from the root to the leaves that change, a level at a time."""
         self.check_holds(cells)

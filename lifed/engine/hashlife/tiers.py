@@ -6,7 +6,7 @@ import numpy as np
 
 from lifed.base.errors import LifeError
 from lifed.engine.cells import Cells
-from lifed.engine.hashlife.forest import LEAF_LEVEL, LeafRows, Numbers
+from lifed.engine.hashlife.forest import LEAF_LEVEL, LEAF_SIDE, LeafRows, Numbers
 
 MAX_SQUARES = 2**22
 
@@ -27,6 +27,19 @@ class Tiers(NamedTuple):
     @property
     def size(self) -> int:
         return max(len(self.leaves), sum(map(len, self.branches)))
+
+    def is_sound(self) -> bool:
+        """Whether the arrays have a tree's form, and name only squares that exist."""
+        if self.leaves.dtype != np.uint16 or self.leaves.shape[1:] != (LEAF_SIDE,):
+            return False
+        squares_below = len(self.leaves)
+        for tier in self.branches:
+            if tier.dtype != np.uint32 or tier.shape[1:] != (4,) or not len(tier):
+                return False
+            if tier.max() >= squares_below:
+                return False
+            squares_below = len(tier)
+        return True
 
     def padded(self) -> "Tiers":
         """The same cells under a root one level up."""

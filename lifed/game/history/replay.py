@@ -1,6 +1,5 @@
 """Recording a game, and finding any board that it has had."""
 
-import zlib
 from collections import deque
 from collections.abc import Generator, Iterator
 from contextlib import contextmanager
@@ -9,13 +8,19 @@ from itertools import chain
 from msgspec.structs import replace
 
 from lifed.base.errors import LifeError
-from lifed.engine.board import Board
+from lifed.engine.board import Board, Progress
 from lifed.game.history.journal import Entry, Journal, Mark, Moment
 from lifed.game.history.retention import thin
-from lifed.game.history.snapshots import Patch, pack_board, pack_patch, unpack_board, unpack_patch
+from lifed.game.history.snapshots import (
+    BadRecord,
+    Patch,
+    pack_board,
+    pack_patch,
+    unpack_board,
+    unpack_patch,
+)
 from lifed.game.state import Defaults, Past, State
 
-Progress = tuple[int, int]  # what is done, and the total
 Leg = tuple[Moment, Moment]  # a stretch of history with no going back in it
 
 # A snapshot is due when replaying since the last would take this many slices; more for a large
@@ -166,7 +171,7 @@ class History:
     def _reading(self) -> Iterator[None]:
         try:
             yield
-        except zlib.error as error:
+        except BadRecord as error:
             raise self._journal.damaged(error) from error
 
     def _snapshot(self, past: Past, board: Board, generation: int, pinned: bool = False) -> Past:

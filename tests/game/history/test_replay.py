@@ -195,7 +195,7 @@ def test_history_is_thinned_to_its_budget_and_stays_exact(tmp_path, monkeypatch,
         with pytest.raises(LifeError, match="thinned"):
             perform(game, commands.Restore(1))
     perform(game, commands.Rewind(reach + 1))
-    assert (game.state.board.words == boards[reach + 1].words).all()
+    assert oracle.cells_of(game.state.board) == oracle.cells_of(boards[reach + 1])
 
 
 def test_undoing_on_a_large_board_does_not_push_out_what_it_undoes(tmp_path):
