@@ -12,14 +12,15 @@ from typing import Any, NamedTuple
 from msgspec.structs import asdict, replace
 from numpy.random import default_rng
 
+from lifed.analysis.settling import SettlingDetector
 from lifed.base.errors import LifeError
 from lifed.base.limits import MAX_GENERATION
-from lifed.engine.board import Board
+from lifed.engine.board import Board, Progress
 from lifed.formats.pattern import Pattern
 from lifed.game import edits
 from lifed.game.history.going_back import STEPPED_BACK, Travel, destination
 from lifed.game.history.journal import Entry, Head, Journal
-from lifed.game.history.replay import History, Progress
+from lifed.game.history.replay import History
 from lifed.game.history.snapshots import Patch
 from lifed.game.state import Defaults, Past, State, describe_board
 from lifed.protocol import commands
@@ -72,6 +73,8 @@ class Game:
             self.saved = Head(birth, birth, 0, False, defaults.rate, defaults=defaults.description)
             journal.set_head(self.saved)
             journal.commit()
+        self._detector = SettlingDetector(board)
+        self._detecting_since = self.state.past.last
 
     @property
     def head(self) -> Head:
@@ -111,6 +114,26 @@ class Game:
         past = replace(state.past, effort=state.past.effort + effort)
         self.state = replace(state, board=board, generation=state.generation + done, past=past)
         return done, effort
+
+    def tick(self, generations: int) -> tuple[int, float, Event | None]:
+        """`advance` for the clock. It also tells, once between two edits, of a settled board."""
+        if self._detecting_since is not self.state.past.last:
+            self._detector = SettlingDetector(self.state.board)
+            self._detecting_since = self.state.past.last
+        done, effort = self.advance(generations)
+        generation = self.state.generation
+        settled = self._detector.observe(self.state.board, generation)
+        if settled is None:
+            return done, effort, None
+        if settled.period is None:
+            return done, effort, Event("died", "", generation, "had died out")
+        summary = f"had settled with period {settled.period:,}"
+        return done, effort, Event("settled", "", generation, summary, period=settled.period)
+
+    def halt(self, cause: str) -> Event:
+        """Stop the clock, because a tick has failed."""
+        self.state = replace(self.state, running=False)
+        return Event("halted", "", self.state.generation, f"stopped: {cause}")
 
     def checkpoint(self) -> None:
         """Save, with a snapshot if one is due."""

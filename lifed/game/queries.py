@@ -1,13 +1,16 @@
 """Commands that only read a game."""
 
+from collections.abc import Generator
 from typing import Any, NamedTuple
 
 from msgspec.structs import asdict
 
+from lifed.analysis.explain import explain
+from lifed.analysis.identify import identify
 from lifed.base.errors import LifeError
-from lifed.base.geometry import Region
+from lifed.base.geometry import Cell, Region
 from lifed.base.limits import MAX_SET_CELLS
-from lifed.engine.board import Board
+from lifed.engine.board import Board, Progress
 from lifed.engine.cells import at_origin, bounds_of, in_reading_order
 from lifed.formats import grids
 from lifed.formats.library import Library
@@ -15,12 +18,14 @@ from lifed.formats.pattern import Pattern
 from lifed.formats.reading import read_pattern
 from lifed.formats.writing import write_board
 from lifed.game.history.journal import Journal
-from lifed.game.state import State
+from lifed.game.state import Defaults, State
 from lifed.protocol import commands
 from lifed.protocol.messages import (
     Entries,
+    Explained,
     Exported,
     HistoryEntry,
+    Identified,
     Inspected,
     Listed,
     Reach,
@@ -118,6 +123,31 @@ def export(state: State, command: commands.Export) -> Exported:
     region = region_of(command, state.board)
     text, warnings = write_board(state.board, state.generation, command.format, region)
     return Exported(**asdict(state.result(warnings)), text=text)
+
+
+def explained(state: State, cell: Cell) -> Explained:
+    return Explained(**asdict(state.result()), at=cell, **explain(state.board, cell)._asdict())
+
+
+def identified(
+    state: State, command: commands.Identify, defaults: Defaults
+) -> Generator[Progress, None, Identified]:
+    board = _private_copy(state.board, region_of(command, state.board), defaults)
+    found = yield from identify(board, command.limit)
+    if found.since is not None:
+        found = found._replace(since=state.generation + found.since)
+    return Identified(
+        generation=state.generation, population=state.board.population, **found._asdict()
+    )
+
+
+def _private_copy(board: Board, region: Region | None, defaults: Defaults) -> Board:
+    """A board that can be stepped beside the game's. A region goes on the plane, if it can."""
+    if not region:
+        return board.with_rule(board.rule)
+    needs_plane = board.is_bounded and not board.rule.fills_space
+    empty = defaults.plane(board.rule) if needs_plane else board.cleared()
+    return empty.with_cells(board.cells(region))
 
 
 def patterns(state: State, command: commands.Patterns, library: Library) -> Listed:

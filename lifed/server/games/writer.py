@@ -14,11 +14,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import TypeVar
 
-from msgspec.structs import replace
-
 from lifed.base.errors import LifeError
 from lifed.game.game import Game, Order, Outcome, Work
-from lifed.game.settling import Settling
 from lifed.game.state import State
 from lifed.protocol.messages import Event, Result
 from lifed.server.games.schedule import Schedule
@@ -69,7 +66,6 @@ class Writer:
         self._jobs: deque[_Job] = deque()
         self._stirred = asyncio.Event()
         self._schedule: Schedule | None = None
-        self._settling = Settling(game.state)
         self._saved_at = time.monotonic()
         self._cannot_save = False
         self._closing = False
@@ -188,20 +184,16 @@ class Writer:
             self._publish(self._game.state, events)
 
     def _advance(self, schedule: Schedule, tried: int) -> list[Event]:
-        events: list[Event] = []
-        if self._settling.entry is not self._game.state.past.last:
-            self._settling = Settling(self._game.state)
         try:
-            schedule.record(tried, *self._game.advance(tried))
-            events += filter(None, [self._settling.observe(self._game.state)])
+            done, effort, event = self._game.tick(tried)
+            schedule.record(tried, done, effort)
         except Exception as error:
             log.error("a game halted: %s", error, exc_info=not isinstance(error, LifeError))
-            self._game.state = replace(self._game.state, running=False)
             cause = error.message if isinstance(error, LifeError) else "lifed has a bug"
-            events.append(Event("halted", "", self._game.state.generation, f"stopped: {cause}"))
-        if events or self._is_time_to_save(next_chance=schedule.wait(time.monotonic())):
+            event = self._game.halt(cause)
+        if event or self._is_time_to_save(next_chance=schedule.wait(time.monotonic())):
             self._try_to(self._checkpoint)
-        return events
+        return [event] if event else []
 
     def _is_time_to_save(self, next_chance: float = 0) -> bool:
         return time.monotonic() + next_chance > self._saved_at + _CHECKPOINT_SECONDS

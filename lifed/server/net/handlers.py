@@ -14,9 +14,7 @@ from lifed.base.limits import Limits
 from lifed.engine.board import Board
 from lifed.formats.library import Library
 from lifed.game import queries
-from lifed.game.explaining import explain
 from lifed.game.game import Order
-from lifed.game.identifying import identify
 from lifed.protocol import commands
 from lifed.protocol.messages import CLOSE_REMOVED, Games, Present, Result, Role
 from lifed.server.delivery.presence import Member
@@ -84,7 +82,7 @@ async def _perform(call: Call, services: Services) -> Result:
             return await lane.run(lambda: queries.patterns(state, command, services.library))
         case commands.Identify():
             async with _one_of(room.identifying, call.is_cancelled):
-                work = identify(room.state, command, room.defaults)
+                work = queries.identified(room.state, command, room.defaults)
                 return await _in_slices(call, work, room.errands)
         case commands.History():
             return await room.writer.between_turns(
@@ -102,7 +100,7 @@ async def _perform(call: Call, services: Services) -> Result:
             await lobby.delete(command.name)
             return result
         case commands.Explain():
-            return await room.read(lambda state: explain(state, command.at))
+            return await room.read(lambda state: queries.explained(state, command.at))
         case commands.Cursor():
             room.crowd.point(sender, command.at, command.following)
             return await room.result()

@@ -1,60 +1,54 @@
-"""What a board holds, or becomes: it is run until a shape comes round again."""
+"""What a board holds, or becomes: it is run until the same cells come round again."""
 
 import hashlib
 from collections import defaultdict
 from collections.abc import Generator, Iterator
+from typing import NamedTuple
 
 import numpy as np
-from msgspec.structs import asdict, replace
 
-from lifed.base.geometry import Cell, Region
-from lifed.engine.board import Board
+from lifed.base.geometry import Cell
+from lifed.engine.board import Board, Progress
 from lifed.engine.cells import Cells, as_cells, at_origin, in_reading_order
 from lifed.formats import apgcode
-from lifed.game.queries import region_of
-from lifed.game.state import Defaults, State
-from lifed.protocol import commands
-from lifed.protocol.messages import Identified
 
 _MOST_CODED_CELLS = 2**18  # over all phases
 
 
-def identify(
-    state: State, command: commands.Identify, defaults: Defaults
-) -> Generator[tuple[int, int], None, Identified]:
-    """Yields its progress after each generation."""
-    board = _specimen(state.board, region_of(command, state.board), defaults)
-    limit = command.limit
-    unknown = Identified(**asdict(state.result()), kind="unknown", searched=limit)
+class Classification(NamedTuple):
+    """What a board turned out to be. Generations count from that board's."""
+
+    kind: str  # dies out, still life, oscillator, spaceship, or unknown
+    searched: int
+    since: int | None = None
+    period: int | None = None
+    displacement: Cell | None = None
+    apgcode: str | None = None
+    warnings: tuple[str, ...] = ()
+
+
+def identify(board: Board, limit: int) -> Generator[Progress, None, Classification]:
+    """Yields its progress after each slice of work. Nobody else may be stepping the board."""
     seen: defaultdict[bytes, list[tuple[int, Cell]]] = defaultdict(list)
     for age in range(limit + 1):
         if not board.population and not board.rule.fills_space:
-            return replace(unknown, kind="dies out", since=state.generation + age, searched=age)
-        shape, corner = _shape(board)
-        digest = hashlib.blake2b(shape.tobytes(), digest_size=16).digest()
+            return Classification("dies out", searched=age, since=age)
+        cells, corner = _normalised(board)
+        digest = hashlib.blake2b(cells.tobytes(), digest_size=16).digest()
         for first, earlier_corner in seen[digest]:
             period, moved = age - first, _displacement(earlier_corner, corner, board)
             if _is_travel(moved, period, board):
-                found = replace(unknown, since=state.generation + first, searched=age)
+                found = Classification("unknown", searched=age, since=first)
                 return (yield from _classified(found, board, period, moved))
         seen[digest].append((age, corner))
         done = 0
         while not done and age < limit:
             board, done, _ = board.advance(1)
             yield age, limit
-    return unknown
+    return Classification("unknown", searched=limit)
 
 
-def _specimen(board: Board, region: Region | None, defaults: Defaults) -> Board:
-    """A board to step that is not the game's. A region gets room of its own, if the rule allows."""
-    if not region:
-        return board.with_rule(board.rule)
-    roomy = board.is_bounded and not board.rule.fills_space
-    empty = defaults.plane(board.rule) if roomy else board.cleared()
-    return empty.with_cells(board.cells(region))
-
-
-def _shape(board: Board) -> tuple[Cells, Cell]:
+def _normalised(board: Board) -> tuple[Cells, Cell]:
     """The cells from their own top left, and where that is."""
     cells = board.cells()
     if not len(cells):
@@ -68,7 +62,7 @@ def _shape(board: Board) -> tuple[Cells, Cell]:
 
 
 def _after_widest_gap(places: Cells, length: int) -> int:
-    """Where a shape begins on a torus, though it may lie across the seam."""
+    """Where a pattern begins on a torus, though it may lie across the seam."""
     used = np.unique(places)
     return int(used[np.diff(used, prepend=used[-1] - length).argmax()])
 
@@ -83,38 +77,38 @@ def _displacement(start: Cell, end: Cell, board: Board) -> Cell:
 
 
 def _is_travel(moved: Cell, period: int, board: Board) -> bool:
-    """On a torus a shape can come back elsewhere without having gone there."""
+    """On a torus a pattern can come back elsewhere without having gone there."""
     size = board.extent.rows, board.extent.cols
     halfway = any(2 * abs(cells) == length for cells, length in zip(moved, size, strict=True))
     return board.edge != "wrap" or (max(map(abs, moved)) <= period and not halfway)
 
 
 def _classified(
-    found: Identified, board: Board, period: int, moved: Cell
-) -> Generator[tuple[int, int], None, Identified]:
+    found: Classification, board: Board, period: int, moved: Cell
+) -> Generator[Progress, None, Classification]:
     if not board.population and period == 1:
-        return replace(found, kind="dies out")
+        return found._replace(kind="dies out")
     if any(moved):
         kind, prefix = "spaceship", f"xq{period}"
     elif period > 1:
         kind, prefix = "oscillator", f"xp{period}"
     else:
         kind, prefix = "still life", f"xs{board.population}"
-    found = replace(found, kind=kind, period=period, displacement=moved)
+    found = found._replace(kind=kind, period=period, displacement=moved)
     if any(moved) and board.edge in ("dead", "infertile"):
-        found = replace(found, warnings=("on this board it flies only until it meets the edge",))
+        found = found._replace(warnings=("on this board it flies only until it meets the edge",))
     if board.rule.fills_space or board.rule.name.endswith("H"):
         return found  # a code stands for every orientation of cells in empty space
     codes = []
-    for shape in _phases(board, period):
-        if shape.max() >= apgcode.LONGEST_SIDE or len(shape) * period > _MOST_CODED_CELLS:
+    for cells in _phases(board, period):
+        if cells.max() >= apgcode.LONGEST_SIDE or len(cells) * period > _MOST_CODED_CELLS:
             return found
-        codes.append(apgcode.code_of(prefix, shape))
+        codes.append(apgcode.code_of(prefix, cells))
         yield found.searched, found.searched
-    return replace(found, apgcode=apgcode.best(codes))
+    return found._replace(apgcode=apgcode.best(codes))
 
 
 def _phases(board: Board, period: int) -> Iterator[Cells]:
     for _ in range(period):
-        yield _shape(board)[0]
+        yield _normalised(board)[0]
         board = board.after(1)

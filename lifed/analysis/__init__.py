@@ -1,0 +1,1 @@
+"""From boards to facts. Nothing here knows of games."""
