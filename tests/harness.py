@@ -64,13 +64,15 @@ def free_port():
 
 
 class Daemon:
-    def __init__(self, folder, *options, port=0, **popen):
+    def __init__(self, folder, *options, port=0, prelude=None, **popen):
+        """`prelude` is Python that runs in the daemon first, to plant a fault."""
+        program = ["-c", f"{prelude}\nimport lifed.__main__"] if prelude else ["-m", "lifed"]
         self.data_dir = folder / "data"
         options = ("--data-dir", self.data_dir, *options)
         self.log_path = folder / "daemon.log"
         with self.log_path.open("ab") as log:
             self.process = subprocess.Popen(
-                [sys.executable, "-m", "lifed", "--port", str(port), *map(str, options)],
+                [sys.executable, *program, "--port", str(port), *map(str, options)],
                 stdout=subprocess.PIPE,
                 stderr=log,
                 text=True,

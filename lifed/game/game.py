@@ -18,7 +18,7 @@ from lifed.base.limits import MAX_GENERATION
 from lifed.engine.board import Board, Progress
 from lifed.formats.pattern import Pattern
 from lifed.game import edits
-from lifed.game.history.going_back import STEPPED_BACK, Travel, destination
+from lifed.game.history.going_back import Travel, destination
 from lifed.game.history.journal import Entry, Head, Journal
 from lifed.game.history.replay import History
 from lifed.game.history.snapshots import Patch
@@ -79,7 +79,8 @@ class Game:
     @property
     def head(self) -> Head:
         state = self.state
-        return self.saved._replace(
+        return replace(
+            self.saved,
             moment=state.moment,
             horizon=state.past.horizon,
             population=state.board.population,
@@ -217,12 +218,20 @@ class Game:
         board = yield from self._history.board_at(goal.moment, state.past)
         self._check_shape(board, order)
         entry = self._next_entry(order, goal.summary)._replace(
-            start=goal.moment.generation, origin=goal.moment.entry, undo=goal.undo, redo=goal.redo
+            start=goal.moment.generation,
+            origin=goal.moment.entry,
+            undo=goal.undo,
+            redo=goal.redo,
+            steps_back=goal.steps_back,
         )
         # One person's steps backwards make one entry, as a stroke does.
-        continues = (last.who, last.start) == (entry.who, state.generation)
-        steps_back = all(each.summary.startswith(STEPPED_BACK) for each in (last, entry))
-        if continues and steps_back and last.id > state.past.horizon.entry:
+        follows_on = (last.who, last.start) == (entry.who, state.generation)
+        if (
+            follows_on
+            and last.steps_back
+            and entry.steps_back
+            and last.id > state.past.horizon.entry
+        ):
             entry = entry._replace(id=last.id, generation=last.generation, undo=last.id)
         event = self._enter(self._shortened(entry._replace(base=entry.id)), board, None)
         result = Returned(**asdict(self.state.result()), undo=entry.undo, redo=entry.redo)

@@ -6,25 +6,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 from lifed.base.errors import LifeError
-
-FORMAT_VERSION = 1
-_APPLICATION_ID = int.from_bytes(b"life")
-
-# Generations pass 64 bits, so they are text: two digits of length, then the number. That sorts.
-_SCHEMA = f"""
-PRAGMA application_id = {_APPLICATION_ID};
-PRAGMA user_version = {FORMAT_VERSION};
-CREATE TABLE head (id INTEGER PRIMARY KEY CHECK (id = 0), facts TEXT NOT NULL);
-CREATE TABLE entries (
-    id INTEGER PRIMARY KEY, kind TEXT NOT NULL, who TEXT NOT NULL, time REAL NOT NULL,
-    summary TEXT NOT NULL, generation TEXT NOT NULL, start TEXT NOT NULL, origin INTEGER,
-    base INTEGER NOT NULL, undo INTEGER, redo INTEGER, patch BLOB
-);
-CREATE TABLE snapshots (
-    entry INTEGER NOT NULL, generation TEXT NOT NULL, pinned INTEGER NOT NULL,
-    effort REAL NOT NULL, board BLOB NOT NULL, PRIMARY KEY (entry, generation)
-);
-"""
+from lifed.store.migrations import APPLICATION_ID, FORMAT_VERSION, migrate, version_of
 
 
 def _connect(uri: str) -> sqlite3.Connection:
@@ -32,9 +14,12 @@ def _connect(uri: str) -> sqlite3.Connection:
     return sqlite3.connect(uri, uri=True, isolation_level=None, check_same_thread=False, timeout=1)
 
 
-def in_memory() -> sqlite3.Connection:
+def in_memory(source: sqlite3.Connection | None = None) -> sqlite3.Connection:
+    """A database of the present version, which is empty or else holds what `source` does."""
     database = _connect("file::memory:")
-    database.executescript(_SCHEMA)
+    if source:
+        source.backup(database)
+    migrate(database)
     return database
 
 
@@ -43,9 +28,11 @@ def open_to_read(path: Path, thorough: bool) -> sqlite3.Connection:
     has_log = Path(f"{path}-wal").exists()
     database = _connect(f"{path.absolute().as_uri()}?{'mode=ro' if has_log else 'immutable=1'}")
     try:
-        if database.execute("PRAGMA application_id").fetchone() != (_APPLICATION_ID,):
+        if database.execute("PRAGMA application_id").fetchone() != (APPLICATION_ID,):
             raise damaged(path, "it is not a lifed store")
-        [version] = database.execute("PRAGMA user_version").fetchone()
+        version = version_of(database)
+        if version < 1:
+            raise damaged(path, "it has no format version")
         if version > FORMAT_VERSION:
             raise LifeError(
                 "storage",
@@ -61,12 +48,14 @@ def open_to_read(path: Path, thorough: bool) -> sqlite3.Connection:
 
 
 def open_to_write(path: Path) -> sqlite3.Connection:
+    """Migrates the file, if it is of an earlier version."""
     database = _connect(f"{path.absolute().as_uri()}?mode=rw")
     try:
         database.executescript(
             "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;"
             "PRAGMA journal_size_limit = 4194304;"
         )
+        migrate(database)
     except BaseException:
         database.close()
         raise

@@ -3,11 +3,8 @@
 import logging
 import re
 import sqlite3
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing
 from pathlib import Path
-
-import msgspec
 
 from lifed.base.errors import LifeError
 from lifed.base.limits import GAME_NAME
@@ -24,6 +21,8 @@ _LOCK_SECONDS = 1.5  # a daemon that is just ending gets this long to let go
 
 
 class Folder:
+    """The stored games, a file each. Any thread may call it, but one at a time for a name."""
+
     def __init__(self, path: Path) -> None:
         self.path = path
         try:
@@ -44,20 +43,21 @@ class Folder:
 
     def peek(self, name: str) -> Head | None:
         """Where a stored game that is not open stands."""
-        with (
-            self._checking(name),
-            closing(SqliteJournal(self._file(name), thorough=False)) as journal,
-        ):
+        with closing(SqliteJournal(self._file(name), self._check_locked, whole=False)) as journal:
             return journal.head()
 
     def open(self, name: str, defaults: Defaults, time: float) -> tuple[Game, SqliteJournal]:
-        journal = SqliteJournal(self._file(name), check_writable=self._check_locked)
+        journal = SqliteJournal(self._file(name), self._check_locked)
         try:
-            with self._checking(name):
-                return Game(journal, defaults, time), journal
+            game = Game(journal, defaults, time)
+            try:
+                journal.upgrade()
+            except LifeError as error:
+                log.warning("%s; the game can be watched meanwhile", error)
         except BaseException:
             journal.close()
             raise
+        return game, journal
 
     def fork(self, journal: SqliteJournal, name: str, head: Head) -> None:
         self._check_locked()
@@ -82,13 +82,6 @@ class Folder:
 
     def _file(self, name: str) -> Path:
         return self.path / f"{name}{_SUFFIX}"
-
-    @contextmanager
-    def _checking(self, name: str) -> Iterator[None]:
-        try:
-            yield
-        except (msgspec.MsgspecError, KeyError, ValueError, TypeError) as error:
-            raise database.damaged(self._file(name), error) from error
 
     def _locked(self) -> sqlite3.Connection | None:
         """SQLite's own lock works on every system, and ends with the process."""

@@ -2,22 +2,31 @@
 
 A new game is kept in memory, and a stored one is only read, until something changes. So looking
 at a game leaves no trace, and a disk that cannot be written to refuses only the change.
+
+A file of an earlier version is read through a migrated copy in memory. The file itself is migrated
+only once its game has opened, so one that turns out to be damaged is left as it was.
 """
 
 import sqlite3
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import msgspec
 
 from lifed.base.errors import LifeError
 from lifed.game.history.journal import Entry, Head, Mark, Moment
-from lifed.store import database
+from lifed.store import database, migrations
+
+ValueT = TypeVar("ValueT")
 
 _ENTRY = ", ".join(Entry._fields)
+_PUT_ENTRY = (
+    f"INSERT OR REPLACE INTO entries (patch, {_ENTRY}) VALUES (?{', ?' * len(Entry._fields)})"
+)
 _PATCHES_AT_ONCE = 100
+_SIGNS_OF_DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 
 def _text(generation: int) -> str:
@@ -28,55 +37,56 @@ def _key(moment: Moment) -> tuple[int, str]:
     return moment.entry, _text(moment.generation)
 
 
-def _moment(entry: int, generation: str) -> Moment:
-    return Moment(entry, int(generation[2:]))
-
-
-def _entry(row: Sequence[Any]) -> Entry:
-    return Entry._make([*row[:5], int(row[5][2:]), int(row[6][2:]), *row[7:]])
-
-
 def _facts(head: Head) -> str:
-    return msgspec.json.encode(head._asdict()).decode()
+    return msgspec.json.encode(head).decode()
 
 
 class SqliteJournal:
-    def __init__(
-        self, path: Path, thorough: bool = True, check_writable: Callable[[], None] = lambda: None
-    ) -> None:
+    """One game's `Journal`. Any thread may use it, but only one at a time."""
+
+    def __init__(self, path: Path, check_writable: Callable[[], None], whole: bool = True) -> None:
+        """Without `whole`, the file is opened quickly, and only its head may be read."""
         self.path = path
         self._check_writable = check_writable
         self.is_stored = path.exists()
-        self._is_born = self.is_stored
-        self._is_writable = False
+        self._has_head = self.is_stored
+        self._is_writable = self._is_outdated = False
         self._damage: str | None = None
         with self._failing("read"):
-            self._database = (
-                database.open_to_read(path, thorough) if self.is_stored else database.in_memory()
-            )
+            self._database = self._open_to_read(whole) if self.is_stored else database.in_memory()
+
+    def upgrade(self) -> None:
+        """Migrate a file of an earlier version. If that fails, the next write tries again."""
+        if self._is_outdated:
+            with self._failing("upgrade"):
+                self._open_to_write()
+                self._database.commit()
 
     def head(self) -> Head | None:
-        if not self._is_born:
+        if not self._has_head:
             return None
-        facts = msgspec.json.decode(self._one("SELECT facts FROM head")[0])
-        return msgspec.convert([facts[name] for name in Head._fields], Head)
+        [facts] = self._one("SELECT CAST(facts AS BLOB) FROM head")
+        try:
+            return msgspec.json.decode(facts, type=Head)
+        except (msgspec.DecodeError, UnicodeDecodeError) as error:
+            raise self.damaged(error) from error
 
     def set_head(self, head: Head) -> None:
-        self._write("INSERT OR REPLACE INTO head VALUES (0, ?)", _facts(head))
+        self._write("INSERT OR REPLACE INTO head (id, facts) VALUES (0, ?)", _facts(head))
 
     def entry(self, number: int) -> Entry:
-        return _entry(self._one(f"SELECT {_ENTRY} FROM entries WHERE id = ?", number))
+        return self._entry(self._one(f"SELECT {_ENTRY} FROM entries WHERE id = ?", number))
 
     def latest_entries(self, limit: int) -> list[Entry]:
         rows = self._read(f"SELECT {_ENTRY} FROM entries ORDER BY id DESC LIMIT ?", limit)
-        return [_entry(row) for row in reversed(rows)]
+        return [self._entry(row) for row in reversed(rows)]
 
     def entries_without_board(self) -> list[Entry]:
         rows = self._read(
             f"SELECT {_ENTRY} FROM entries WHERE patch IS NULL AND NOT EXISTS "
             "(SELECT 1 FROM snapshots WHERE (entry, snapshots.generation) = (id, start))"
         )
-        return [_entry(row) for row in rows]
+        return [self._entry(row) for row in rows]
 
     def patches(self, after: int, through: int) -> Iterator[tuple[Moment, bytes]]:
         for first in range(after + 1, through + 1, _PATCHES_AT_ONCE):
@@ -90,11 +100,12 @@ class SqliteJournal:
             if len(rows) != last - first + 1:
                 raise self.damaged("an edit or a snapshot is missing")
             for number, generation, patch in rows:
-                yield _moment(number - 1, generation), patch
+                yield self._moment(number - 1, generation), self._checked(patch, bytes)
 
     def put_entry(self, entry: Entry, patch: bytes | None) -> None:
-        row = [*entry[:5], _text(entry.generation), _text(entry.start), *entry[7:], patch]
-        self._write(f"INSERT OR REPLACE INTO entries VALUES ({', '.join('?' * len(row))})", *row)
+        columns = entry._asdict()
+        columns.update(generation=_text(entry.generation), start=_text(entry.start))
+        self._write(_PUT_ENTRY, patch, *columns.values())
 
     def snapshot_before(self, moment: Moment) -> tuple[Moment, bytes]:
         entry, generation, board = self._one(
@@ -102,15 +113,19 @@ class SqliteJournal:
             "ORDER BY entry DESC, generation DESC LIMIT 1",
             *_key(moment),
         )
-        return _moment(entry, generation), board
+        return self._moment(entry, generation), self._checked(board, bytes)
 
     def marks(self) -> list[Mark]:
         rows = self._read("SELECT entry, generation, pinned, effort FROM snapshots ORDER BY 1, 2")
-        return [Mark(_moment(*row[:2]), bool(row[2]), row[3]) for row in rows]
+        return [
+            Mark(self._moment(entry, generation), bool(pinned), self._checked(effort, float))
+            for entry, generation, pinned, effort in rows
+        ]
 
     def put_snapshot(self, mark: Mark, board: bytes) -> None:
         self._write(
-            "INSERT INTO snapshots VALUES (?, ?, ?, ?, ?) "
+            "INSERT INTO snapshots (entry, generation, pinned, effort, board) "
+            "VALUES (?, ?, ?, ?, ?) "
             "ON CONFLICT DO UPDATE SET pinned = pinned OR excluded.pinned",
             *_key(mark.moment),
             mark.pinned,
@@ -147,7 +162,7 @@ class SqliteJournal:
     def commit(self) -> None:
         with self._failing("write"):
             self._database.commit()
-        self._is_born = True
+        self._has_head = True
 
     def rollback(self) -> None:
         with suppress(sqlite3.Error):
@@ -159,6 +174,30 @@ class SqliteJournal:
 
     def close(self) -> None:
         self._database.close()
+
+    def _entry(self, row: Sequence[Any]) -> Entry:
+        columns = dict(zip(Entry._fields, row, strict=True))
+        columns.update(
+            generation=self._generation(columns["generation"]),
+            start=self._generation(columns["start"]),
+            steps_back=bool(columns["steps_back"]),
+        )
+        return self._checked(list(columns.values()), Entry)
+
+    def _moment(self, entry: object, generation: object) -> Moment:
+        return Moment(self._checked(entry, int), self._generation(generation))
+
+    def _generation(self, text: object) -> int:
+        if not (isinstance(text, str) and text[2:].isdecimal()):
+            raise self.damaged("a generation is not a number")
+        return int(text[2:])
+
+    def _checked(self, value: object, kind: type[ValueT]) -> ValueT:
+        """SQLite lets any column hold a value of any type."""
+        try:
+            return msgspec.convert(value, kind, builtin_types=[bytes])
+        except msgspec.ValidationError as error:
+            raise self.damaged(error) from error
 
     def _read(self, query: str, *values: object) -> list[Any]:
         with self._failing("read"):
@@ -173,11 +212,19 @@ class SqliteJournal:
         if self._damage:
             raise self.damaged(self._damage)
         with self._failing("write"):
-            if self._is_born and not self._is_writable:
+            if self._has_head and not self._is_writable:
                 self._open_to_write()
             if not self._database.in_transaction:
                 self._database.execute("BEGIN IMMEDIATE")
             self._database.execute(statement, values)
+
+    def _open_to_read(self, whole: bool) -> sqlite3.Connection:
+        stored = database.open_to_read(self.path, thorough=whole)
+        if not whole or migrations.version_of(stored) == migrations.FORMAT_VERSION:
+            return stored
+        self._is_outdated = True
+        with closing(stored):
+            return database.in_memory(stored)
 
     def _open_to_write(self) -> None:
         self._check_writable()
@@ -191,14 +238,18 @@ class SqliteJournal:
             writable.close()
             raise
         self._database.close()
-        self._database, self._is_writable = writable, True
+        self._database, self._is_writable, self._is_outdated = writable, True, False
 
     @contextmanager
     def _failing(self, verb: str) -> Iterator[None]:
+        """Turns a failure of the disk or the file into a `storage` error, but never a bug."""
         try:
             yield
         except (sqlite3.OperationalError, OSError) as error:
             cause = getattr(error, "strerror", None) or error
             raise LifeError("storage", f"cannot {verb} {self.path.name}: {cause}") from error
         except sqlite3.DatabaseError as error:
+            primary_code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+            if primary_code not in _SIGNS_OF_DAMAGE:
+                raise
             raise self.damaged(error) from error

@@ -8,8 +8,6 @@ from lifed.game.history.replay import History
 from lifed.game.state import State
 from lifed.protocol import commands
 
-STEPPED_BACK = "stepped back"  # begins the summary of a rewind by one generation
-
 Travel = commands.Undo | commands.Redo | commands.Rewind | commands.Restore
 
 
@@ -18,6 +16,7 @@ class Destination(NamedTuple):
     summary: str
     undo: int | None  # as in `Entry`
     redo: int | None = None
+    steps_back: bool = False
 
 
 def destination(command: Travel, state: State, history: History, journal: Journal) -> Destination:
@@ -25,8 +24,9 @@ def destination(command: Travel, state: State, history: History, journal: Journa
     if isinstance(command, commands.Rewind):
         generation = _generation(command, state.generation)
         moment = history.on_the_way(past, generation)
-        verb = STEPPED_BACK if generation == state.generation - 1 else "rewound"
-        return Destination(moment, f"{verb} to generation {generation:,}", number)
+        steps_back = generation == state.generation - 1
+        summary = f"{'stepped back' if steps_back else 'rewound'} to generation {generation:,}"
+        return Destination(moment, summary, number, steps_back=steps_back)
     if isinstance(command, commands.Restore):
         entry = history.entry(command.entry, past)
         return Destination(entry.before, f"went back to before entry {entry.id}", number)
@@ -42,9 +42,10 @@ def destination(command: Travel, state: State, history: History, journal: Journa
     earlier = journal.entry(entry.id - 1)
     if verb == "undo":
         return Destination(entry.before, f"undid '{entry.summary}'", earlier.undo, number)
-    return Destination(
-        entry.before, f"re{entry.summary.removeprefix('un')}", earlier.undo, earlier.redo
-    )
+    # What comes back is the edit that was next to undo, if history still reaches it.
+    is_kept = earlier.undo is not None and earlier.undo >= past.horizon.entry
+    edit = f"'{journal.entry(earlier.undo or 0).summary}'" if is_kept else "an edit"
+    return Destination(entry.before, f"redid {edit}", earlier.undo, earlier.redo)
 
 
 def _generation(command: commands.Rewind, now: int) -> int:

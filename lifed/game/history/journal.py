@@ -9,6 +9,8 @@ only one that went back may lose it, since its origin has the same board.
 from collections.abc import Iterator
 from typing import NamedTuple, Protocol
 
+from msgspec import Struct
+
 from lifed.base.errors import LifeError
 from lifed.protocol.messages import Rate
 
@@ -21,6 +23,8 @@ class Moment(NamedTuple):
 
 
 class Entry(NamedTuple):
+    """One edit, or one going back. Each field is a column, so a new one needs a migration."""
+
     id: int
     kind: str  # its command
     who: str
@@ -32,6 +36,7 @@ class Entry(NamedTuple):
     base: int  # the latest entry, itself included, that is a fresh start or a going back
     undo: int | None  # once it has happened, the entry that `undo` would take back
     redo: int | None  # and the `undo` entry that `redo` would take back
+    steps_back: bool = False  # a rewind by single generations, which the next such one may extend
 
     @property
     def before(self) -> Moment:
@@ -46,8 +51,8 @@ class Mark(NamedTuple):
     effort: float  # to get here from the one before
 
 
-class Head(NamedTuple):
-    """Where a game stands, and what else is known of it."""
+class Head(Struct, frozen=True):
+    """Where a game stands. It is stored by name, so a new field needs only a default."""
 
     moment: Moment
     horizon: Moment  # the earliest that can be reached

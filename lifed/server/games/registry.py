@@ -10,6 +10,8 @@ from functools import partial
 from typing import Any
 from weakref import WeakValueDictionary
 
+from msgspec.structs import replace as with_fields
+
 from lifed.base.errors import LifeError
 from lifed.base.limits import MAIN_GAME
 from lifed.game.game import Game, Order
@@ -82,7 +84,7 @@ class Lobby:
 
     async def fork(self, room: Room, name: str, maker: str) -> None:
         def copy(game: Game) -> None:
-            head = game.head._replace(running=False, locked=False, maker=maker)
+            head = with_fields(game.head, running=False, locked=False, maker=maker)
             self._folder.fork(room.journal, name, head)
 
         async with self._door(name):
@@ -164,7 +166,7 @@ class Lobby:
                     "main has a new board (%s): undo brings back the last", defaults.description
                 )
             await room.writer.between_turns(
-                lambda game: game.save(game.head._replace(defaults=defaults.description))
+                lambda game: game.save(with_fields(game.head, defaults=defaults.description))
             )
         except LifeError as error:
             await room.writer.between_turns(lambda game: game.roll_back(game.state))
@@ -181,7 +183,9 @@ class Lobby:
                 head = await self._workers.lane().run(lambda: self._folder.peek(name))
             except LifeError as error:
                 return GameListing(name, 0, 0, False, 0, error.message)
-        return head and GameListing(name, head.moment.generation, head.population, head.running, 0)
+        if head is None:
+            return None
+        return GameListing(name, head.moment.generation, head.population, head.running, 0)
 
     def _left(self, room: Room) -> None:
         if room.crowd.members or room.name == MAIN_GAME or self._rooms.get(room.name) is not room:

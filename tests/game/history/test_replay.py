@@ -17,12 +17,13 @@ from hypothesis.stateful import (
 from lifed.base.errors import LifeError
 from lifed.base.limits import Limits
 from lifed.formats.reading import read_pattern
-from lifed.game.game import Order
+from lifed.game.game import Game, Order
 from lifed.game.history import replay
 from lifed.game.history.retention import drop_those_of_going_back
 from lifed.game.state import Defaults
 from lifed.protocol import commands
 from lifed.store.folder import Folder
+from lifed.store.journal import SqliteJournal
 from tests import oracle
 
 SIZE = 7, 9
@@ -237,3 +238,15 @@ def test_history_is_not_thinned_under_a_replay(tmp_path, monkeypatch):
         game.advance(1000)
     assert perform(game, commands.Restore(5)).population == soup
     assert game.state.past.horizon.entry > 5
+
+
+def test_a_summary_decides_nothing(tmp_path):
+    game, journal = Folder(tmp_path).open("main", Defaults(), 0)
+    perform(game, commands.Step(5))
+    perform(game, commands.Rewind(back=1))
+    journal.put_entry(game.state.past.last._replace(summary="ging zurück"), None)
+    game.checkpoint()
+    journal.close()
+    game = Game(SqliteJournal(journal.path, lambda: None), Defaults())
+    perform(game, commands.Rewind(back=1))
+    assert (game.state.past.last.id, perform(game, commands.Undo()).generation) == (1, 5)

@@ -1,0 +1,51 @@
+"""The store's schema, as the steps that lead from an empty file to the present version.
+
+A released step is never changed: a change to the schema is another step at the end. The `head`
+table stays as it is, since listing the games reads it in a file of any version.
+"""
+
+import sqlite3
+
+APPLICATION_ID = int.from_bytes(b"life")
+
+# Generations pass 64 bits, so they are text: two digits of length, then the number. That sorts.
+_TO_VERSION_1 = (
+    f"PRAGMA application_id = {APPLICATION_ID}",
+    "CREATE TABLE head (id INTEGER PRIMARY KEY CHECK (id = 0), facts TEXT NOT NULL)",
+    """CREATE TABLE entries (
+        id INTEGER PRIMARY KEY, kind TEXT NOT NULL, who TEXT NOT NULL, time REAL NOT NULL,
+        summary TEXT NOT NULL, generation TEXT NOT NULL, start TEXT NOT NULL, origin INTEGER,
+        base INTEGER NOT NULL, undo INTEGER, redo INTEGER, patch BLOB
+    )""",
+    """CREATE TABLE snapshots (
+        entry INTEGER NOT NULL, generation TEXT NOT NULL, pinned INTEGER NOT NULL,
+        effort REAL NOT NULL, board BLOB NOT NULL, PRIMARY KEY (entry, generation)
+    )""",
+)
+
+# In version 1, only its summary told a step back from another rewind.
+_TO_VERSION_2 = (
+    "ALTER TABLE entries ADD COLUMN steps_back INTEGER NOT NULL DEFAULT 0",
+    "UPDATE entries SET steps_back = 1 WHERE kind = 'rewind' AND summary LIKE 'stepped back %'",
+)
+
+_STEPS = (_TO_VERSION_1, _TO_VERSION_2)
+FORMAT_VERSION = len(_STEPS)
+
+
+def version_of(database: sqlite3.Connection) -> int:
+    return int(database.execute("PRAGMA user_version").fetchone()[0])
+
+
+def migrate(database: sqlite3.Connection) -> None:
+    """Bring a database up to `FORMAT_VERSION`.
+
+    Each step is one transaction that includes its version number. So after a kill or a full disk
+    the file is whole at one version or the next, and a later call carries on from there.
+    """
+    for version in range(version_of(database), FORMAT_VERSION):
+        database.execute("BEGIN IMMEDIATE")
+        with database:  # commits, or rolls back
+            for statement in _STEPS[version]:
+                database.execute(statement)
+            database.execute(f"PRAGMA user_version = {version + 1}")

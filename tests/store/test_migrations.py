@@ -1,0 +1,114 @@
+import itertools
+import shutil
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing
+
+import pytest
+
+from lifeclient import LifeError, connect_blocking
+from lifed.game.history.journal import Entry
+from lifed.game.state import Defaults
+from lifed.store import database
+from lifed.store.folder import Folder
+from lifed.store.migrations import FORMAT_VERSION, version_of
+from tests.harness import ROOT
+
+FIXTURE = ROOT / "tests/released/store-1"
+KILLED_AT_A_STATEMENT = """
+import itertools, os, pathlib, sys
+from lifed.store import database
+
+def migrate(connection, migrate=database.migrate, statements=itertools.count()):
+    connection.execute("PRAGMA cache_size = 0")  # so that half a step reaches the disk
+    connection.set_trace_callback(lambda _: next(statements) == int(sys.argv[2]) and os._exit(9))
+    migrate(connection)
+
+database.migrate = migrate
+database.open_to_write(pathlib.Path(sys.argv[1]))
+os._exit(0)
+"""
+
+
+@pytest.fixture
+def store(tmp_path):
+    shutil.copytree(FIXTURE, tmp_path / "data")
+    return tmp_path / "data/main.sqlite"
+
+
+def version_and_columns(path):
+    with closing(sqlite3.connect(path)) as stored:
+        columns = [column[1] for column in stored.execute("PRAGMA table_info(entries)")]
+        return version_of(stored), set(columns)
+
+
+def test_a_new_store_and_a_migrated_one_have_a_column_for_each_field(store, tmp_path):
+    database.open_to_write(store).close()
+    database.copy(database.in_memory(), tmp_path / "new")
+    expected = FORMAT_VERSION, {*Entry._fields, "patch"}
+    assert version_and_columns(store) == version_and_columns(tmp_path / "new") == expected
+
+
+def test_a_kill_at_any_statement_leaves_one_version_or_the_next(tmp_path):
+    versions = []
+    for statement in itertools.count():
+        data = shutil.copytree(FIXTURE, tmp_path / str(statement))
+        words = [sys.executable, "-c", KILLED_AT_A_STATEMENT, data / "main.sqlite", str(statement)]
+        status = subprocess.run(words).returncode
+        version, columns = version_and_columns(data / "main.sqlite")
+        assert ("steps_back" in columns) == (version >= 2)
+        versions.append(version)
+        with closing(Folder(data)) as folder:
+            game, journal = folder.open("main", Defaults(), 0)
+            assert (game.state.generation, game.state.board.population) == (7, 5)
+            assert [entry.steps_back for entry in journal.latest_entries(2)] == [False, True]
+            journal.close()
+        if status != 9:
+            break
+    assert (status, versions[4], versions[-1]) == (0, 1, FORMAT_VERSION)
+
+
+def test_on_a_full_disk_an_old_store_is_watched_and_later_upgraded(start_daemon, store):
+    resource = pytest.importorskip("resource")
+    daemon, copy = start_daemon(), store.with_stem("copy")
+    before = copy.read_bytes()
+    resource.prlimit(daemon.process.pid, resource.RLIMIT_FSIZE, (0, resource.RLIM_INFINITY))
+    with connect_blocking(daemon.url, game="copy") as game:
+        assert (game.status().generation, len(game.history().entries)) == (12, 1)
+        with pytest.raises(LifeError) as refusal:
+            game.clear()
+        assert refusal.value.code == "storage" and copy.read_bytes() == before
+        resource.prlimit(daemon.process.pid, resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY,) * 2)
+        game.clear()
+    daemon.kill()
+    assert version_and_columns(copy)[0] == FORMAT_VERSION
+    with connect_blocking(start_daemon().url, game="copy") as game:
+        assert game.undo().generation == 12
+
+
+def test_a_head_that_lacks_a_defaulted_field_opens(store):
+    with closing(sqlite3.connect(store)) as stored, stored:
+        stored.execute("UPDATE head SET facts = json_remove(facts, '$.locked', '$.maker')")
+    head = Folder(store.parent).peek("main")
+    assert (head.population, head.locked, head.maker) == (5, False, None)
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        "UPDATE snapshots SET board = substr(board, 1, 30)",
+        "UPDATE snapshots SET board = 'text'",
+        "UPDATE entries SET start = 'soon'",
+        "UPDATE entries SET base = 'none'",
+        "UPDATE head SET facts = json_remove(facts, '$.moment')",
+        "UPDATE head SET facts = '{'",
+    ],
+)
+def test_a_damaged_old_store_is_not_migrated(store, damage):
+    with closing(sqlite3.connect(store)) as stored, stored:
+        stored.execute(damage)
+    before = store.read_bytes()
+    with pytest.raises(LifeError, match="is damaged"):
+        Folder(store.parent).open("main", Defaults(), 0)
+    assert store.read_bytes() == before
