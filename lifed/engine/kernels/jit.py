@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from types import MappingProxyType
 from typing import Any, TypeVar, cast
@@ -10,6 +11,7 @@ import numba
 import numba.extending
 from llvmlite import ir
 from numba.core import cgutils
+from numba.core.caching import FunctionCache
 from numba.core.options import DefaultOptions
 
 import lifed.engine
@@ -56,13 +58,28 @@ def _prefetch(typing_context: Any, array: Any, index: Any) -> Any:
 prefetch: Callable[[Any, Any], None] = _prefetch
 
 
+class _OptionalCache(FunctionCache):  # type: ignore[misc]
+    """Numba's cache on disk. A file that cannot be read or written costs only a compilation."""
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        try:
+            return super().load_overload(signature, context)
+        except Exception:  # a damaged pickle can raise nearly anything
+            with suppress(OSError):
+                self.flush()  # so that what is compiled next can be saved
+            return None
+
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        with suppress(Exception):
+            super().save_overload(signature, compiled)
+
+
 def kernel(function: FunctionT) -> FunctionT:
     """Compile a function that Python calls."""
     function.__qualname__ += f"_{_SOURCES:08x}"
-    try:
-        compiled = numba.njit(function, cache=True, nogil=True, **_OPTIONS)
-    except RuntimeError:  # no folder to cache in: compile in each process
-        compiled = numba.njit(function, nogil=True, **_OPTIONS)
+    compiled = numba.njit(function, nogil=True, **_OPTIONS)
+    with suppress(RuntimeError):  # there is no folder to cache in, so each process compiles
+        compiled._cache = _OptionalCache(function)  # as `cache=True` would set it
     return cast(FunctionT, compiled)
 
 
