@@ -63,10 +63,10 @@ def place(
     cells = oriented(pattern.cells, command.flip, command.rotate)
     size = bounds_of(cells) or Region(0, 0, 1, 1)
     check_fits(size, board.extent)
-    room = board.extent if board.is_bounded else defaults.region
+    space = board.extent if board.is_bounded else defaults.region
     at = command.at or (
-        int(random.integers(max(0, room.rows - size.rows) + 1)),
-        int(random.integers(max(0, room.cols - size.cols) + 1)),
+        int(random.integers(max(0, space.rows - size.rows) + 1)),
+        int(random.integers(max(0, space.cols - size.cols) + 1)),
     )
     warnings = pattern.warnings
     if pattern.rule and pattern.rule != board.rule:

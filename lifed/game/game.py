@@ -18,17 +18,17 @@ from lifed.base.limits import MAX_GENERATION
 from lifed.engine.board import Board, Progress
 from lifed.formats.pattern import Pattern
 from lifed.game import edits
-from lifed.game.history.going_back import Travel, destination
+from lifed.game.history.going_back import GoingBack, destination
 from lifed.game.history.journal import Entry, Head, Journal
 from lifed.game.history.replay import History
 from lifed.game.history.snapshots import Patch
-from lifed.game.state import Defaults, Past, State, describe_board
+from lifed.game.state import Defaults, HistoryState, State, describe_board
 from lifed.protocol import commands
 from lifed.protocol.messages import Event, Placed, Result, Returned, Role, Stepped
 
 
 @dataclass(frozen=True)
-class Order:
+class Submission:
     """A command, with what the game needs to know about it."""
 
     command: commands.Command[Any]
@@ -53,13 +53,19 @@ def check_unlocked(locked: bool, role: Role) -> None:
 
 
 class Game:
+    """A board with its clock's settings and its history, which commands and ticks change.
+
+    Only the game's writer uses it, on one worker thread at a time. Everyone else reads a `State`
+    that the writer has published.
+    """
+
     def __init__(self, journal: Journal, defaults: Defaults, time: float = 0) -> None:
         """The game that the journal holds; a new one, born at `time`, if it holds none."""
         self.journal = journal
         self.defaults = defaults
         self._history = History(journal, defaults)
         self._random = default_rng(defaults.seed)
-        self._going_back_from: Past | None = None
+        self._going_back_from: HistoryState | None = None
         if head := journal.head():
             board, past = self._history.resume(head.moment, head.horizon)
             self.state = State(
@@ -96,9 +102,9 @@ class Game:
         self.journal.commit()
         self.saved = head
 
-    def settle(self) -> None:
+    def save_with_snapshot(self) -> None:
         """Save so that the game opens again without a replay."""
-        self.state = replace(self.state, past=self._history.settle(self.state))
+        self.state = replace(self.state, past=self._history.snapshot_if_behind(self.state))
         self.save()
 
     def roll_back(self, state: State) -> None:
@@ -140,19 +146,19 @@ class Game:
         """Save, with a snapshot if one is due."""
         state = self.state
         if state.past is not self._going_back_from:  # it could thin out what a replay needs
-            past = self._history.charge(state.past, state.board, state.generation, 0)
+            past = self._history.add_effort(state.past, state.board, state.generation, 0)
             self.state = replace(state, past=past)
         self.save()
 
-    def perform(self, order: Order) -> Work:
-        check_unlocked(self.state.locked, order.role)
-        match command := order.command:
+    def perform(self, submission: Submission) -> Work:
+        check_unlocked(self.state.locked, submission.role)
+        match command := submission.command:
             case commands.Lock():
                 self.state = replace(self.state, locked=command.locked)
             case commands.Step():
-                return (yield from self._step(command.generations, order))
+                return (yield from self._step(command.generations, submission))
             case commands.Undo() | commands.Redo() | commands.Rewind() | commands.Restore():
-                return (yield from _unless_ended(self._travel(command, order), order))
+                return (yield from _unless_ended(self._go_back(command, submission), submission))
             case commands.Play():
                 self.state = replace(self.state, running=True)
             case commands.Stop():
@@ -161,10 +167,10 @@ class Game:
                 whole = rate != "max" and rate == int(rate)
                 self.state = replace(self.state, rate=int(rate) if whole else rate)
             case _:
-                return self._apply(self._edit(order), order)
+                return self._apply(self._edit(submission), submission)
         return Outcome(self.state.result())
 
-    def _step(self, total: int, order: Order) -> Work:
+    def _step(self, total: int, submission: Submission) -> Work:
         done, start = 0, self.state
         while done < total:
             try:
@@ -177,13 +183,13 @@ class Game:
                 raise
             if done < total:
                 yield done, total
-                if order.ended():
+                if submission.ended():
                     break
         return Outcome(Stepped(**asdict(self.state.result()), completed=done == total))
 
-    def _edit(self, order: Order) -> edits.Edit:
-        board, pattern = self.state.board, order.pattern
-        match command := order.command:
+    def _edit(self, submission: Submission) -> edits.Edit:
+        board, pattern = self.state.board, submission.pattern
+        match command := submission.command:
             case commands.Clear():
                 return edits.clear(board)
             case commands.New():
@@ -202,22 +208,22 @@ class Game:
                 return edits.load(board, command, pattern, self.defaults)
         raise TypeError(f"{command!r} does not change a game")
 
-    def _apply(self, edit: edits.Edit, order: Order) -> Outcome:
-        self._check_shape(edit.board, order)
-        entry = self._next_entry(order, edit.summary)
+    def _apply(self, edit: edits.Edit, submission: Submission) -> Outcome:
+        self._check_shape(edit.board, submission)
+        entry = self._next_entry(submission, edit.summary)
         if edit.restart_at is not None:
             entry = entry._replace(start=edit.restart_at, origin=None, base=entry.id)
-        event = self._enter(entry, edit.board, edit.patch)
+        event = self._record(entry, edit.board, edit.patch)
         result = self.state.result(edit.warnings)
         return Outcome(Placed(**asdict(result), at=edit.at) if edit.at else result, event)
 
-    def _travel(self, command: Travel, order: Order) -> Work:
+    def _go_back(self, command: GoingBack, submission: Submission) -> Work:
         state, last = self.state, self.state.past.last
         goal = destination(command, state, self._history, self.journal)
         self._going_back_from = state.past
         board = yield from self._history.board_at(goal.moment, state.past)
-        self._check_shape(board, order)
-        entry = self._next_entry(order, goal.summary)._replace(
+        self._check_shape(board, submission)
+        entry = self._next_entry(submission, goal.summary)._replace(
             start=goal.moment.generation,
             origin=goal.moment.entry,
             undo=goal.undo,
@@ -233,22 +239,22 @@ class Game:
             and last.id > state.past.horizon.entry
         ):
             entry = entry._replace(id=last.id, generation=last.generation, undo=last.id)
-        event = self._enter(self._shortened(entry._replace(base=entry.id)), board, None)
+        event = self._record(self._shortened(entry._replace(base=entry.id)), board, None)
         result = Returned(**asdict(self.state.result()), undo=entry.undo, redo=entry.redo)
         return Outcome(result, event)
 
-    def _check_shape(self, board: Board, order: Order) -> None:
-        if order.role is Role.HOST:
+    def _check_shape(self, board: Board, submission: Submission) -> None:
+        if submission.role is Role.HOST:
             return
         old, new = describe_board(self.state.board), describe_board(board)
         if old != new:
-            hint = ": `place` adds a file's cells to this one" * bool(order.pattern)
+            hint = ": `place` adds a file's cells to this one" if submission.pattern else ""
             raise LifeError(
                 "forbidden", f"changing the board from {old} to {new} needs a host{hint}"
             )
 
     def _shortened(self, entry: Entry) -> Entry:
-        """Skip an origin that only went back in its turn, so that chains of them stay short."""
+        """If the entry's origin itself only went back, point past it, so chains stay short."""
         assert entry.origin is not None
         origin = self.journal.entry(entry.origin)
         passes_on = (
@@ -256,14 +262,14 @@ class Game:
         )
         return entry._replace(origin=origin.origin) if passes_on else entry
 
-    def _next_entry(self, order: Order, summary: str) -> Entry:
-        """As for an edit in passing."""
+    def _next_entry(self, submission: Submission, summary: str) -> Entry:
+        """The next entry, filled in as for an edit that does not restart the board."""
         last, generation = self.state.past.last, self.state.generation
         return Entry(
             id=last.id + 1,
-            kind=commands.name_of(type(order.command)),
-            who=order.who,
-            time=order.time,
+            kind=commands.name_of(type(submission.command)),
+            who=submission.who,
+            time=submission.time,
             summary=summary,
             generation=generation,
             start=generation,
@@ -273,7 +279,7 @@ class Game:
             redo=None,
         )
 
-    def _enter(self, entry: Entry, board: Board, patch: Patch | None) -> Event:
+    def _record(self, entry: Entry, board: Board, patch: Patch | None) -> Event:
         state = self.state
         past = self._history.record(state.past, entry, board, patch)
         running = state.running and entry.base != entry.id
@@ -283,12 +289,12 @@ class Game:
         )
 
 
-def _unless_ended(work: Work, order: Order) -> Work:
+def _unless_ended(work: Work, submission: Submission) -> Work:
     while True:
         try:
             yield next(work)
         except StopIteration as end:
             outcome: Outcome = end.value
             return outcome
-        if order.ended():
+        if submission.ended():
             raise LifeError("cancelled", "ended before it was done")

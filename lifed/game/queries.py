@@ -63,7 +63,7 @@ def view_of(command: commands.InView[Any], board: Board, most_cells: int) -> Vie
     return View(region, scale, most_cells)
 
 
-def look(state: State, view: View) -> Viewed:
+def render_view(state: State, view: View) -> Viewed:
     region, scale = view.region or state.board.whole, view.scale or 1
     while region.scaled_down(scale).area > max(view.most_cells, 4):
         scale *= 2
@@ -93,7 +93,8 @@ def pattern_in(command: commands.WithFile[Any], library: Library) -> Pattern:
     """The pattern that a command names or carries."""
     name = getattr(command, "pattern", None)
     if sum(source is not None for source in (name, command.text, command.data)) != 1:
-        choices = "`pattern`, " * hasattr(command, "pattern") + "`text` or `data`"
+        takes_name = hasattr(command, "pattern")
+        choices = "`pattern`, `text` or `data`" if takes_name else "`text` or `data`"
         raise LifeError("bad_request", f"give exactly one of {choices}")
     if name is not None:
         return library.get(name)

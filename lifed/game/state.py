@@ -18,19 +18,21 @@ from lifed.game.history.journal import Entry, Moment
 from lifed.protocol.messages import Rate, Result
 
 
-class Past(Struct, frozen=True):
-    """What a game keeps in mind of its history."""
+class HistoryState(Struct, frozen=True):
+    """The few facts about its history that a game keeps in memory."""
 
     last: Entry
     horizon: Moment  # the earliest that can be reached
-    reach: int  # the earliest generation on the way to this one that can be
+    reach: int  # the earliest generation that `rewind` can go to
     effort: float = 0  # of replaying from the last snapshot
     spacing: float = 0  # the effort at which another is due
 
 
 class State(Struct, frozen=True):
+    """A game at one moment. It never changes, so any thread may read it."""
+
     board: Board
-    past: Past
+    past: HistoryState
     generation: int = 0
     running: bool = False
     rate: Rate = DEFAULT_RATE
@@ -48,6 +50,8 @@ class State(Struct, frozen=True):
 
 @dataclass(frozen=True)
 class Defaults:
+    """What a new board and game start with, and the limits that they are made within."""
+
     rows: int = MAX_ROW
     cols: int = MAX_COL
     edge: Edge = "dead"

@@ -16,14 +16,14 @@ from lifed.formats.library import Library
 from lifed.protocol.messages import CLOSE_TOO_SLOW, Error, Role
 from lifed.server.delivery.peer import CHECKS_A_DEADLINE, CLOSING_SECONDS, Peer, packet_of
 from lifed.server.delivery.presence import Member
-from lifed.server.games.open_game import Room
-from lifed.server.games.registry import Lobby
+from lifed.server.games.open_game import OpenGame
+from lifed.server.games.registry import GameRegistry
 from lifed.server.metrics import Metrics
 from lifed.server.net import listening
 from lifed.server.net.access import Tokens
 from lifed.server.net.connection import Connection
 from lifed.server.net.handlers import Services
-from lifed.server.net.http import Gate
+from lifed.server.net.http import HttpHandler
 from lifed.server.settings import Settings
 from lifed.server.workers import Workers
 from lifed.store.folder import Folder
@@ -59,10 +59,10 @@ class _Daemon:
         self._metrics = Metrics()
         self._metrics.connections.set_function(lambda: len(self._peers))
         self._workers = Workers()
-        self._lobby = Lobby(settings, folder, self._workers, self._metrics)
-        self._gate = Gate(settings, tokens, self._lobby, self._metrics, self._peers)
+        self._registry = GameRegistry(settings, folder, self._workers, self._metrics)
+        self._http = HttpHandler(settings, tokens, self._registry, self._metrics, self._peers)
         self._services = Services(
-            self._lobby, Library(settings.patterns), self._workers, self._limits, self._metrics
+            self._registry, Library(settings.patterns), self._workers, self._limits, self._metrics
         )
         self._stopping = asyncio.Event()
 
@@ -71,15 +71,15 @@ class _Daemon:
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, lambda *_: loop.call_soon_threadsafe(self._stopping.set))
         tls = listening.tls_context(self._settings)
-        watchdog = asyncio.create_task(self._drop_the_stalled())
+        watchdog = asyncio.create_task(self._drop_stalled_peers())
         try:
-            await self._lobby.start()
+            await self._registry.start()
             server = await serve(
-                self._host,
+                self._serve_client,
                 sock=listener,
                 ssl=tls,
                 backlog=listening.BACKLOG,
-                process_request=self._gate.screen,
+                process_request=self._http.respond,
                 create_connection=Peer,
                 compression=None,
                 ping_interval=None,
@@ -91,26 +91,26 @@ class _Daemon:
             if self._settings.exit_when_empty:
                 loop.call_later(_FIRST_CLIENT_SECONDS, self._stop_if_empty)
             await self._stopping.wait()
-            await self._dismiss_everyone(server)
+            await self._disconnect_everyone(server)
         finally:
             watchdog.cancel()
-            await self._lobby.close()
+            await self._registry.close()
             self._workers.close()
 
-    async def _host(self, peer: ServerConnection) -> None:
+    async def _serve_client(self, peer: ServerConnection) -> None:
         assert isinstance(peer, Peer) and peer.request
-        game, name, role = self._gate.ticket(peer.request)
+        game, name, role = self._http.join_request(peer.request)
         assert game and role
         address = (peer.remote_address or ["?"])[0]
 
-        def join(room: Room) -> Member:
-            identity = f"{address} {name}"
-            is_maker = role is Role.PLAYER and room.maker == identity
-            return room.crowd.join(peer, name, Role.HOST if is_maker else role, role, identity)
+        def join(room: OpenGame) -> Member:
+            maker_key = f"{address} {name}"
+            is_maker = role is Role.PLAYER and room.maker == maker_key
+            return room.presence.join(peer, name, Role.HOST if is_maker else role, role, maker_key)
 
         self._peers.add(peer)
         try:
-            async with self._lobby.visit(game, join) as (room, member):
+            async with self._registry.visit(game, join) as (room, member):
                 log.info("%s joined %s from %s as a %s", member.name, game, address, member.role)
                 await Connection(room, member, self._services).run()
                 log.info("%s left %s", member.name, game)
@@ -118,24 +118,26 @@ class _Daemon:
             self._metrics.refusals.labels(error.code).inc()
             peer.push(packet_of(Error(None, error.code, error.message)))
         finally:
-            await peer.dismiss(CloseCode.INTERNAL_ERROR, "the game cannot go on")  # if still open
+            await peer.disconnect(
+                CloseCode.INTERNAL_ERROR, "the game cannot go on"
+            )  # if still open
             self._peers.remove(peer)
             self._stop_if_empty()
 
-    async def _drop_the_stalled(self) -> None:
+    async def _drop_stalled_peers(self) -> None:
         while True:
             await asyncio.sleep(self._limits.stall_seconds / CHECKS_A_DEADLINE)
             if stalled := [peer for peer in self._peers if peer.has_stalled()]:
                 log.warning("dropping %d stalled connections", len(stalled))
                 self._metrics.dropped.inc(len(stalled))
                 await asyncio.gather(
-                    *(peer.dismiss(CLOSE_TOO_SLOW, "too slow") for peer in stalled)
+                    *(peer.disconnect(CLOSE_TOO_SLOW, "too slow") for peer in stalled)
                 )
 
-    async def _dismiss_everyone(self, server: Server) -> None:
+    async def _disconnect_everyone(self, server: Server) -> None:
         server.close(close_connections=False)
         await asyncio.gather(
-            *(peer.dismiss(CloseCode.GOING_AWAY, "shutting down") for peer in self._peers)
+            *(peer.disconnect(CloseCode.GOING_AWAY, "shutting down") for peer in self._peers)
         )
         with suppress(TimeoutError):  # someone may be in mid-handshake
             await asyncio.wait_for(server.wait_closed(), CLOSING_SECONDS)

@@ -1,7 +1,7 @@
 """The threads that all games share.
 
-Work waits its turn in one queue. A `Lane` puts one piece in that queue at a time, so a game that
-has much to do cannot crowd out another. Large files cannot be read or written in slices, so they
+Work waits its turn in one queue. A `WorkQueue` puts one piece in that queue at a time, so a game that
+has much to do cannot presence out another. Large files cannot be read or written in slices, so they
 share fewer places than there are threads.
 """
 
@@ -17,7 +17,7 @@ SLICE_SECONDS = 0.02  # how long work that can be divided holds a thread
 _FILES_AT_ONCE = 2
 
 
-class Lane:
+class WorkQueue:
     def __init__(self, pool: ThreadPoolExecutor, width: int = 1) -> None:
         self._pool = pool
         self._places = asyncio.Semaphore(width)
@@ -31,10 +31,10 @@ class Workers:
     def __init__(self) -> None:
         threads = min(32, max(4, os.cpu_count() or 1) + _FILES_AT_ONCE)
         self._pool = ThreadPoolExecutor(threads, thread_name_prefix="lifed")
-        self.files = Lane(self._pool, _FILES_AT_ONCE)
+        self.files = WorkQueue(self._pool, _FILES_AT_ONCE)
 
-    def lane(self) -> Lane:
-        return Lane(self._pool)
+    def queue(self) -> WorkQueue:
+        return WorkQueue(self._pool)
 
     def close(self) -> None:
         self._pool.shutdown(cancel_futures=True)

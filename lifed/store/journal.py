@@ -16,7 +16,7 @@ from typing import Any, TypeVar
 import msgspec
 
 from lifed.base.errors import LifeError
-from lifed.game.history.journal import Entry, Head, Mark, Moment
+from lifed.game.history.journal import Entry, Head, Moment, SnapshotInfo
 from lifed.store import database, migrations
 
 ValueT = TypeVar("ValueT")
@@ -115,25 +115,27 @@ class SqliteJournal:
         )
         return self._moment(entry, generation), self._checked(board, bytes)
 
-    def marks(self) -> list[Mark]:
+    def snapshots(self) -> list[SnapshotInfo]:
         rows = self._read("SELECT entry, generation, pinned, effort FROM snapshots ORDER BY 1, 2")
         return [
-            Mark(self._moment(entry, generation), bool(pinned), self._checked(effort, float))
+            SnapshotInfo(
+                self._moment(entry, generation), bool(pinned), self._checked(effort, float)
+            )
             for entry, generation, pinned, effort in rows
         ]
 
-    def put_snapshot(self, mark: Mark, board: bytes) -> None:
+    def put_snapshot(self, info: SnapshotInfo, board: bytes) -> None:
         self._write(
             "INSERT INTO snapshots (entry, generation, pinned, effort, board) "
             "VALUES (?, ?, ?, ?, ?) "
             "ON CONFLICT DO UPDATE SET pinned = pinned OR excluded.pinned",
-            *_key(mark.moment),
-            mark.pinned,
-            mark.effort,
+            *_key(info.moment),
+            info.pinned,
+            info.effort,
             board,
         )
 
-    def merge_snapshot(self, dropped: Mark, following: Mark) -> None:
+    def merge_snapshot(self, dropped: SnapshotInfo, following: SnapshotInfo) -> None:
         where = "WHERE (entry, generation) = (?, ?)"
         self._write(f"DELETE FROM snapshots {where}", *_key(dropped.moment))
         self._write(

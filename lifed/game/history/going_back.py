@@ -8,7 +8,7 @@ from lifed.game.history.replay import History
 from lifed.game.state import State
 from lifed.protocol import commands
 
-Travel = commands.Undo | commands.Redo | commands.Rewind | commands.Restore
+GoingBack = commands.Undo | commands.Redo | commands.Rewind | commands.Restore
 
 
 class Destination(NamedTuple):
@@ -19,11 +19,13 @@ class Destination(NamedTuple):
     steps_back: bool = False
 
 
-def destination(command: Travel, state: State, history: History, journal: Journal) -> Destination:
+def destination(
+    command: GoingBack, state: State, history: History, journal: Journal
+) -> Destination:
     past, number = state.past, state.past.last.id + 1
     if isinstance(command, commands.Rewind):
         generation = _generation(command, state.generation)
-        moment = history.on_the_way(past, generation)
+        moment = history.moment_on_the_way(past, generation)
         steps_back = generation == state.generation - 1
         summary = f"{'stepped back' if steps_back else 'rewound'} to generation {generation:,}"
         return Destination(moment, summary, number, steps_back=steps_back)

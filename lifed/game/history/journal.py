@@ -43,7 +43,7 @@ class Entry(NamedTuple):
         return Moment(self.id - 1, self.generation)
 
 
-class Mark(NamedTuple):
+class SnapshotInfo(NamedTuple):
     """A snapshot, without its board."""
 
     moment: Moment
@@ -86,11 +86,11 @@ class Journal(Protocol):
     def snapshot_before(self, moment: Moment) -> tuple[Moment, bytes]:
         """The latest one that is not after the moment."""
 
-    def marks(self) -> list[Mark]: ...
+    def snapshots(self) -> list[SnapshotInfo]: ...
 
-    def put_snapshot(self, mark: Mark, board: bytes) -> None: ...
+    def put_snapshot(self, info: SnapshotInfo, board: bytes) -> None: ...
 
-    def merge_snapshot(self, dropped: Mark, following: Mark) -> None:
+    def merge_snapshot(self, dropped: SnapshotInfo, following: SnapshotInfo) -> None:
         """Drop a snapshot, and add its effort to the next one's."""
 
     def forget_before(self, moment: Moment) -> None: ...

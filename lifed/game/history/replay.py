@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from lifed.base.errors import LifeError
 from lifed.engine.board import Board, Progress
-from lifed.game.history.journal import Entry, Journal, Mark, Moment
+from lifed.game.history.journal import Entry, Journal, Moment, SnapshotInfo
 from lifed.game.history.retention import thin
 from lifed.game.history.snapshots import (
     BadRecord,
@@ -19,7 +19,7 @@ from lifed.game.history.snapshots import (
     unpack_board,
     unpack_patch,
 )
-from lifed.game.state import Defaults, Past, State
+from lifed.game.state import Defaults, HistoryState, State
 
 Leg = tuple[Moment, Moment]  # a stretch of history with no going back in it
 
@@ -35,7 +35,8 @@ _WAYPOINTS_A_SNAPSHOT = 20
 
 def _effort_of(patch: Patch, board: Board) -> float:
     copied = board.nbytes / 50e6 if board.is_bounded else 0
-    return 0.02 + len(patch.cells) / 100e3 + copied + bool(patch.erase) / 2
+    erased = 0.5 if patch.erase else 0
+    return 0.02 + len(patch.cells) / 100e3 + copied + erased
 
 
 def _spacing(snapshot: bytes) -> float:
@@ -45,69 +46,80 @@ def _spacing(snapshot: bytes) -> float:
 
 
 class History:
+    """Writes a game's entries and snapshots to its journal, and replays them to find a board.
+
+    It belongs to its `Game`, and so runs on the thread that has the game's turn.
+    """
+
     def __init__(self, journal: Journal, defaults: Defaults) -> None:
         self._journal = journal
         self._defaults = defaults
 
-    def begin(self, board: Board, time: float) -> Past:
+    def begin(self, board: Board, time: float) -> HistoryState:
         birth = Entry(0, "new", "", time, "opened the game", 0, 0, None, 0, None, None)
         self._journal.put_entry(birth, None)
-        return self._snapshot(Past(birth, Moment(0, 0), 0), board, 0, pinned=True)
+        return self._snapshot(HistoryState(birth, Moment(0, 0), 0), board, 0, pinned=True)
 
-    def record(self, past: Past, entry: Entry, board: Board, patch: Patch | None) -> Past:
+    def record(
+        self, past: HistoryState, entry: Entry, board: Board, patch: Patch | None
+    ) -> HistoryState:
         """Add an entry that left `board`, or put it in the place of the last one."""
         if entry.id == past.last.id:
             self._journal.forget_snapshots_after(Moment(entry.id - 1, entry.generation))
-        self._journal.put_entry(entry, patch and pack_patch(patch))
+        self._journal.put_entry(entry, pack_patch(patch) if patch else None)
         past = replace(past, last=entry)
         if patch:
-            return self.charge(past, board, entry.start, _effort_of(patch, board))
+            return self.add_effort(past, board, entry.start, _effort_of(patch, board))
         return self._snapshot(past, board, entry.start, pinned=True)
 
-    def charge(self, past: Past, board: Board, generation: int, effort: float) -> Past:
+    def add_effort(
+        self, past: HistoryState, board: Board, generation: int, effort: float
+    ) -> HistoryState:
         """Count work that a replay would have to repeat, and take a snapshot when it mounts up."""
         past = replace(past, effort=past.effort + effort)
         return self._snapshot(past, board, generation) if past.effort >= past.spacing else past
 
-    def settle(self, state: State) -> Past:
-        """Leave nothing to replay."""
+    def snapshot_if_behind(self, state: State) -> HistoryState:
+        """Take a snapshot of the present, unless the last one already is."""
         past = state.past
         return self._snapshot(past, state.board, state.generation) if past.effort else past
 
-    def abandon_since(self, state: State, later: Past) -> Past:
+    def abandon_since(self, state: State, later: HistoryState) -> HistoryState:
         """Forget the steps that were taken after `state`."""
         self._journal.forget_snapshots_after(state.moment)
         past = replace(state.past, horizon=min(later.horizon, state.moment))
         return self._snapshot(past, state.board, state.generation, pinned=True)
 
-    def resume(self, moment: Moment, horizon: Moment) -> tuple[Board, Past]:
+    def resume(self, moment: Moment, horizon: Moment) -> tuple[Board, HistoryState]:
         snapshot, legs = self._route(moment)
         board, effort = self._unpacked(snapshot), 0.0
         for later, _, spent in self._replay(board, legs):
             board, effort = later, effort + spent
         last = self._journal.entry(moment.entry)
-        return board, Past(last, horizon, self._reach(last, horizon), effort, _spacing(snapshot))
+        return board, HistoryState(
+            last, horizon, self._reach(last, horizon), effort, _spacing(snapshot)
+        )
 
-    def board_at(self, moment: Moment, past: Past) -> Generator[Progress, None, Board]:
+    def board_at(self, moment: Moment, past: HistoryState) -> Generator[Progress, None, Board]:
         if moment < past.horizon:
             raise self._forgotten(past)
         snapshot, legs = self._route(moment)
         board, effort, start = self._unpacked(snapshot), 0.0, legs[0][0]
-        waypoints: deque[tuple[Mark, Board]] = deque(maxlen=_WAYPOINTS)
+        waypoints: deque[tuple[SnapshotInfo, Board]] = deque(maxlen=_WAYPOINTS)
         since_pause = 0.0
         for later, reached, spent in self._replay(board, legs):
             board, effort, since_pause = later, effort + spent, since_pause + spent
             if effort >= _spacing(snapshot) / _WAYPOINTS_A_SNAPSHOT:
-                waypoints.append((Mark(reached, False, effort), board))
+                waypoints.append((SnapshotInfo(reached, False, effort), board))
                 effort = 0
             if since_pause >= 1:
                 since_pause = 0
                 yield reached.generation - start.generation, moment.generation - start.generation
-        for mark, passed in waypoints:
-            self._journal.put_snapshot(mark, pack_board(passed))
+        for info, passed in waypoints:
+            self._journal.put_snapshot(info, pack_board(passed))
         return board
 
-    def on_the_way(self, past: Past, generation: int) -> Moment:
+    def moment_on_the_way(self, past: HistoryState, generation: int) -> Moment:
         """The last moment at `generation` on the way to the present."""
         if generation < past.reach:
             raise self._forgotten(past, generation)
@@ -125,8 +137,8 @@ class History:
                 high = middle - 1
         return Moment(low, generation)
 
-    def entry(self, number: int, past: Past) -> Entry:
-        """One that can still be gone back before."""
+    def entry(self, number: int, past: HistoryState) -> Entry:
+        """An entry, provided that history still reaches the moment just before it."""
         if not 1 <= number <= past.last.id:
             raise LifeError("not_found", f"there is no entry {number} in this game's history")
         if number <= past.horizon.entry:
@@ -174,13 +186,17 @@ class History:
         except BadRecord as error:
             raise self._journal.damaged(error) from error
 
-    def _snapshot(self, past: Past, board: Board, generation: int, pinned: bool = False) -> Past:
+    def _snapshot(
+        self, past: HistoryState, board: Board, generation: int, pinned: bool = False
+    ) -> HistoryState:
         snapshot = pack_board(board)
         self._journal.put_snapshot(
-            Mark(Moment(past.last.id, generation), pinned, past.effort), snapshot
+            SnapshotInfo(Moment(past.last.id, generation), pinned, past.effort), snapshot
         )
         horizon = thin(self._journal, self._defaults.limits.history_mib << 20, past.horizon)
-        return Past(past.last, horizon, self._reach(past.last, horizon), 0, _spacing(snapshot))
+        return HistoryState(
+            past.last, horizon, self._reach(past.last, horizon), 0, _spacing(snapshot)
+        )
 
     def _base_of(self, entry: Entry, horizon: Moment) -> Entry | None:
         return self._journal.entry(entry.base) if entry.base > horizon.entry else None
@@ -193,7 +209,7 @@ class History:
             entry = self._journal.entry(base.origin)
         return horizon.generation
 
-    def _forgotten(self, past: Past, generation: int | None = None) -> LifeError:
+    def _forgotten(self, past: HistoryState, generation: int | None = None) -> LifeError:
         if generation is None:
             reach = f"entry {past.horizon.entry + 1}: what came before was thinned out"
             return LifeError("not_found", f"history reaches back only to {reach}")

@@ -105,7 +105,7 @@ class Peer(ServerConnection):
             self.push(_PING)
         return self._quiet_checks == CHECKS_A_DEADLINE
 
-    async def dismiss(self, code: int, reason: str) -> None:
+    async def disconnect(self, code: int, reason: str) -> None:
         """Close within a deadline: the library would wait for ever on a stalled reader."""
         with suppress(TimeoutError, ConnectionClosed):
             async with asyncio.timeout(CLOSING_SECONDS):

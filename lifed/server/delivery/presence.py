@@ -30,7 +30,7 @@ class Member:
     name: str
     role: Role  # in this game: the maker of a fork is its host
     token_role: Role
-    identity: str  # for knowing the maker of a fork again
+    maker_key: str  # for knowing the maker of a fork again
     cursor: Cell | None = None
     view: Region | None = None
     following: int | None = None
@@ -41,7 +41,7 @@ class Member:
         return Person(self.id, self.name, self.role, self.cursor, self.view, self.following)
 
 
-class Bulletin:
+class BatchedNews:
     """Sends the latest news to its readers, a while after there is any."""
 
     def __init__(self, write: Callable[[], Awaitable[bytes]]) -> None:
@@ -50,7 +50,7 @@ class Bulletin:
         self._has_news = asyncio.Event()
         self.task = asyncio.create_task(self._run())
 
-    def stir(self) -> None:
+    def mark_changed(self) -> None:
         self._has_news.set()
 
     async def _run(self) -> None:
@@ -64,14 +64,14 @@ class Bulletin:
                     peer.push_latest(self, news)
 
 
-class Crowd:
+class Presence:
     def __init__(self, write_status: Callable[[], Awaitable[bytes]]) -> None:
         self.members: dict[int, Member] = {}
-        self.status = Bulletin(write_status)  # its readers are the viewers
-        self.people = Bulletin(self._write_people)
+        self.status = BatchedNews(write_status)  # its readers are the viewers
+        self.people = BatchedNews(self._write_people)
         self._joined = 0
         self._events: deque[Event] = deque(maxlen=_MOST_EVENTS_SENT)
-        self._next_telling = 0.0
+        self._next_announcement = 0.0
         self._hosts: dict[Member, None] = {}  # those who watch, the most recently active last
         self._others: dict[Member, None] = {}
 
@@ -79,10 +79,10 @@ class Crowd:
     def viewers(self) -> set[Peer]:
         return self.status.readers
 
-    def join(self, peer: Peer, name: str, role: Role, token_role: Role, identity: str) -> Member:
+    def join(self, peer: Peer, name: str, role: Role, token_role: Role, maker_key: str) -> Member:
         self._joined += 1
         member = Member(
-            peer, self._joined, name or f"guest-{self._joined}", role, token_role, identity
+            peer, self._joined, name or f"guest-{self._joined}", role, token_role, maker_key
         )
         self.members[member.id] = member
         return member
@@ -94,7 +94,7 @@ class Crowd:
     def watch(self, member: Member, view: Region | None, wants_people: bool) -> None:
         if member.peer not in self.viewers:
             self.viewers.add(member.peer)
-            self.status.stir()
+            self.status.mark_changed()
         (self.people.readers.add if wants_people else self.people.readers.discard)(member.peer)
         member.view = view
         self._moved(member)
@@ -104,8 +104,8 @@ class Crowd:
             self.viewers.remove(member.peer)
             self.people.readers.discard(member.peer)
             del self._group_of(member)[member]
-            self.status.stir()
-            self.people.stir()
+            self.status.mark_changed()
+            self.people.mark_changed()
 
     def point(self, member: Member, cursor: Cell | None, following: int | None) -> None:
         member.cursor, member.following = cursor, following
@@ -120,13 +120,13 @@ class Crowd:
             raise LifeError("forbidden", "only a host of the daemon can remove another")
         return others
 
-    def tell(self, events: list[Event]) -> None:
+    def announce(self, events: list[Event]) -> None:
         is_waiting, loop = bool(self._events), asyncio.get_running_loop()
         self._events.extend(events if self.viewers else ())
         if is_waiting or not self._events:
             return
-        if loop.time() < self._next_telling:
-            loop.call_at(self._next_telling, self._send_events)
+        if loop.time() < self._next_announcement:
+            loop.call_at(self._next_announcement, self._send_events)
         else:
             self._send_events()
 
@@ -136,7 +136,7 @@ class Crowd:
         for peer in self.viewers:
             peer.push_latest(Event, news)
         pause = len(self.viewers) * _EVENT_DELAY_A_VIEWER_SECONDS
-        self._next_telling = asyncio.get_running_loop().time() + pause
+        self._next_announcement = asyncio.get_running_loop().time() + pause
 
     def close(self) -> None:
         self.status.task.cancel()
@@ -149,7 +149,7 @@ class Crowd:
         group = self._group_of(member)
         group.pop(member, None)
         group[member] = None
-        self.people.stir()
+        self.people.mark_changed()
 
     async def _write_people(self) -> bytes:
         """Hosts come first, so that a class can always follow its teacher."""

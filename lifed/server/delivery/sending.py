@@ -18,12 +18,12 @@ import msgspec
 
 from lifed.base.caching import cached
 from lifed.base.errors import LifeError
-from lifed.game.queries import View, look
+from lifed.game.queries import View, render_view
 from lifed.game.state import State
 from lifed.protocol.messages import Frame
 from lifed.server.delivery.peer import Peer, packet
 from lifed.server.metrics import Metrics
-from lifed.server.workers import Lane
+from lifed.server.workers import WorkQueue
 
 log = logging.getLogger(__name__)
 
@@ -35,7 +35,7 @@ class Picture:
     """One view at one `seq`, rendered, encoded and compressed once."""
 
     def __init__(self, seq: int, state: State, view: View) -> None:
-        seen = look(state, view)
+        seen = render_view(state, view)
         self.seq = seq
         self._json = msgspec.json.encode(
             Frame(
@@ -148,7 +148,7 @@ class Feed:
         if self.latest and self.latest[0] == studio.now[0]:
             return
         try:
-            self.latest = await studio.lane.run(
+            self.latest = await studio.queue.run(
                 lambda: self.camera.take(*studio.now, self.channel.compress)
             )
         except Exception:
@@ -182,9 +182,9 @@ class Feed:
 class Studio:
     """The feeds of one game."""
 
-    def __init__(self, state: State, lane: Lane, metrics: Metrics, quota: ViewQuota) -> None:
+    def __init__(self, state: State, queue: WorkQueue, metrics: Metrics, quota: ViewQuota) -> None:
         self.now = 0, state  # one attribute, so that a worker reads a `seq` with its own state
-        self.lane = lane
+        self.queue = queue
         self.metrics = metrics
         self._quota = quota
         self._feeds: dict[Channel, Feed] = {}

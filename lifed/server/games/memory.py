@@ -18,7 +18,7 @@ class Memory:
                 self._held[game] = wanted
             return left
 
-    def settle(self, game: str, held: int) -> None:
+    def record(self, game: str, held: int) -> None:
         """What a game really has, now that its turn is over."""
         with self._lock:
             if held:

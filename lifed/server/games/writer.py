@@ -15,11 +15,11 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from lifed.base.errors import LifeError
-from lifed.game.game import Game, Order, Outcome, Work
+from lifed.game.game import Game, Outcome, Submission, Work
 from lifed.game.state import State
 from lifed.protocol.messages import Event, Result
 from lifed.server.games.schedule import Schedule
-from lifed.server.workers import SLICE_SECONDS, Lane
+from lifed.server.workers import SLICE_SECONDS, WorkQueue
 
 log = logging.getLogger(__name__)
 
@@ -55,16 +55,16 @@ class Writer:
     def __init__(
         self,
         game: Game,
-        lane: Lane,
+        queue: WorkQueue,
         publish: Callable[[State, list[Event]], None],
         on_lateness: Callable[[float], None],
     ) -> None:
         self._game = game
-        self._lane = lane
+        self._queue = queue
         self._publish = publish
         self._on_lateness = on_lateness
         self._jobs: deque[_Job] = deque()
-        self._stirred = asyncio.Event()
+        self._has_work = asyncio.Event()
         self._schedule: Schedule | None = None
         self._saved_at = time.monotonic()
         self._cannot_save = False
@@ -73,7 +73,7 @@ class Writer:
 
     async def submit(
         self,
-        order: Order,
+        submission: Submission,
         on_progress: OnProgress | None = None,
         is_withdrawn: Callable[[], bool] = lambda: False,
     ) -> Result:
@@ -81,23 +81,23 @@ class Writer:
         if self._closing:
             raise _closed()
         answer: asyncio.Future[Result] = self._task.get_loop().create_future()
-        self._jobs.append(_Job(self._game.perform(order), answer, on_progress, is_withdrawn))
-        self._stirred.set()
+        self._jobs.append(_Job(self._game.perform(submission), answer, on_progress, is_withdrawn))
+        self._has_work.set()
         return await answer
 
     async def between_turns(self, read: Callable[[Game], ValueT]) -> ValueT:
         """For what needs the journal, and need not wait for a long command to end."""
         if self._closing:
             raise _closed()
-        return await self._lane.run(lambda: read(self._game))
+        return await self._queue.run(lambda: read(self._game))
 
     async def close(self) -> None:
         self._closing = True
-        self._stirred.set()
+        self._has_work.set()
         await self._task
         for job in self._jobs:
             job.reply()
-        await self._lane.run(lambda: self._try_to(self._game.settle))
+        await self._queue.run(lambda: self._try_to(self._game.save_with_snapshot))
 
     async def _run(self) -> None:
         while not self._closing:
@@ -119,15 +119,15 @@ class Writer:
         self._set_the_clock()
         wait = self._schedule.wait(time.monotonic()) if self._schedule else None
         if not self._jobs and wait != 0:
-            self._stirred.clear()
+            self._has_work.clear()
             with suppress(TimeoutError):
                 async with asyncio.timeout(wait):
-                    await self._stirred.wait()
+                    await self._has_work.wait()
 
     async def _serve(self) -> None:
         if self._jobs[0].progress:
             self._refuse_the_withdrawn()
-        finished = await self._lane.run(self._turn)
+        finished = await self._queue.run(self._turn)
         outcomes = [job.outcome for job in finished if isinstance(job.outcome, Outcome)]
         self._publish(self._game.state, [outcome.event for outcome in outcomes if outcome.event])
         for job in finished:
@@ -180,7 +180,7 @@ class Writer:
         lateness, tried = schedule.lateness(now), schedule.take(now)
         if tried:
             self._on_lateness(lateness)
-            events = await self._lane.run(lambda: self._advance(schedule, tried))
+            events = await self._queue.run(lambda: self._advance(schedule, tried))
             self._publish(self._game.state, events)
 
     def _advance(self, schedule: Schedule, tried: int) -> list[Event]:

@@ -24,7 +24,7 @@ from lifed.protocol.wire import Request, decode_request
 from lifed.server.delivery.peer import packet_of
 from lifed.server.delivery.presence import Member
 from lifed.server.delivery.sending import Channel, Viewer
-from lifed.server.games.open_game import Room
+from lifed.server.games.open_game import OpenGame
 from lifed.server.net.access import check_allowed
 from lifed.server.net.handlers import SMALL_BYTES, Call, Services, perform
 from lifed.server.net.throttle import Throttle
@@ -46,7 +46,7 @@ class _Pending:
 
 
 class Connection:
-    def __init__(self, room: Room, sender: Member, services: Services) -> None:
+    def __init__(self, room: OpenGame, sender: Member, services: Services) -> None:
         self._peer = sender.peer
         self._room = room
         self._sender = sender
@@ -79,8 +79,8 @@ class Connection:
 
     async def _receive(self, text: str | bytes) -> None:
         decode = partial(decode_request, text, self._limits.json_depth)
-        request = await self._room.errands.run(decode) if len(text) > SMALL_BYTES else decode()
-        await self._take_a_break()
+        request = await self._room.slow_reads.run(decode) if len(text) > SMALL_BYTES else decode()
+        await self._yield_now_and_then()
         if isinstance(request, Request) and isinstance(request.command, commands.Ack):
             if self._viewer:
                 self._viewer.acknowledge(request.command.seq)
@@ -126,7 +126,7 @@ class Connection:
         for pending in self._pending:
             pending.cancelled = True
 
-    async def _take_a_break(self) -> None:
+    async def _yield_now_and_then(self) -> None:
         self._handled += 1
         if not self._handled % _REQUESTS_WITHOUT_A_BREAK:
             await asyncio.sleep(0)
@@ -139,7 +139,7 @@ class Connection:
             elif not self._sender.removed:
                 await self._answer(pending, pending.request)
             if len(self._pending) > 1:
-                await self._take_a_break()
+                await self._yield_now_and_then()
             self._pending_size -= self._pending.popleft().size
 
     async def _answer(self, pending: _Pending, request: Request) -> None:
@@ -190,12 +190,12 @@ class Connection:
             self._peer, Channel(view, command.fps, command.compress), command.window, self._viewer
         )
         self._viewer = viewer
-        room.crowd.watch(self._sender, view.region, command.people)
+        room.presence.watch(self._sender, view.region, command.people)
         await self._send(Reply(request.id, result))
         await viewer.start()
 
     def _unwatch(self) -> None:
-        self._room.crowd.stop_watching(self._sender)
+        self._room.presence.stop_watching(self._sender)
         if self._viewer:
             self._room.studio.remove(self._viewer)
             self._viewer = None

@@ -14,15 +14,15 @@ from lifed.base.limits import Limits
 from lifed.engine.board import Board
 from lifed.formats.library import Library
 from lifed.game import queries
-from lifed.game.game import Order
+from lifed.game.game import Submission
 from lifed.protocol import commands
 from lifed.protocol.messages import CLOSE_REMOVED, Games, Present, Result, Role
 from lifed.server.delivery.presence import Member
-from lifed.server.games.open_game import Room
-from lifed.server.games.registry import Lobby
+from lifed.server.games.open_game import OpenGame
+from lifed.server.games.registry import GameRegistry
 from lifed.server.games.writer import OnProgress
 from lifed.server.metrics import Metrics
-from lifed.server.workers import SLICE_SECONDS, Lane, Workers
+from lifed.server.workers import SLICE_SECONDS, Workers, WorkQueue
 
 SMALL_BYTES = 2**16  # work on no more than this is quick
 _PATIENCE_SECONDS = 0.1  # how often a waiting command asks whether it is still wanted
@@ -32,7 +32,7 @@ _PATIENCE_SECONDS = 0.1  # how often a waiting command asks whether it is still 
 class Services:
     """What all connections share."""
 
-    lobby: Lobby
+    registry: GameRegistry
     library: Library
     workers: Workers
     limits: Limits
@@ -45,7 +45,7 @@ class Call:
 
     command: commands.Command[Any]
     sender: Member
-    room: Room
+    room: OpenGame
     interruptions: int  # the room's count when it arrived
     report: OnProgress
     is_cancelled: Callable[[], bool]
@@ -61,60 +61,62 @@ async def perform(call: Call, services: Services) -> Result:
 
 
 async def _perform(call: Call, services: Services) -> Result:
-    room, command, lobby, sender = call.room, call.command, services.lobby, call.sender
-    lane = services.workers.files if _is_heavy(command, room.state.board) else room.errands
+    room, command, registry, sender = call.room, call.command, services.registry, call.sender
+    queue = services.workers.files if _is_heavy(command, room.state.board) else room.slow_reads
     pattern = None
     if isinstance(command, commands.WithFile):
-        pattern = await lane.run(lambda: queries.pattern_in(command, services.library))
+        pattern = await queue.run(lambda: queries.pattern_in(command, services.library))
     state, most_cells = room.state, services.limits.view_cells
     match command:
         case commands.Status():
             return await room.status()
         case commands.View():
-            return await room.errands.run(
-                lambda: queries.look(state, queries.view_of(command, state.board, most_cells))
+            return await room.slow_reads.run(
+                lambda: queries.render_view(
+                    state, queries.view_of(command, state.board, most_cells)
+                )
             )
         case commands.Export():
-            return await lane.run(lambda: queries.export(state, command))
+            return await queue.run(lambda: queries.export(state, command))
         case commands.Inspect() if pattern:
-            return await lane.run(lambda: queries.inspect(state, pattern))
+            return await queue.run(lambda: queries.inspect(state, pattern))
         case commands.Patterns():
-            return await lane.run(lambda: queries.patterns(state, command, services.library))
+            return await queue.run(lambda: queries.patterns(state, command, services.library))
         case commands.Identify():
             async with _one_of(room.identifying, call.is_cancelled):
                 work = queries.identified(room.state, command, room.defaults)
-                return await _in_slices(call, work, room.errands)
+                return await _in_slices(call, work, room.slow_reads)
         case commands.History():
             return await room.writer.between_turns(
                 lambda game: queries.history(game.state, game.journal, command.limit)
             )
         case commands.Games():
-            return Games(**asdict(await room.result()), games=await lobby.games())
+            return Games(**asdict(await room.result()), games=await registry.games())
         case commands.Fork():
-            await lobby.fork(room, command.name, sender.identity)
+            await registry.fork(room, command.name, sender.maker_key)
             return await room.result()
         case commands.Delete():
             if sender.token_role is not Role.HOST and command.name != room.name:
                 raise LifeError("forbidden", "you may delete only your own fork, from inside it")
             result = await room.result()
-            await lobby.delete(command.name)
+            await registry.delete(command.name)
             return result
         case commands.Explain():
             return await room.read(lambda state: queries.explained(state, command.at))
         case commands.Cursor():
-            room.crowd.point(sender, command.at, command.following)
+            room.presence.point(sender, command.at, command.following)
             return await room.result()
         case commands.Remove():
-            for member in room.crowd.removable(command.person, by=sender):
+            for member in room.presence.removable(command.person, by=sender):
                 member.removed = True
-                lobby.send_away(member, CLOSE_REMOVED, "removed by a host")
+                registry.disconnect_soon(member, CLOSE_REMOVED, "removed by a host")
             return await room.result()
         case commands.Who():
-            people = [member.person for member in room.crowd.members.values()]
+            people = [member.person for member in room.presence.members.values()]
             return Present(**asdict(await room.result()), people=people)
         case commands.Cancel() | commands.Unwatch():
             return await room.result()  # the connection has seen to these
-    order = Order(
+    order = Submission(
         command,
         sender.name,
         time.time(),
@@ -149,7 +151,7 @@ async def _one_of(places: asyncio.Semaphore, gives_up: Callable[[], bool]) -> As
 
 
 async def _in_slices(
-    call: Call, work: Generator[tuple[int, int], None, Result], lane: Lane
+    call: Call, work: Generator[tuple[int, int], None, Result], queue: WorkQueue
 ) -> Result:
     """A long command that only reads, and so need not hold up the game."""
 
@@ -163,7 +165,7 @@ async def _in_slices(
             return result
         return progress
 
-    while not isinstance(reached := await lane.run(one_slice), Result):
+    while not isinstance(reached := await queue.run(one_slice), Result):
         if call.is_cancelled():
             raise LifeError("cancelled", "ended before it was done")
         call.report(*reached)

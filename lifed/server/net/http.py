@@ -14,7 +14,7 @@ from websockets.http11 import Request, Response
 from lifed.base.limits import GAME_NAME, MAIN_GAME
 from lifed.base.text import plain
 from lifed.protocol.messages import Role
-from lifed.server.games.registry import Lobby
+from lifed.server.games.registry import GameRegistry
 from lifed.server.metrics import Metrics
 from lifed.server.net import page
 from lifed.server.net.access import Tokens
@@ -25,7 +25,7 @@ _LONGEST_NAME = 32
 _WHERE_GAMES_ARE = "a game is at /games/NAME, where NAME is up to 64 of a-z, 0-9, _ and -"
 
 
-class Ticket(NamedTuple):
+class JoinRequest(NamedTuple):
     """What a request asks for, and what its token makes it."""
 
     game: str | None
@@ -43,45 +43,45 @@ def _bearer_token(request: Request) -> str:
     return token.strip() if scheme.lower() == "bearer" else ""
 
 
-class Gate:
+class HttpHandler:
     def __init__(
         self,
         settings: Settings,
         tokens: Tokens | None,
-        lobby: Lobby,
+        registry: GameRegistry,
         metrics: Metrics,
         peers: Sized,
     ) -> None:
         self._origins = Origins(settings.host, settings.allowed_hosts)
         self._most_peers = settings.defaults.limits.connections
         self._tokens = tokens
-        self._lobby = lobby
+        self._registry = registry
         self._metrics = metrics
         self._peers = peers
 
-    def ticket(self, request: Request) -> Ticket:
+    def join_request(self, request: Request) -> JoinRequest:
         path, _, query = request.path.partition("?")
         fields = {name: values[0] for name, values in parse_qs(query).items()}
         token = _bearer_token(request) or fields.get("token", "")
         game = re.fullmatch(f"/|/games/({GAME_NAME})/?", path)
-        return Ticket(
+        return JoinRequest(
             game and (game[1] or MAIN_GAME),
             plain(fields.get("name", "")).strip()[:_LONGEST_NAME],
             self._tokens.role_of(token) if self._tokens else Role.HOST,
         )
 
-    def screen(self, peer: ServerConnection, request: Request) -> Response | None:
-        path, ticket = request.path.partition("?")[0], self.ticket(request)
+    def respond(self, peer: ServerConnection, request: Request) -> Response | None:
+        path, join_request = request.path.partition("?")[0], self.join_request(request)
         if objection := self._origins.objection(request.headers, peer.local_address[0]):
             return self._refusal(HTTPStatus.FORBIDDEN, objection)
         if path == "/healthz":
             return _response(HTTPStatus.OK, b"ok\n", {"Content-Type": "text/plain"})
         # The page is for anyone, unless it asks with a token, to learn why that was refused.
-        wants_page = ticket.game and not any(request.headers.get_all("Upgrade"))
+        wants_page = join_request.game and not any(request.headers.get_all("Upgrade"))
         file = page.file_at(page.INDEX if wants_page else path)
         if file and not _bearer_token(request):
             return _response(HTTPStatus.OK, *file)
-        if not ticket.role:
+        if not join_request.role:
             return self._refusal(
                 HTTPStatus.UNAUTHORIZED,
                 "this daemon needs a token: ask its host for an address with one",
@@ -89,10 +89,12 @@ class Gate:
         if path == "/metrics":
             metrics = generate_latest(self._metrics.registry)
             return _response(HTTPStatus.OK, metrics, {"Content-Type": CONTENT_TYPE_LATEST})
-        if not ticket.game:
+        if not join_request.game:
             return self._refusal(HTTPStatus.NOT_FOUND, _WHERE_GAMES_ARE)
-        if ticket.role is Role.VIEWER and not self._lobby.exists(ticket.game):
-            return self._refusal(HTTPStatus.NOT_FOUND, f"there is no game named {ticket.game}")
+        if join_request.role is Role.VIEWER and not self._registry.exists(join_request.game):
+            return self._refusal(
+                HTTPStatus.NOT_FOUND, f"there is no game named {join_request.game}"
+            )
         if len(self._peers) >= self._most_peers:
             return self._refusal(
                 HTTPStatus.TOO_MANY_REQUESTS, f"over the limit of {self._most_peers:,} connections"

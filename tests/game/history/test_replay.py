@@ -17,9 +17,9 @@ from hypothesis.stateful import (
 from lifed.base.errors import LifeError
 from lifed.base.limits import Limits
 from lifed.formats.reading import read_pattern
-from lifed.game.game import Game, Order
+from lifed.game.game import Game, Submission
 from lifed.game.history import replay
-from lifed.game.history.retention import drop_those_of_going_back
+from lifed.game.history.retention import drop_snapshots_of_going_back
 from lifed.game.state import Defaults
 from lifed.protocol import commands
 from lifed.store.folder import Folder
@@ -33,7 +33,7 @@ CELLS = st.sets(st.tuples(st.integers(0, 4), st.integers(0, 4)), max_size=14)
 
 def perform(game, command, **details):
     """Saves after every slice, as the daemon may."""
-    work = game.perform(Order(command, **details))
+    work = game.perform(Submission(command, **details))
     try:
         while True:
             next(work)
@@ -161,7 +161,7 @@ class AgainstEveryBoard(RuleBasedStateMachine):
 @pytest.mark.parametrize(("snapshot_effort", "thinned"), [(0.03, False), (10, False), (10, True)])
 def test_against_every_board(monkeypatch, snapshot_effort, thinned):
     def thin(journal, budget, horizon):
-        drop_those_of_going_back(journal, horizon)
+        drop_snapshots_of_going_back(journal, horizon)
         return horizon
 
     if thinned:

@@ -3,7 +3,7 @@ import asyncio
 import pytest
 
 from lifed.game import edits
-from lifed.game.game import Order
+from lifed.game.game import Submission
 from lifed.game.state import Defaults
 from lifed.protocol import commands
 from lifed.server.games.schedule import Schedule
@@ -15,11 +15,11 @@ from lifed.store.folder import Folder
 async def test_a_bug_in_one_command_leaves_the_game_whole(tmp_path, monkeypatch):
     monkeypatch.setattr(edits, "clear", lambda board: 1 / 0)
     game, _ = Folder(tmp_path).open("main", Defaults(), 0)
-    writer = Writer(game, Workers().lane(), lambda *_: None, lambda _: None)
-    await writer.submit(Order(commands.Set([(0, 0)])))
+    writer = Writer(game, Workers().queue(), lambda *_: None, lambda _: None)
+    await writer.submit(Submission(commands.Set([(0, 0)])))
     with pytest.raises(ZeroDivisionError):
-        await writer.submit(Order(commands.Clear()))
-    assert (await writer.submit(Order(commands.Set([(0, 1)])))).population == 2
+        await writer.submit(Submission(commands.Clear()))
+    assert (await writer.submit(Submission(commands.Set([(0, 1)])))).population == 2
     await writer.close()
 
 
@@ -29,9 +29,9 @@ async def test_a_tick_is_saved_when_the_next_is_far_off(tmp_path, monkeypatch):
     game.state.board.after(1)  # compiling would make it time to save anyway
     ticks = asyncio.Queue()
     writer = Writer(
-        game, Workers().lane(), lambda state, _: ticks.put_nowait(state), lambda _: None
+        game, Workers().queue(), lambda state, _: ticks.put_nowait(state), lambda _: None
     )
-    await writer.submit(Order(commands.Play()))
+    await writer.submit(Submission(commands.Play()))
     while not (await ticks.get()).generation:
         pass
     assert game.saved.moment.generation == 1
