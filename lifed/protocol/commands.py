@@ -5,7 +5,7 @@ A class's name is its `cmd`, and its docstring is its help. Programs pass fields
 new one goes last.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from types import MappingProxyType
 from typing import Annotated, Any, ClassVar, Generic, Literal, TypeVar, get_args
 
@@ -329,10 +329,11 @@ def result_of(kind: type[Command[ResultT_co]]) -> type[ResultT_co]:
     return result
 
 
-_ALL: tuple[type[Command[Any]], ...] = (
-    *(Status, Play, Stop, Cancel, Step, Speed, Clear, New, Set, Place, Inspect, Random),
-    *(Load, Export, View, Watch, Unwatch, Ack, Rule, Patterns, Identify),
-    *(Undo, Redo, Rewind, History, Restore, Fork, Games, Delete),
-    *(Erase, Explain, Cursor, Who, Lock, Remove),
+def _is_command(value: object) -> bool:
+    """A class that only lends its fields to others is not a command itself."""
+    return isinstance(value, type) and issubclass(value, Command) and not value.__subclasses__()
+
+
+COMMANDS: Mapping[str, type[Command[Any]]] = MappingProxyType(
+    {name_of(kind): kind for kind in filter(_is_command, list(globals().values()))}
 )
-COMMANDS = MappingProxyType({name_of(kind): kind for kind in _ALL})
