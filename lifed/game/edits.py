@@ -1,6 +1,8 @@
 """What each edit does to a board."""
 
 from dataclasses import dataclass
+from functools import singledispatch
+from typing import Any, NamedTuple
 
 from numpy.random import Generator, default_rng
 
@@ -20,6 +22,8 @@ from lifed.protocol import commands
 
 @dataclass(frozen=True)
 class Edit:
+    """The board that a command gives, and what history and its sender are told of it."""
+
     board: Board
     summary: str  # follows a name: "cleared the board"
     restart_at: int | None = None  # the generation of a fresh start, which stops the clock
@@ -28,11 +32,28 @@ class Edit:
     warnings: tuple[str, ...] = ()
 
 
-def clear(board: Board) -> Edit:
-    return Edit(board.cleared(), "cleared the board", restart_at=0)
+class EditContext(NamedTuple):
+    """What an edit may need beside its command."""
+
+    board: Board
+    defaults: Defaults
+    random: Generator
+    pattern: Pattern  # the one that the command names or carries; otherwise empty
 
 
-def new(present: Board, command: commands.New, defaults: Defaults) -> Edit:
+@singledispatch
+def make_edit(command: commands.Command[Any], context: EditContext) -> Edit:
+    raise NotImplementedError(command)
+
+
+@make_edit.register
+def _clear(command: commands.Clear, context: EditContext) -> Edit:
+    return Edit(context.board.cleared(), "cleared the board", restart_at=0)
+
+
+@make_edit.register
+def _new(command: commands.New, context: EditContext) -> Edit:
+    present, defaults = context.board, context.defaults
     rule = None if command.rule is None else parse_rule(command.rule)
     board = defaults.board(command.rows, command.cols, command.edge, rule)
     if command.keep:
@@ -41,25 +62,31 @@ def new(present: Board, command: commands.New, defaults: Defaults) -> Edit:
     return Edit(board, f"started a new board, {describe_board(board)}", restart_at=0)
 
 
-def set_cells(board: Board, command: commands.Set) -> Edit:
+@make_edit.register
+def _set(command: commands.Set, context: EditContext) -> Edit:
+
     patch = Patch(as_cells(command.cells), command.alive)
     summary = f"{'drew' if command.alive else 'erased'} {counted(len(patch.cells), 'cell')}"
-    return Edit(patch.applied_to(board), summary, patch=patch)
+    return Edit(patch.applied_to(context.board), summary, patch=patch)
 
 
-def erase(board: Board, command: commands.Erase) -> Edit:
+@make_edit.register
+def _erase(command: commands.Erase, context: EditContext) -> Edit:
+    board = context.board
     patch = Patch(as_cells([]), erase=region_of(command, board) or board.extent)
     return Edit(patch.applied_to(board), "erased a region", patch=patch)
 
 
-def change_rule(board: Board, command: commands.Rule) -> Edit:
+@make_edit.register
+def _rule(command: commands.Rule, context: EditContext) -> Edit:
+
     rule = parse_rule(command.rule)
-    return Edit(board.with_rule(rule), f"changed the rule to {rule.name}")
+    return Edit(context.board.with_rule(rule), f"changed the rule to {rule.name}")
 
 
-def place(
-    board: Board, command: commands.Place, pattern: Pattern, defaults: Defaults, random: Generator
-) -> Edit:
+@make_edit.register
+def _place(command: commands.Place, context: EditContext) -> Edit:
+    board, defaults, random, pattern = context
     cells = oriented(pattern.cells, command.flip, command.rotate)
     size = bounds_of(cells) or Region(0, 0, 1, 1)
     check_fits(size, board.extent)
@@ -84,14 +111,18 @@ def _title(pattern: Pattern) -> str:
     return plain(pattern.name)[:40] if pattern.name else "a pattern"
 
 
-def soup(board: Board, command: commands.Random, defaults: Defaults, random: Generator) -> Edit:
+@make_edit.register
+def _random(command: commands.Random, context: EditContext) -> Edit:
+    board, defaults, random, _ = context
     region = region_of(command, board) or (board.whole if board.whole.area else defaults.region)
     board.check_holds(as_cells([region.top, region.left, region.bottom - 1, region.right - 1]))
     source = random if command.seed is None else default_rng(command.seed)
     return Edit(board.with_soup(region, command.density, source), "made soup")
 
 
-def load(board: Board, command: commands.Load, pattern: Pattern, defaults: Defaults) -> Edit:
+@make_edit.register
+def _load(command: commands.Load, context: EditContext) -> Edit:
+    board, defaults, _, pattern = context
     empty, warnings = board_for(pattern, board, defaults), pattern.warnings
     summary = f"loaded {_title(pattern)}"
     if pattern.rule and pattern.rule.fills_space:

@@ -5,8 +5,8 @@ nothing. A long command is a generator that yields after each slice of work; who
 decides on which thread, and when. Nothing is durable until `save`.
 """
 
-from collections.abc import Callable, Generator
-from dataclasses import dataclass
+from collections.abc import Generator
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from msgspec.structs import asdict, replace
@@ -17,11 +17,13 @@ from lifed.base.errors import LifeError
 from lifed.base.limits import MAX_GENERATION
 from lifed.engine.board import Board, Progress
 from lifed.formats.pattern import Pattern
-from lifed.game import edits
-from lifed.game.history.going_back import GoingBack, destination
+from lifed.game.cancellation import CancelToken
+from lifed.game.edits import Edit, EditContext, make_edit
+from lifed.game.history.going_back import destination
 from lifed.game.history.journal import Entry, Head, Journal
 from lifed.game.history.replay import History
 from lifed.game.history.snapshots import Patch
+from lifed.game.settings import change_setting
 from lifed.game.state import Defaults, HistoryState, State, describe_board
 from lifed.protocol import commands
 from lifed.protocol.messages import Event, Placed, Result, Returned, Role, Stepped
@@ -36,15 +38,25 @@ class Submission:
     time: float = 0
     role: Role = Role.HOST
     pattern: Pattern | None = None  # the command's file, already read
-    ended: Callable[[], bool] = lambda: False  # whether `stop` or `cancel` has come since
+    token: CancelToken = field(default_factory=CancelToken)
 
 
 class Outcome(NamedTuple):
+    """What a command's sender is told, and what the viewers are."""
+
     result: Result
     event: Event | None = None
 
 
 Work = Generator[Progress, None, Outcome]
+
+_NO_PATTERN = Pattern()
+
+
+def changes_a_game(kind: type[commands.Command[Any]]) -> bool:
+    """Whether `Game.perform` carries out such a command."""
+    handlers = (change_setting.registry, destination.registry, make_edit.registry)
+    return kind is commands.Step or any(kind in each for each in handlers)
 
 
 def check_unlocked(locked: bool, role: Role) -> None:
@@ -152,25 +164,19 @@ class Game:
 
     def perform(self, submission: Submission) -> Work:
         check_unlocked(self.state.locked, submission.role)
-        match command := submission.command:
-            case commands.Lock():
-                self.state = replace(self.state, locked=command.locked)
-            case commands.Step():
-                return (yield from self._step(command.generations, submission))
-            case commands.Undo() | commands.Redo() | commands.Rewind() | commands.Restore():
-                return (yield from _unless_ended(self._go_back(command, submission), submission))
-            case commands.Play():
-                self.state = replace(self.state, running=True)
-            case commands.Stop():
-                self.state = replace(self.state, running=False)
-            case commands.Speed(rate=rate):
-                whole = rate != "max" and rate == int(rate)
-                self.state = replace(self.state, rate=int(rate) if whole else rate)
-            case _:
-                return self._apply(self._edit(submission), submission)
-        return Outcome(self.state.result())
+        command = submission.command
+        if isinstance(command, commands.Step):
+            return (yield from self._step(command.generations, submission.token))
+        if type(command) in destination.registry:
+            return (yield from self._go_back(submission))
+        if type(command) in change_setting.registry:
+            self.state = change_setting(command, self.state)
+            return Outcome(self.state.result())
+        pattern = submission.pattern or _NO_PATTERN
+        context = EditContext(self.state.board, self.defaults, self._random, pattern)
+        return self._apply(make_edit(command, context), submission)
 
-    def _step(self, total: int, submission: Submission) -> Work:
+    def _step(self, total: int, token: CancelToken) -> Work:
         done, start = 0, self.state
         while done < total:
             try:
@@ -183,32 +189,11 @@ class Game:
                 raise
             if done < total:
                 yield done, total
-                if submission.ended():
+                if token.reason:
                     break
         return Outcome(Stepped(**asdict(self.state.result()), completed=done == total))
 
-    def _edit(self, submission: Submission) -> edits.Edit:
-        board, pattern = self.state.board, submission.pattern
-        match command := submission.command:
-            case commands.Clear():
-                return edits.clear(board)
-            case commands.New():
-                return edits.new(board, command, self.defaults)
-            case commands.Set():
-                return edits.set_cells(board, command)
-            case commands.Erase():
-                return edits.erase(board, command)
-            case commands.Rule():
-                return edits.change_rule(board, command)
-            case commands.Random():
-                return edits.soup(board, command, self.defaults, self._random)
-            case commands.Place() if pattern:
-                return edits.place(board, command, pattern, self.defaults, self._random)
-            case commands.Load() if pattern:
-                return edits.load(board, command, pattern, self.defaults)
-        raise TypeError(f"{command!r} does not change a game")
-
-    def _apply(self, edit: edits.Edit, submission: Submission) -> Outcome:
+    def _apply(self, edit: Edit, submission: Submission) -> Outcome:
         self._check_shape(edit.board, submission)
         entry = self._next_entry(submission, edit.summary)
         if edit.restart_at is not None:
@@ -217,11 +202,11 @@ class Game:
         result = self.state.result(edit.warnings)
         return Outcome(Placed(**asdict(result), at=edit.at) if edit.at else result, event)
 
-    def _go_back(self, command: GoingBack, submission: Submission) -> Work:
+    def _go_back(self, submission: Submission) -> Work:
         state, last = self.state, self.state.past.last
-        goal = destination(command, state, self._history, self.journal)
+        goal = destination(submission.command, state, self._history)
         self._going_back_from = state.past
-        board = yield from self._history.board_at(goal.moment, state.past)
+        board = yield from self._history.board_at(goal.moment, state.past, submission.token)
         self._check_shape(board, submission)
         entry = self._next_entry(submission, goal.summary)._replace(
             start=goal.moment.generation,
@@ -287,14 +272,3 @@ class Game:
         return Event(
             entry.kind, entry.who, entry.generation, entry.summary, entry.id, entry.undo, entry.redo
         )
-
-
-def _unless_ended(work: Work, submission: Submission) -> Work:
-    while True:
-        try:
-            yield next(work)
-        except StopIteration as end:
-            outcome: Outcome = end.value
-            return outcome
-        if submission.ended():
-            raise LifeError("cancelled", "ended before it was done")

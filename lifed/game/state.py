@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -122,3 +123,19 @@ class Defaults:
 def describe_board(board: Board) -> str:
     """Its size, edge and rule, in words."""
     return Defaults(board.extent.rows, board.extent.cols, board.edge, board.rule).description
+
+
+class Published(NamedTuple):
+    """The state that everyone may see. `seq` counts the changes that a frame would show."""
+
+    seq: int
+    state: State
+
+    def followed_by(self, state: State) -> "Published":
+        old = self.state
+        looks_same = (old.board, old.moment, old.running) == (
+            state.board,
+            state.moment,
+            state.running,
+        )
+        return Published(self.seq if looks_same else self.seq + 1, state)

@@ -1,4 +1,4 @@
-"""Starting, seeing clients in and out, and stopping."""
+"""Starting the daemon, joining clients to games, and stopping."""
 
 import asyncio
 import gc
@@ -51,6 +51,8 @@ def run_daemon(settings: Settings) -> None:
 
 
 class _Daemon:
+    """Joins each new websocket to its game, until a signal ends it. It owns the event loop."""
+
     def __init__(self, settings: Settings, folder: Folder, tokens: Tokens | None) -> None:
         self._settings = settings
         self._limits = settings.defaults.limits
@@ -103,20 +105,24 @@ class _Daemon:
         assert game and role
         address = (peer.remote_address or ["?"])[0]
 
-        def join(room: OpenGame) -> Member:
+        def join(opened: OpenGame) -> Member:
             maker_key = f"{address} {name}"
-            is_maker = role is Role.PLAYER and room.maker == maker_key
-            return room.presence.join(peer, name, Role.HOST if is_maker else role, role, maker_key)
+            is_maker = role is Role.PLAYER and opened.maker == maker_key
+            return opened.presence.join(
+                peer, name, Role.HOST if is_maker else role, role, maker_key
+            )
 
         self._peers.add(peer)
         try:
-            async with self._registry.visit(game, join) as (room, member):
+            async with self._registry.visit(game, join) as (opened, member):
                 log.info("%s joined %s from %s as a %s", member.name, game, address, member.role)
-                await Connection(room, member, self._services).run()
+                await Connection(opened, member, self._services).run()
                 log.info("%s left %s", member.name, game)
         except LifeError as error:
             self._metrics.refusals.labels(error.code).inc()
             peer.push(packet_of(Error(None, error.code, error.message)))
+        except Exception:
+            log.exception("a connection to %s failed", game)
         finally:
             await peer.disconnect(
                 CloseCode.INTERNAL_ERROR, "the game cannot go on"

@@ -11,6 +11,8 @@ from lifed.protocol.messages import Role
 
 @dataclass(frozen=True)
 class Settings:
+    """The options of one run of the daemon."""
+
     data_dir: Path
     host: str = DEFAULT_HOST
     port: int = DEFAULT_PORT

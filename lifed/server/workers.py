@@ -1,8 +1,8 @@
 """The threads that all games share.
 
-Work waits its turn in one queue. A `WorkQueue` puts one piece in that queue at a time, so a game that
-has much to do cannot presence out another. Large files cannot be read or written in slices, so they
-share fewer places than there are threads.
+A `WorkQueue` hands the threads one piece of work at a time, so a game that has much to do cannot
+crowd out another. Large files cannot be read or written in slices, so they share fewer places
+than there are threads.
 """
 
 import asyncio
@@ -18,6 +18,8 @@ _FILES_AT_ONCE = 2
 
 
 class WorkQueue:
+    """Runs work on the shared threads, `width` pieces at a time. The event loop owns it."""
+
     def __init__(self, pool: ThreadPoolExecutor, width: int = 1) -> None:
         self._pool = pool
         self._places = asyncio.Semaphore(width)
@@ -28,6 +30,8 @@ class WorkQueue:
 
 
 class Workers:
+    """The pool of threads, and the queue for large files. The event loop owns it."""
+
     def __init__(self) -> None:
         threads = min(32, max(4, os.cpu_count() or 1) + _FILES_AT_ONCE)
         self._pool = ThreadPoolExecutor(threads, thread_name_prefix="lifed")

@@ -1,17 +1,18 @@
 """Undo, redo, rewind and restore: each one only chooses a moment to go to."""
 
-from typing import NamedTuple
+from functools import singledispatch
+from typing import Any, NamedTuple
 
 from lifed.base.errors import LifeError
-from lifed.game.history.journal import Journal, Moment
+from lifed.game.history.journal import Moment
 from lifed.game.history.replay import History
 from lifed.game.state import State
 from lifed.protocol import commands
 
-GoingBack = commands.Undo | commands.Redo | commands.Rewind | commands.Restore
-
 
 class Destination(NamedTuple):
+    """The moment to go to, and the fields of the entry that will record it."""
+
     moment: Moment
     summary: str
     undo: int | None  # as in `Entry`
@@ -19,35 +20,55 @@ class Destination(NamedTuple):
     steps_back: bool = False
 
 
-def destination(
-    command: GoingBack, state: State, history: History, journal: Journal
-) -> Destination:
-    past, number = state.past, state.past.last.id + 1
-    if isinstance(command, commands.Rewind):
-        generation = _generation(command, state.generation)
-        moment = history.moment_on_the_way(past, generation)
-        steps_back = generation == state.generation - 1
-        summary = f"{'stepped back' if steps_back else 'rewound'} to generation {generation:,}"
-        return Destination(moment, summary, number, steps_back=steps_back)
-    if isinstance(command, commands.Restore):
-        entry = history.entry(command.entry, past)
-        return Destination(entry.before, f"went back to before entry {entry.id}", number)
-    verb = commands.name_of(type(command))
-    target = past.last.undo if verb == "undo" else past.last.redo
-    if command.entry is not None and command.entry != target:
+@singledispatch
+def destination(command: commands.Command[Any], state: State, history: History) -> Destination:
+    raise NotImplementedError(command)
+
+
+@destination.register
+def _rewind(command: commands.Rewind, state: State, history: History) -> Destination:
+    generation = _generation(command, state.generation)
+    moment = history.moment_on_the_way(state.past, generation)
+    steps_back = generation == state.generation - 1
+    summary = f"{'stepped back' if steps_back else 'rewound'} to generation {generation:,}"
+    return Destination(moment, summary, state.past.last.id + 1, steps_back=steps_back)
+
+
+@destination.register
+def _restore(command: commands.Restore, state: State, history: History) -> Destination:
+    entry = history.entry(command.entry, state.past)
+    summary = f"went back to before entry {entry.id}"
+    return Destination(entry.before, summary, state.past.last.id + 1)
+
+
+@destination.register
+def _undo(command: commands.Undo, state: State, history: History) -> Destination:
+    past = state.past
+    edit = history.entry(_next_to("undo", past.last.undo, command.entry), past)
+    earlier = history.entry_before(edit)
+    return Destination(edit.before, f"undid '{edit.summary}'", earlier.undo, past.last.id + 1)
+
+
+@destination.register
+def _redo(command: commands.Redo, state: State, history: History) -> Destination:
+    past = state.past
+    undo = history.entry(_next_to("redo", past.last.redo, command.entry), past)
+    earlier = history.entry_before(undo)
+    summary = "redid an edit"
+    if earlier.undo is not None and earlier.undo > past.horizon.entry:
+        summary = f"redid '{history.entry(earlier.undo, past).summary}'"
+    return Destination(undo.before, summary, earlier.undo, earlier.redo)
+
+
+def _next_to(verb: str, number: int | None, expected: int | None) -> int:
+    """The entry that is next to undo or redo, provided that the sender expects no other."""
+    if expected is not None and expected != number:
         raise LifeError(
-            "conflict", f"entry {command.entry} is not the next to {verb}: the game has moved on"
+            "conflict", f"entry {expected} is not the next to {verb}: the game has moved on"
         )
-    if target is None:
+    if number is None:
         raise LifeError("not_found", f"there is nothing to {verb}")
-    entry = history.entry(target, past)
-    earlier = journal.entry(entry.id - 1)
-    if verb == "undo":
-        return Destination(entry.before, f"undid '{entry.summary}'", earlier.undo, number)
-    # What comes back is the edit that was next to undo, if history still reaches it.
-    is_kept = earlier.undo is not None and earlier.undo >= past.horizon.entry
-    edit = f"'{journal.entry(earlier.undo or 0).summary}'" if is_kept else "an edit"
-    return Destination(entry.before, f"redid {edit}", earlier.undo, earlier.redo)
+    return number
 
 
 def _generation(command: commands.Rewind, now: int) -> int:

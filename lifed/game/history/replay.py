@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from lifed.base.errors import LifeError
 from lifed.engine.board import Board, Progress
+from lifed.game.cancellation import CancelToken
 from lifed.game.history.journal import Entry, Journal, Moment, SnapshotInfo
 from lifed.game.history.retention import thin
 from lifed.game.history.snapshots import (
@@ -100,7 +101,9 @@ class History:
             last, horizon, self._reach(last, horizon), effort, _spacing(snapshot)
         )
 
-    def board_at(self, moment: Moment, past: HistoryState) -> Generator[Progress, None, Board]:
+    def board_at(
+        self, moment: Moment, past: HistoryState, token: CancelToken
+    ) -> Generator[Progress, None, Board]:
         if moment < past.horizon:
             raise self._forgotten(past)
         snapshot, legs = self._route(moment)
@@ -115,6 +118,7 @@ class History:
             if since_pause >= 1:
                 since_pause = 0
                 yield reached.generation - start.generation, moment.generation - start.generation
+                token.check()
         for info, passed in waypoints:
             self._journal.put_snapshot(info, pack_board(passed))
         return board
@@ -144,6 +148,9 @@ class History:
         if number <= past.horizon.entry:
             raise self._forgotten(past)
         return self._journal.entry(number)
+
+    def entry_before(self, entry: Entry) -> Entry:
+        return self._journal.entry(entry.id - 1)
 
     def _route(self, moment: Moment) -> tuple[bytes, list[Leg]]:
         """A snapshot, and the legs that lead from it to the moment."""

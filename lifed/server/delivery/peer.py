@@ -38,13 +38,15 @@ def packet_of(message: msgspec.Struct) -> bytes:
 
 
 class Peer(ServerConnection):
+    """A websocket that can be written to without waiting. The event loop owns it."""
+
     def __init__(self, *arguments: Any, **options: Any) -> None:
         super().__init__(*arguments, **options)
         self.backed_up = False  # the write buffer is over its limit
         self.on_drained: Callable[[], None] | None = None
         self.on_ack: Callable[[int], None] | None = None
         self._owed: dict[object, bytes] = {}
-        self._has_spoken = self._has_drained = True
+        self._has_spoken = self._has_drained = True  # since the last check for stalling
         self._unwritten = self._quiet_checks = 0
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:

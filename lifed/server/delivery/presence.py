@@ -1,4 +1,4 @@
-"""The people in a game, and telling them things.
+"""The people in a game, and the events and changes of status that they are told of.
 
 News for everyone is gathered up, and waits longer in a larger crowd. So however many join, leave
 or move their cursors, the messages a second stay about the same, and never grow as viewers².
@@ -7,14 +7,17 @@ or move their cursors, the messages a second stay about the same, and never grow
 import asyncio
 from collections import deque
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import islice
 
 from lifed.base.errors import LifeError
 from lifed.base.geometry import Cell, Region
 from lifed.base.text import quoted
+from lifed.game.cancellation import CancelToken
 from lifed.protocol.messages import Event, People, Person, Role
 from lifed.server.delivery.peer import Peer, packet_of
+from lifed.server.delivery.sending import Viewer
+from lifed.server.supervisor import Supervisor
 
 _DELAY_SECONDS = 0.05
 _DELAY_A_VIEWER_SECONDS = 0.001
@@ -25,6 +28,8 @@ _MOST_PEOPLE_SENT = 50
 
 @dataclass(eq=False, slots=True)
 class Member:
+    """One connection to a game, and what the others see of it. The event loop owns it."""
+
     peer: Peer
     id: int
     name: str
@@ -34,7 +39,8 @@ class Member:
     cursor: Cell | None = None
     view: Region | None = None
     following: int | None = None
-    removed: bool = False
+    viewer: Viewer | None = None  # while it is watching
+    token: CancelToken = field(default_factory=CancelToken)  # the parent of its requests' tokens
 
     @property
     def person(self) -> Person:
@@ -42,13 +48,13 @@ class Member:
 
 
 class BatchedNews:
-    """Sends the latest news to its readers, a while after there is any."""
+    """Sends its readers one message a while after a change, however many changes follow it."""
 
-    def __init__(self, write: Callable[[], Awaitable[bytes]]) -> None:
+    def __init__(self, write: Callable[[], Awaitable[bytes]], supervisor: Supervisor) -> None:
         self.readers: set[Peer] = set()
         self._write = write
         self._has_news = asyncio.Event()
-        self.task = asyncio.create_task(self._run())
+        supervisor.start(self._run())
 
     def mark_changed(self) -> None:
         self._has_news.set()
@@ -65,10 +71,14 @@ class BatchedNews:
 
 
 class Presence:
-    def __init__(self, write_status: Callable[[], Awaitable[bytes]]) -> None:
+    """Who is in one game, and the news that its viewers get. The event loop owns it."""
+
+    def __init__(
+        self, write_status: Callable[[], Awaitable[bytes]], supervisor: Supervisor
+    ) -> None:
         self.members: dict[int, Member] = {}
-        self.status = BatchedNews(write_status)  # its readers are the viewers
-        self.people = BatchedNews(self._write_people)
+        self.status = BatchedNews(write_status, supervisor)  # its readers are the viewers
+        self.people = BatchedNews(self._write_people, supervisor)
         self._joined = 0
         self._events: deque[Event] = deque(maxlen=_MOST_EVENTS_SENT)
         self._next_announcement = 0.0
@@ -88,14 +98,16 @@ class Presence:
         return member
 
     def leave(self, member: Member) -> None:
-        self.stop_watching(member)
         del self.members[member.id]
 
     def watch(self, member: Member, view: Region | None, wants_people: bool) -> None:
         if member.peer not in self.viewers:
             self.viewers.add(member.peer)
             self.status.mark_changed()
-        (self.people.readers.add if wants_people else self.people.readers.discard)(member.peer)
+        if wants_people:
+            self.people.readers.add(member.peer)
+        else:
+            self.people.readers.discard(member.peer)
         member.view = view
         self._moved(member)
 
@@ -114,7 +126,8 @@ class Presence:
 
     def removable(self, person: int | str, by: Member) -> list[Member]:
         named = [each for each in self.members.values() if person in (each.name, each.id)]
-        if not (others := [each for each in named if each is not by]):
+        others = [each for each in named if each is not by]
+        if not others:
             raise LifeError("not_found", f"nobody else here is {quoted(str(person))}")
         if not all(by.token_role.covers(each.token_role) for each in others):
             raise LifeError("forbidden", "only a host of the daemon can remove another")
@@ -137,10 +150,6 @@ class Presence:
             peer.push_latest(Event, news)
         pause = len(self.viewers) * _EVENT_DELAY_A_VIEWER_SECONDS
         self._next_announcement = asyncio.get_running_loop().time() + pause
-
-    def close(self) -> None:
-        self.status.task.cancel()
-        self.people.task.cancel()
 
     def _group_of(self, member: Member) -> dict[Member, None]:
         return self._hosts if member.role is Role.HOST else self._others

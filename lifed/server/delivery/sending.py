@@ -1,88 +1,53 @@
-"""Frame delivery. It needs nothing from a game but its latest state.
+"""Sending frames to viewers. It knows nothing of games: frames come encoded, from a source.
 
 Viewers who ask for the same thing share a `Feed`. A frame is whole, so a viewer who cannot take
-one now is skipped, and gets the newest as soon as it can.
+one now is skipped, and gets the newest as soon as it can. All of it runs on the event loop.
 """
 
 import asyncio
 import logging
 import math
 import time
-import zlib
 from collections import deque
 from dataclasses import dataclass, field
-from typing import NamedTuple
-from weakref import WeakValueDictionary
+from typing import NamedTuple, Protocol
 
-import msgspec
-
-from lifed.base.caching import cached
 from lifed.base.errors import LifeError
-from lifed.game.queries import View, render_view
-from lifed.game.state import State
-from lifed.protocol.messages import Frame
 from lifed.server.delivery.peer import Peer, packet
 from lifed.server.metrics import Metrics
-from lifed.server.workers import WorkQueue
+from lifed.server.supervisor import Supervisor
 
 log = logging.getLogger(__name__)
 
 _VIEWERS_WITHOUT_A_BREAK = 250  # then the event loop sees to other things
-_CELLS_A_VIEW = 2**17
+_CHARACTERS_A_VIEW = 2**17
 
 
-class Picture:
-    """One view at one `seq`, rendered, encoded and compressed once."""
+class FrameSource(Protocol):
+    """The frames of one view, wherever they are rendered."""
 
-    def __init__(self, seq: int, state: State, view: View) -> None:
-        seen = render_view(state, view)
-        self.seq = seq
-        self._json = msgspec.json.encode(
-            Frame(
-                seq=seq,
-                generation=seen.generation,
-                population=seen.population,
-                running=state.running,
-                top=seen.top,
-                left=seen.left,
-                scale=seen.scale,
-                grid=seen.grid,
-            )
-        )
+    @property
+    def seq(self) -> int:
+        """That of the frame which `latest` would give now."""
 
-    @cached
-    def _text(self) -> bytes:
-        return packet(self._json)
+    @property
+    def size(self) -> int:
+        """About how many characters a frame's grid has."""
 
-    @cached
-    def _binary(self) -> bytes:
-        return packet(zlib.compress(self._json, 1 if len(self._json) > 2**14 else 6), binary=True)
-
-    def packet(self, compress: bool) -> bytes:
-        return self._binary if compress else self._text
-
-
-class Camera:
-    """Takes pictures of one view for its feeds."""
-
-    def __init__(self, view: View) -> None:
-        self.view = view
-        self._last: Picture | None = None
-
-    def take(self, seq: int, state: State, compress: bool) -> tuple[int, bytes]:
-        if not self._last or self._last.seq < seq:
-            self._last = Picture(seq, state, self.view)
-        return self._last.seq, self._last.packet(compress)
+    async def latest(self, compress: bool) -> tuple[int, bytes]:
+        """The newest frame's `seq`, and the message itself."""
 
 
 class Channel(NamedTuple):
-    view: View
+    """What viewers must agree on to share a feed."""
+
+    source: FrameSource
     fps: float
     compress: bool
 
 
 class ViewQuota:
-    """Counts the daemon's feeds. A large view counts as several."""
+    """Counts the feeds of all games against their limit. A large view counts as several."""
 
     def __init__(self, most: int) -> None:
         self._most = most
@@ -99,6 +64,8 @@ class ViewQuota:
 
 @dataclass(eq=False, slots=True)
 class Viewer:
+    """One connection's place in a feed: what it was sent, and has yet to acknowledge."""
+
     peer: Peer
     feed: "Feed"
     window: int | None
@@ -107,12 +74,13 @@ class Viewer:
 
     async def start(self) -> None:
         """Send the first frame."""
-        self.sent = self.feed.studio.now[0] - 1
+        self.sent = self.feed.channel.source.seq - 1
         self.peer.on_drained, self.peer.on_ack = self.catch_up, self.acknowledge
         await self.feed.refresh()
         self.catch_up()
 
     def offer(self, seq: int, data: bytes) -> bool:
+        """Send a frame if it is new to this viewer and there is room, and say whether it was."""
         if seq <= self.sent or self.peer.backed_up or len(self.unacknowledged) == self.window:
             return False
         self.sent = seq
@@ -123,7 +91,7 @@ class Viewer:
 
     def catch_up(self) -> None:
         if self.feed.latest and self.offer(*self.feed.latest):
-            self.feed.studio.metrics.frames_sent.inc()
+            self.feed.metrics.frames_sent.inc()
 
     def acknowledge(self, seq: int) -> None:
         while self.unacknowledged and self.unacknowledged[0] <= seq:
@@ -132,27 +100,30 @@ class Viewer:
 
 
 class Feed:
-    def __init__(self, channel: Channel, camera: Camera, studio: "Studio", weight: int) -> None:
+    """Sends one channel's frames to its viewers, after each change and at most `fps` a second."""
+
+    def __init__(
+        self, channel: Channel, weight: int, metrics: Metrics, supervisor: Supervisor
+    ) -> None:
         self.channel = channel
-        self.camera = camera
-        self.studio = studio
         self.weight = weight
+        self.metrics = metrics
         self.viewers: set[Viewer] = set()
-        self.latest: tuple[int, bytes] | None = None
+        self.latest: tuple[int, bytes] | None = None  # a `seq`, and its packet
         self.changed = asyncio.Event()
-        self.task = asyncio.create_task(self._run())
+        self.task = supervisor.start(self._run())
 
     async def refresh(self) -> None:
         """Bring `latest` up to the game as it is now."""
-        studio = self.studio
-        if self.latest and self.latest[0] == studio.now[0]:
+        source, _, compress = self.channel
+        if self.latest and self.latest[0] == source.seq:
             return
         try:
-            self.latest = await studio.queue.run(
-                lambda: self.camera.take(*studio.now, self.channel.compress)
-            )
+            seq, message = await source.latest(compress)
         except Exception:
             log.exception("a frame could not be drawn")
+        else:
+            self.latest = seq, packet(message, binary=compress)
 
     async def _run(self) -> None:
         period, due = 1 / self.channel.fps, time.monotonic()
@@ -170,42 +141,35 @@ class Feed:
                 await self._deliver(*self.latest)
 
     async def _deliver(self, seq: int, data: bytes) -> None:
-        viewers, metrics = list(self.viewers), self.studio.metrics
+        viewers = list(self.viewers)
         for first in range(0, len(viewers), _VIEWERS_WITHOUT_A_BREAK):
             some = viewers[first : first + _VIEWERS_WITHOUT_A_BREAK]
             offers = [viewer.offer(seq, data) for viewer in some if viewer.sent < seq]
-            metrics.frames_sent.inc(sum(offers))
-            metrics.frames_skipped.inc(offers.count(False))
+            self.metrics.frames_sent.inc(offers.count(True))
+            self.metrics.frames_skipped.inc(offers.count(False))
             await asyncio.sleep(0)
 
 
-class Studio:
-    """The feeds of one game."""
+class Feeds:
+    """The feeds of one game. Each lasts for as long as it has a viewer."""
 
-    def __init__(self, state: State, queue: WorkQueue, metrics: Metrics, quota: ViewQuota) -> None:
-        self.now = 0, state  # one attribute, so that a worker reads a `seq` with its own state
-        self.queue = queue
-        self.metrics = metrics
+    def __init__(self, quota: ViewQuota, metrics: Metrics, supervisor: Supervisor) -> None:
         self._quota = quota
+        self._metrics = metrics
+        self._supervisor = supervisor
         self._feeds: dict[Channel, Feed] = {}
-        self._cameras: WeakValueDictionary[View, Camera] = WeakValueDictionary()
 
-    def show(self, state: State) -> None:
-        seq, old = self.now
-        changed = (old.board, old.moment, old.running) != (state.board, state.moment, state.running)
-        self.now = seq + changed, state
-        for feed in self._feeds.values() if changed else ():
+    def mark_changed(self) -> None:
+        for feed in self._feeds.values():
             feed.changed.set()
 
     def add(self, peer: Peer, channel: Channel, window: int | None, old: Viewer | None) -> Viewer:
         """A viewer that is yet to start, in place of the `old` one."""
         if channel not in self._feeds:
-            view = channel.view
-            cells = (view.region or self.now[1].board.extent).scaled_down(view.scale or 1).area
-            weight = 1 + min(cells, view.most_cells) // _CELLS_A_VIEW
-            self._quota.take(weight, old.feed.weight if old and len(old.feed.viewers) == 1 else 0)
-            camera = self._cameras.setdefault(view, Camera(view))
-            self._feeds[channel] = Feed(channel, camera, self, weight)
+            weight = 1 + channel.source.size // _CHARACTERS_A_VIEW
+            freed = old.feed.weight if old and len(old.feed.viewers) == 1 else 0
+            self._quota.take(weight, freed)
+            self._feeds[channel] = Feed(channel, weight, self._metrics, self._supervisor)
         viewer = Viewer(peer, self._feeds[channel], window)
         viewer.feed.viewers.add(viewer)
         if old:

@@ -4,6 +4,8 @@ import threading
 
 
 class Memory:
+    """Counts the bytes that each game holds against one limit. Any thread may call it."""
+
     def __init__(self, most: int) -> None:
         self._most = most
         self._held: dict[str, int] = {}

@@ -1,22 +1,28 @@
-"""A game in memory: its writer, its frames and its presence."""
+"""A game in memory: its writer, its published state, its frames and its people."""
 
 import asyncio
 from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
 from typing import TypeVar
 
 from msgspec.structs import asdict
 
 from lifed.engine.board import COPIES_AT_ONCE
 from lifed.game import queries
+from lifed.game.cancellation import CancelToken, Reason
 from lifed.game.game import Game
-from lifed.game.state import State
+from lifed.game.state import Published, State
+from lifed.protocol import commands
 from lifed.protocol.messages import Event, Result, Role, Status, StatusChange
 from lifed.server.delivery.peer import packet_of
-from lifed.server.delivery.presence import Presence
-from lifed.server.delivery.sending import Studio, ViewQuota
+from lifed.server.delivery.presence import Member, Presence
+from lifed.server.delivery.rendering import Renderers
+from lifed.server.delivery.sending import Channel, Feeds, ViewQuota
 from lifed.server.games.memory import Memory
 from lifed.server.games.writer import Writer
 from lifed.server.metrics import Metrics
+from lifed.server.supervisor import Supervisor
 from lifed.server.workers import Workers
 from lifed.store.journal import SqliteJournal
 
@@ -26,34 +32,53 @@ _SMALL_BOARD_BYTES = 2**16
 _HEAVY_AT_ONCE = 4
 
 
+@dataclass(frozen=True)
+class Resources:
+    """What all open games share."""
+
+    workers: Workers
+    metrics: Metrics
+    views: ViewQuota
+    memory: Memory
+
+
 def _settings(state: State) -> object:
+    """What a `status` message is sent for, when it changes."""
     return state.board.extent, state.board.edge, state.board.rule, state.rate, state.locked
 
 
 class OpenGame:
+    """A game that is in memory, with all that serves it. The event loop owns it.
+
+    Changes go through `writer`. Reads take `state`, which never waits for a change under way.
+    """
+
     def __init__(
         self,
         name: str,
         game: Game,
         journal: SqliteJournal,
-        workers: Workers,
-        metrics: Metrics,
-        quota: ViewQuota,
-        memory: Memory,
+        resources: Resources,
+        on_failure: Callable[["OpenGame", BaseException], None],
     ) -> None:
+        workers, metrics = resources.workers, resources.metrics
         self.name = name
         self.journal = journal
-        self._memory = memory
-        memory.record(name, COPIES_AT_ONCE * game.state.board.nbytes)
         self.defaults = game.defaults
         self.maker = game.saved.maker
-        self.slow_reads = workers.queue()  # for reads that may take a while
+        self._published = Published(0, game.state)  # replaced whole, so any thread may read it
+        self._memory = resources.memory
+        self._memory.record(name, COPIES_AT_ONCE * game.state.board.nbytes)
+        self._supervisor = Supervisor(partial(on_failure, self))
+        self._renderers = Renderers(lambda: self._published, workers.queue())
+        self._feeds = Feeds(resources.views, metrics, self._supervisor)
+        self._interruptible: dict[CancelToken, Role] = {}
         self._quick_reads = workers.queue()
-        self.studio = Studio(game.state, workers.queue(), metrics, quota)
-        self.writer = Writer(game, workers.queue(), self._publish, metrics.tick_lateness.observe)
-        self.presence = Presence(self._write_status)
-        self.stops = 0  # how many `stop` requests have arrived; each ends the steps before it
-        self.locks = 0  # and `lock` requests, which end those of all but hosts
+        self.slow_reads = workers.queue()
+        self.presence = Presence(self._write_status, self._supervisor)
+        self.writer = Writer(
+            game, workers.queue(), self._supervisor, self._publish, metrics.tick_lateness.observe
+        )
         # Each of these holds a copy of the board, or a file's cells, until it is done.
         self.identifying = asyncio.Semaphore(_HEAVY_AT_ONCE)
         self.loading = asyncio.Semaphore(_HEAVY_AT_ONCE)
@@ -61,17 +86,14 @@ class OpenGame:
     @property
     def state(self) -> State:
         """The game as everyone may see it."""
-        return self.studio.now[1]
+        return self._published.state
 
-    def interruptions(self, role: Role) -> int:
-        return self.stops + self.locks * (role is not Role.HOST)
-
-    async def read(self, read: Callable[[State], ValueT]) -> ValueT:
+    async def read(self, look: Callable[[State], ValueT]) -> ValueT:
         """For a read that costs one look over the board: a small one is not worth a thread."""
         state = self.state
         if state.board.nbytes <= _SMALL_BOARD_BYTES:
-            return read(state)
-        return await self._quick_reads.run(lambda: read(self.state))
+            return look(state)
+        return await self._quick_reads.run(lambda: look(self.state))
 
     async def status(self) -> Status:
         return await self.read(lambda state: queries.status(state, len(self.presence.viewers)))
@@ -79,18 +101,46 @@ class OpenGame:
     async def result(self) -> Result:
         return await self.read(State.result)
 
+    def watch(self, member: Member, view: queries.View, command: commands.Watch) -> None:
+        """Give a member a viewer in place of any that it has. The caller starts it."""
+        channel = Channel(self._renderers.of(view), command.fps, command.compress)
+        member.viewer = self._feeds.add(member.peer, channel, command.window, member.viewer)
+        self.presence.watch(member, view.region, command.people)
+
+    def unwatch(self, member: Member) -> None:
+        self.presence.stop_watching(member)
+        if member.viewer:
+            self._feeds.remove(member.viewer)
+            member.viewer = None
+
+    def track(self, token: CancelToken, role: Role) -> None:
+        """Let `interrupt` reach a request, from its arrival until `forget`."""
+        self._interruptible[token] = role
+
+    def forget(self, token: CancelToken) -> None:
+        self._interruptible.pop(token, None)
+
+    def interrupt(self, reason: Reason) -> None:
+        """End the long commands that have arrived so far. A lock spares those of hosts."""
+        for token, role in list(self._interruptible.items()):
+            if reason is not Reason.LOCKED or role is not Role.HOST:
+                token.cancel(reason)
+                self.forget(token)
+
     async def close(self) -> None:
-        self.presence.close()
-        self.stops += 1
+        self.interrupt(Reason.CLOSED)
         await self.writer.close()
+        self._supervisor.cancel_all()
         await self._quick_reads.run(self.journal.close)
         self._memory.record(self.name, 0)
 
     def _publish(self, state: State, events: list[Event]) -> None:
-        if _settings(state) != _settings(self.state):
-            self.presence.status.mark_changed()
+        earlier, self._published = self._published, self._published.followed_by(state)
         self._memory.record(self.name, COPIES_AT_ONCE * state.board.nbytes)
-        self.studio.show(state)
+        if _settings(state) != _settings(earlier.state):
+            self.presence.status.mark_changed()
+        if self._published.seq != earlier.seq:
+            self._feeds.mark_changed()
         self.presence.announce(events)
 
     async def _write_status(self) -> bytes:

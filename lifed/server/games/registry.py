@@ -3,14 +3,14 @@
 import asyncio
 import logging
 import time
-from collections.abc import AsyncIterator, Callable, Coroutine, Iterator
+from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import asynccontextmanager, contextmanager, suppress
 from dataclasses import replace
 from functools import partial
-from typing import Any
 from weakref import WeakValueDictionary
 
 from msgspec.structs import replace as with_fields
+from websockets.frames import CloseCode
 
 from lifed.base.errors import LifeError
 from lifed.base.limits import MAIN_GAME
@@ -20,34 +20,45 @@ from lifed.protocol.messages import CLOSE_DELETED, GameListing
 from lifed.server.delivery.presence import Member
 from lifed.server.delivery.sending import ViewQuota
 from lifed.server.games.memory import Memory
-from lifed.server.games.open_game import OpenGame
+from lifed.server.games.open_game import OpenGame, Resources
 from lifed.server.metrics import Metrics
 from lifed.server.settings import Settings
+from lifed.server.supervisor import Supervisor
 from lifed.server.workers import Workers
 from lifed.store.folder import Folder
 
 log = logging.getLogger(__name__)
 
 
+_REOPENING_SECONDS = 1  # so that a game which fails at once each time does not fill the log
+
+
+def _log_failure(error: BaseException) -> None:
+    log.error("opening or closing a game failed", exc_info=error)
+
+
 class GameRegistry:
+    """Knows every game, and opens, closes, forks and deletes them. The event loop owns it."""
+
     def __init__(
         self, settings: Settings, folder: Folder, workers: Workers, metrics: Metrics
     ) -> None:
+        limits = settings.defaults.limits
         self._settings = settings
         self._folder = folder
         self._workers = workers
+        self._memory = Memory(limits.memory_mib << 20)
+        self._resources = Resources(workers, metrics, ViewQuota(limits.views), self._memory)
         self._open_games: dict[str, OpenGame] = {}
         # Opening, closing, forking to and deleting a name take turns.
         self._name_locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         self._timers: dict[str, asyncio.TimerHandle] = {}
-        self._background: set[asyncio.Task[None]] = set()
+        self._background = Supervisor(_log_failure)
         self._names = set(folder.names())  # of all games, stored or in memory
-        self._quota = ViewQuota(settings.defaults.limits.views)
-        self._memory = Memory(settings.defaults.limits.memory_mib << 20)
-        self._metrics = metrics
+        self._is_closing = False
         metrics.games.set_function(lambda: len(self._open_games))
         metrics.viewers.set_function(
-            lambda: sum(len(room.presence.viewers) for room in self._open_games.values())
+            lambda: sum(len(opened.presence.viewers) for opened in self._open_games.values())
         )
 
     async def start(self) -> None:
@@ -61,9 +72,10 @@ class GameRegistry:
                 log.error("%s", error)
 
     async def close(self) -> None:
+        self._is_closing = True
         for timer in self._timers.values():
             timer.cancel()
-        await asyncio.gather(*self._background)
+        await self._background.wait()
         await asyncio.gather(*map(self._close, list(self._open_games.values())))
 
     @asynccontextmanager
@@ -71,27 +83,28 @@ class GameRegistry:
         self, name: str, join: Callable[[OpenGame], Member]
     ) -> AsyncIterator[tuple[OpenGame, Member]]:
         async with self._lock_for(name):
-            room = self._open_games.get(name) or await self._open(name)
-            member = join(room)
+            opened = self._open_games.get(name) or await self._open(name)
+            member = join(opened)
         try:
-            yield room, member
+            yield opened, member
         finally:
-            room.presence.leave(member)
-            self._schedule_closing(room)
+            opened.unwatch(member)
+            opened.presence.leave(member)
+            self._schedule_closing(opened)
 
     async def games(self) -> list[GameListing]:
         return [listing for name in sorted(self._names) if (listing := await self._listing(name))]
 
-    async def fork(self, room: OpenGame, name: str, maker: str) -> None:
+    async def fork(self, opened: OpenGame, name: str, maker: str) -> None:
         def copy(game: Game) -> None:
             head = with_fields(game.head, running=False, locked=False, maker=maker)
-            self._folder.fork(room.journal, name, head)
+            self._folder.fork(opened.journal, name, head)
 
         async with self._lock_for(name):
             if self.exists(name):
                 raise LifeError("conflict", f"there is already a game named {name}")
             with self._counting(name):
-                await room.writer.between_turns(copy)
+                await opened.writer.between_turns(copy)
 
     async def delete(self, name: str) -> None:
         if name == MAIN_GAME:
@@ -99,21 +112,22 @@ class GameRegistry:
         async with self._lock_for(name):
             if not self.exists(name):
                 raise LifeError("not_found", f"there is no game named {name}")
-            if room := self._open_games.get(name):
-                await self._close(room)
+            if opened := self._open_games.get(name):
+                await self._close(opened)
             try:
                 await self._workers.queue().run(lambda: self._folder.delete(name))
                 self._names.discard(name)
             finally:
-                for member in room.presence.members.values() if room else ():
+                members = opened.presence.members.values() if opened else ()
+                for member in members:
                     self.disconnect_soon(member, CLOSE_DELETED, "the game was deleted")
 
     def exists(self, name: str) -> bool:
         return name in self._names or self._folder.holds(name)
 
     def disconnect_soon(self, member: Member, code: int, reason: str) -> None:
-        """Not at once: whoever asked may be among them, and is owed a reply first."""
-        self._start(member.peer.disconnect(code, reason))
+        """The member may be the one who asked for this, and is owed a reply first."""
+        self._background.start(member.peer.disconnect(code, reason))
 
     @contextmanager
     def _counting(self, name: str) -> Iterator[None]:
@@ -125,7 +139,8 @@ class GameRegistry:
         try:
             yield
         except BaseException:
-            self._names -= {name} if is_new else set()
+            if is_new:
+                self._names.discard(name)
             raise
 
     def _lock_for(self, name: str) -> asyncio.Lock:
@@ -140,42 +155,45 @@ class GameRegistry:
                 game, journal = await self._workers.queue().run(
                     lambda: self._folder.open(name, defaults, time.time())
                 )
-        except LifeError:
+        except Exception as error:
             self._memory.record(name, 0)
-            raise
-        self._open_games[name] = OpenGame(
-            name, game, journal, self._workers, self._metrics, self._quota, self._memory
-        )
+            if isinstance(error, LifeError):
+                raise
+            log.exception("game %s could not be opened", name)
+            raise LifeError(
+                "internal", f"a bug in lifed keeps {name} from opening; its store is as it was"
+            ) from error
+        self._open_games[name] = OpenGame(name, game, journal, self._resources, self._on_failure)
         return self._open_games[name]
 
-    async def _close(self, room: OpenGame) -> None:
-        del self._open_games[room.name]
-        await room.close()
-        if not room.journal.is_stored:
-            self._names.discard(room.name)
+    async def _close(self, opened: OpenGame) -> None:
+        del self._open_games[opened.name]
+        await opened.close()
+        if not opened.journal.is_stored:
+            self._names.discard(opened.name)
 
-    async def _begin_main(self, room: OpenGame) -> None:
+    async def _begin_main(self, opened: OpenGame) -> None:
         """A new board, if it was asked for or the daemon's defaults have changed."""
-        defaults, state = self._settings.defaults, room.state
-        head = await room.writer.between_turns(lambda game: game.saved)
+        defaults, state = self._settings.defaults, opened.state
+        head = await opened.writer.between_turns(lambda game: game.saved)
         is_new = not (state.generation or state.board.population) and defaults.fits(state.board)
         try:
             if (self._settings.fresh or head.defaults != defaults.description) and not is_new:
-                await room.writer.submit(Submission(commands.New(), "lifed", time.time()))
+                await opened.writer.submit(Submission(commands.New(), "lifed", time.time()))
                 log.warning(
                     "main has a new board (%s): undo brings back the last", defaults.description
                 )
-            await room.writer.between_turns(
+            await opened.writer.between_turns(
                 lambda game: game.save(with_fields(game.head, defaults=defaults.description))
             )
         except LifeError as error:
-            await room.writer.between_turns(lambda game: game.roll_back(game.state))
+            await opened.writer.between_turns(lambda game: game.roll_back(game.state))
             log.error("main stays as it was: %s", error)
 
     async def _listing(self, name: str) -> GameListing | None:
         async with self._lock_for(name):
-            if room := self._open_games.get(name):
-                status = await room.status()
+            if opened := self._open_games.get(name):
+                status = await opened.status()
                 return GameListing(
                     name, status.generation, status.population, status.running, status.viewers
                 )
@@ -187,31 +205,46 @@ class GameRegistry:
             return None
         return GameListing(name, head.moment.generation, head.population, head.running, 0)
 
-    def _schedule_closing(self, room: OpenGame) -> None:
+    def _schedule_closing(self, opened: OpenGame) -> None:
         if (
-            room.presence.members
-            or room.name == MAIN_GAME
-            or self._open_games.get(room.name) is not room
+            opened.presence.members
+            or opened.name == MAIN_GAME
+            or self._open_games.get(opened.name) is not opened
         ):
             return
-        if timer := self._timers.get(room.name):
+        if timer := self._timers.get(opened.name):
             timer.cancel()
-        self._timers[room.name] = asyncio.get_running_loop().call_later(
-            self._settings.idle_seconds if room.journal.is_stored else 0,
-            lambda: self._start(self._close_if_idle(room)),
+        self._timers[opened.name] = asyncio.get_running_loop().call_later(
+            self._settings.idle_seconds if opened.journal.is_stored else 0,
+            lambda: self._background.start(self._close_if_idle(opened)),
         )
 
-    async def _close_if_idle(self, room: OpenGame) -> None:
-        self._timers.pop(room.name, None)
-        async with self._lock_for(room.name):
-            if not room.presence.members and self._open_games.get(room.name) is room:
+    async def _close_if_idle(self, opened: OpenGame) -> None:
+        self._timers.pop(opened.name, None)
+        async with self._lock_for(opened.name):
+            if not opened.presence.members and self._open_games.get(opened.name) is opened:
                 with suppress(LifeError):
-                    await room.writer.submit(Submission(commands.Stop()))
-                await self._close(room)
-                if room.journal.is_stored:
-                    log.info("game %s is stopped and out of memory: nobody is there", room.name)
+                    await opened.writer.submit(Submission(commands.Stop()))
+                await self._close(opened)
+                if opened.journal.is_stored:
+                    log.info("game %s is stopped and out of memory: nobody is there", opened.name)
 
-    def _start(self, work: Coroutine[Any, Any, None]) -> None:
-        task = asyncio.create_task(work)
-        self._background.add(task)
-        task.add_done_callback(self._background.discard)
+    def _on_failure(self, opened: OpenGame, error: BaseException) -> None:
+        log.error("game %s failed, and will be reopened", opened.name, exc_info=error)
+        self._background.start(self._reopen(opened))
+
+    async def _reopen(self, failed: OpenGame) -> None:
+        """Start again from the store. Members are told why, and may join again at once."""
+        name = failed.name
+        async with self._lock_for(name):
+            if self._open_games.get(name) is not failed:
+                return
+            await self._close(failed)
+            for member in failed.presence.members.values():
+                reason = "the game failed by a bug in lifed, and is reopening"
+                self.disconnect_soon(member, CloseCode.INTERNAL_ERROR, reason)
+        await asyncio.sleep(_REOPENING_SECONDS)
+        async with self._lock_for(name):
+            is_wanted = name == MAIN_GAME or self.exists(name)
+            if is_wanted and name not in self._open_games and not self._is_closing:
+                self._schedule_closing(await self._open(name))

@@ -8,7 +8,10 @@ _LONGEST_STRIDE = 2**20
 
 
 class Schedule:
-    """Each generation is due one period after the last was *due*, so lateness never adds up."""
+    """A running game's clock, which its writer owns.
+
+    Each generation is due one period after the last was *due*, so lateness never adds up.
+    """
 
     def __init__(self, rate: Rate, now: float) -> None:
         self.rate = rate

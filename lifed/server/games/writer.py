@@ -15,10 +15,13 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from lifed.base.errors import LifeError
+from lifed.engine.board import Progress
+from lifed.game.cancellation import CancelToken
 from lifed.game.game import Game, Outcome, Submission, Work
 from lifed.game.state import State
 from lifed.protocol.messages import Event, Result
 from lifed.server.games.schedule import Schedule
+from lifed.server.supervisor import Supervisor
 from lifed.server.workers import SLICE_SECONDS, WorkQueue
 
 log = logging.getLogger(__name__)
@@ -31,31 +34,40 @@ OnProgress = Callable[[int, int], None]
 
 @dataclass
 class _Job:
+    """A command that is waiting or under way, and the future that its sender awaits."""
+
     work: Work
+    token: CancelToken
     answer: asyncio.Future[Result]
     on_progress: OnProgress | None
-    is_withdrawn: Callable[[], bool]
-    progress: tuple[int, int] | None = None
+    progress: Progress | None = None  # set once it has turned out to be long
     outcome: Outcome | Exception | None = None
 
     def reply(self) -> None:
+        assert self.outcome
         if self.answer.cancelled():
             return
         if isinstance(self.outcome, Outcome):
             self.answer.set_result(self.outcome.result)
         else:
-            self.answer.set_exception(self.outcome or _closed())
+            self.answer.set_exception(self.outcome)
 
-
-def _closed() -> LifeError:
-    return LifeError("cancelled", "the game has been closed")
+    def refuse(self, error: LifeError) -> None:
+        self.outcome = error
+        self.reply()
 
 
 class Writer:
+    """Queues a game's commands, keeps its clock, and gives both their turns.
+
+    The event loop owns it. While a turn runs on a worker, the loop only adds jobs at the end.
+    """
+
     def __init__(
         self,
         game: Game,
         queue: WorkQueue,
+        supervisor: Supervisor,
         publish: Callable[[State, list[Event]], None],
         on_lateness: Callable[[float], None],
     ) -> None:
@@ -68,45 +80,59 @@ class Writer:
         self._schedule: Schedule | None = None
         self._saved_at = time.monotonic()
         self._cannot_save = False
-        self._closing = False
-        self._task = asyncio.create_task(self._run())
+        self._is_closing = self._has_failed = False
+        self._task = supervisor.start(self._run())
 
-    async def submit(
-        self,
-        submission: Submission,
-        on_progress: OnProgress | None = None,
-        is_withdrawn: Callable[[], bool] = lambda: False,
-    ) -> Result:
+    async def submit(self, submission: Submission, on_progress: OnProgress | None = None) -> Result:
         """It is carried out even if nobody waits for it, unless withdrawn behind a long command."""
-        if self._closing:
-            raise _closed()
+        self._check_open()
         answer: asyncio.Future[Result] = self._task.get_loop().create_future()
-        self._jobs.append(_Job(self._game.perform(submission), answer, on_progress, is_withdrawn))
+        work = self._game.perform(submission)
+        self._jobs.append(_Job(work, submission.token, answer, on_progress))
         self._has_work.set()
         return await answer
 
     async def between_turns(self, read: Callable[[Game], ValueT]) -> ValueT:
         """For what needs the journal, and need not wait for a long command to end."""
-        if self._closing:
-            raise _closed()
+        self._check_open()
         return await self._queue.run(lambda: read(self._game))
 
     async def close(self) -> None:
-        self._closing = True
+        self._is_closing = True
         self._has_work.set()
-        await self._task
-        for job in self._jobs:
-            job.reply()
-        await self._queue.run(lambda: self._try_to(self._game.save_with_snapshot))
+        await asyncio.wait([self._task])
+        await self._queue.run(self._save_last)
+
+    def _save_last(self) -> None:
+        """After a failure the game in memory is not to be trusted, so its store stays as it is."""
+        if not self._has_failed:
+            self._try_to(self._game.save_with_snapshot)
+
+    def _check_open(self) -> None:
+        if self._is_closing or self._has_failed:
+            raise self._refusal()
+
+    def _refusal(self) -> LifeError:
+        if self._has_failed:
+            return LifeError("internal", "the game has failed by a bug in lifed, and is reopening")
+        return LifeError("cancelled", "the game has been closed")
 
     async def _run(self) -> None:
-        while not self._closing:
-            await self._until_needed()
-            if self._jobs:
-                await self._serve()
-                self._set_the_clock()
-            if self._schedule and not (self._jobs and self._jobs[0].progress):
-                await self._tick(self._schedule)
+        try:
+            while not self._is_closing:
+                await self._until_needed()
+                if self._jobs:
+                    await self._serve()
+                    self._set_the_clock()
+                is_busy = self._jobs and self._jobs[0].progress
+                if self._schedule and not is_busy:
+                    await self._tick(self._schedule)
+        except Exception:
+            self._has_failed = True
+            raise
+        finally:
+            while self._jobs:
+                self._jobs.popleft().refuse(self._refusal())
 
     def _set_the_clock(self) -> None:
         state = self._game.state
@@ -126,24 +152,30 @@ class Writer:
 
     async def _serve(self) -> None:
         if self._jobs[0].progress:
-            self._refuse_the_withdrawn()
+            self._refuse_withdrawn_jobs()
         finished = await self._queue.run(self._turn)
         outcomes = [job.outcome for job in finished if isinstance(job.outcome, Outcome)]
-        self._publish(self._game.state, [outcome.event for outcome in outcomes if outcome.event])
-        for job in finished:
-            job.reply()
-        if self._jobs and (job := self._jobs[0]).progress and job.on_progress:
-            job.on_progress(*job.progress)
-
-    def _refuse_the_withdrawn(self) -> None:
-        """So that nobody has to sit out a long command that is not theirs."""
-        waiting, self._jobs = self._jobs, deque([self._jobs.popleft()])
-        for job in waiting:
-            if job.is_withdrawn():
-                job.outcome = LifeError("cancelled", "ended before it was begun")
+        events = [outcome.event for outcome in outcomes if outcome.event]
+        try:
+            self._publish(self._game.state, events)
+        finally:
+            for job in finished:  # these are on disk, whatever becomes of the writer
                 job.reply()
-            else:
+        if self._jobs:
+            job = self._jobs[0]
+            if job.progress and job.on_progress:
+                job.on_progress(*job.progress)
+
+    def _refuse_withdrawn_jobs(self) -> None:
+        """So that nobody has to sit out a long command that is not theirs."""
+        long_job, *waiting = self._jobs
+        self._jobs = deque([long_job])
+        for job in waiting:
+            try:
+                job.token.check_wanted()
                 self._jobs.append(job)
+            except LifeError as error:
+                job.refuse(error)
 
     def _turn(self) -> list[_Job]:
         before, continues = self._game.state, self._jobs[0].progress is not None

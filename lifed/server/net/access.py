@@ -16,6 +16,8 @@ _FILE_NAME = "tokens"
 
 
 class Tokens:
+    """The secret that gives each role. It never changes while the daemon runs."""
+
     def __init__(self, by_role: Mapping[Role, str]) -> None:
         if len(set(by_role.values())) < len(by_role):
             raise LifeError("conflict", "each role needs a token of its own")

@@ -1,19 +1,25 @@
-"""Carrying out one command: at once if it only reads, else through the game's writer."""
+"""A handler for each command that reads a game, or concerns its people or other games.
+
+Any other command changes the game, and goes to its writer. `ack` has no reply, and never gets here.
+"""
 
 import asyncio
 import time
 from collections.abc import AsyncIterator, Callable, Generator
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
+from functools import singledispatch
 from typing import Any
 
 from msgspec.structs import asdict
 
 from lifed.base.errors import LifeError
 from lifed.base.limits import Limits
-from lifed.engine.board import Board
+from lifed.engine.board import Progress
 from lifed.formats.library import Library
+from lifed.formats.pattern import Pattern
 from lifed.game import queries
+from lifed.game.cancellation import CancelToken, Reason
 from lifed.game.game import Submission
 from lifed.protocol import commands
 from lifed.protocol.messages import CLOSE_REMOVED, Games, Present, Result, Role
@@ -25,7 +31,7 @@ from lifed.server.metrics import Metrics
 from lifed.server.workers import SLICE_SECONDS, Workers, WorkQueue
 
 SMALL_BYTES = 2**16  # work on no more than this is quick
-_PATIENCE_SECONDS = 0.1  # how often a waiting command asks whether it is still wanted
+_CHECK_SECONDS = 0.1  # how often a waiting command asks whether it is still wanted
 
 
 @dataclass(frozen=True)
@@ -39,134 +45,201 @@ class Services:
     metrics: Metrics
 
 
-@dataclass
+@dataclass(slots=True)
 class Call:
-    """A request under way."""
+    """What a handler has beside its command."""
 
-    command: commands.Command[Any]
     sender: Member
-    room: OpenGame
-    interruptions: int  # the room's count when it arrived
+    game: OpenGame
+    services: Services
+    token: CancelToken
     report: OnProgress
-    is_cancelled: Callable[[], bool]
-    is_withdrawn: Callable[[], bool]
 
 
-async def perform(call: Call, services: Services) -> Result:
-    command = call.command
-    if isinstance(command, commands.Place | commands.Load) and (command.text or command.data):
-        async with _one_of(call.room.loading, call.is_withdrawn):
-            return await _perform(call, services)
-    return await _perform(call, services)
+@singledispatch
+async def handle(command: commands.Command[Any], call: Call) -> Result:
+    return await _submit(command, call)
 
 
-async def _perform(call: Call, services: Services) -> Result:
-    room, command, registry, sender = call.room, call.command, services.registry, call.sender
-    queue = services.workers.files if _is_heavy(command, room.state.board) else room.slow_reads
-    pattern = None
-    if isinstance(command, commands.WithFile):
-        pattern = await queue.run(lambda: queries.pattern_in(command, services.library))
-    state, most_cells = room.state, services.limits.view_cells
-    match command:
-        case commands.Status():
-            return await room.status()
-        case commands.View():
-            return await room.slow_reads.run(
-                lambda: queries.render_view(
-                    state, queries.view_of(command, state.board, most_cells)
-                )
-            )
-        case commands.Export():
-            return await queue.run(lambda: queries.export(state, command))
-        case commands.Inspect() if pattern:
-            return await queue.run(lambda: queries.inspect(state, pattern))
-        case commands.Patterns():
-            return await queue.run(lambda: queries.patterns(state, command, services.library))
-        case commands.Identify():
-            async with _one_of(room.identifying, call.is_cancelled):
-                work = queries.identified(room.state, command, room.defaults)
-                return await _in_slices(call, work, room.slow_reads)
-        case commands.History():
-            return await room.writer.between_turns(
-                lambda game: queries.history(game.state, game.journal, command.limit)
-            )
-        case commands.Games():
-            return Games(**asdict(await room.result()), games=await registry.games())
-        case commands.Fork():
-            await registry.fork(room, command.name, sender.maker_key)
-            return await room.result()
-        case commands.Delete():
-            if sender.token_role is not Role.HOST and command.name != room.name:
-                raise LifeError("forbidden", "you may delete only your own fork, from inside it")
-            result = await room.result()
-            await registry.delete(command.name)
-            return result
-        case commands.Explain():
-            return await room.read(lambda state: queries.explained(state, command.at))
-        case commands.Cursor():
-            room.presence.point(sender, command.at, command.following)
-            return await room.result()
-        case commands.Remove():
-            for member in room.presence.removable(command.person, by=sender):
-                member.removed = True
-                registry.disconnect_soon(member, CLOSE_REMOVED, "removed by a host")
-            return await room.result()
-        case commands.Who():
-            people = [member.person for member in room.presence.members.values()]
-            return Present(**asdict(await room.result()), people=people)
-        case commands.Cancel() | commands.Unwatch():
-            return await room.result()  # the connection has seen to these
-    order = Submission(
-        command,
-        sender.name,
-        time.time(),
-        sender.role,
-        pattern,
-        ended=lambda: call.is_cancelled() or call.interruptions != room.interruptions(sender.role),
+@handle.register
+async def _place_or_load(command: commands.Place | commands.Load, call: Call) -> Result:
+    if not (command.text or command.data):
+        return await _submit(command, call, await _read_pattern(command, call))
+    async with _one_of(call.game.loading, call.token.check_wanted):
+        return await _submit(command, call, await _read_pattern(command, call))
+
+
+@handle.register
+async def _status(command: commands.Status, call: Call) -> Result:
+    return await call.game.status()
+
+
+@handle.register
+async def _cancel(command: commands.Cancel, call: Call) -> Result:
+    return await call.game.result()  # the connection acted on it as it arrived
+
+
+@handle.register
+async def _view(command: commands.View, call: Call) -> Result:
+    state, most_cells = call.game.state, call.services.limits.view_cells
+    return await call.game.slow_reads.run(
+        lambda: queries.render_view(state, queries.view_of(command, state.board, most_cells))
     )
-    return await room.writer.submit(order, call.report, call.is_withdrawn)
 
 
-def _is_heavy(command: commands.Command[Any], board: Board) -> bool:
+@handle.register
+async def _watch(command: commands.Watch, call: Call) -> Result:
+    most_cells = call.services.limits.view_cells
+    view, result = await call.game.read(
+        lambda state: (queries.view_of(command, state.board, most_cells), state.result())
+    )
+    call.game.watch(call.sender, view, command)
+    return result
+
+
+@handle.register
+async def _unwatch(command: commands.Unwatch, call: Call) -> Result:
+    call.game.unwatch(call.sender)
+    return await call.game.result()
+
+
+@handle.register
+async def _export(command: commands.Export, call: Call) -> Result:
+    state = call.game.state
+    queue = _queue_for(call, is_heavy=state.board.nbytes > 16 * SMALL_BYTES)
+    return await queue.run(lambda: queries.export(state, command))
+
+
+@handle.register
+async def _inspect(command: commands.Inspect, call: Call) -> Result:
+    pattern = await _read_pattern(command, call)
+    queue = _queue_for(call, _has_large_file(command))
+    return await queue.run(lambda: queries.inspect(call.game.state, pattern))
+
+
+@handle.register
+async def _patterns(command: commands.Patterns, call: Call) -> Result:
+    state, library = call.game.state, call.services.library
+    return await call.game.slow_reads.run(lambda: queries.patterns(state, command, library))
+
+
+@handle.register
+async def _identify(command: commands.Identify, call: Call) -> Result:
+    async with _one_of(call.game.identifying, call.token.check):
+        return await _in_slices(
+            queries.identified(call.game.state, command, call.game.defaults), call
+        )
+
+
+@handle.register
+async def _explain(command: commands.Explain, call: Call) -> Result:
+    return await call.game.read(lambda state: queries.explained(state, command.at))
+
+
+@handle.register
+async def _history(command: commands.History, call: Call) -> Result:
+    return await call.game.writer.between_turns(
+        lambda game: queries.history(game.state, game.journal, command.limit)
+    )
+
+
+@handle.register
+async def _games(command: commands.Games, call: Call) -> Result:
+    result = await call.game.result()
+    return Games(**asdict(result), games=await call.services.registry.games())
+
+
+@handle.register
+async def _fork(command: commands.Fork, call: Call) -> Result:
+    await call.services.registry.fork(call.game, command.name, call.sender.maker_key)
+    return await call.game.result()
+
+
+@handle.register
+async def _delete(command: commands.Delete, call: Call) -> Result:
+    if call.sender.token_role is not Role.HOST and command.name != call.game.name:
+        raise LifeError("forbidden", "you may delete only your own fork, from inside it")
+    result = await call.game.result()
+    await call.services.registry.delete(command.name)
+    return result
+
+
+@handle.register
+async def _cursor(command: commands.Cursor, call: Call) -> Result:
+    call.game.presence.point(call.sender, command.at, command.following)
+    return await call.game.result()
+
+
+@handle.register
+async def _who(command: commands.Who, call: Call) -> Result:
+    people = [member.person for member in call.game.presence.members.values()]
+    return Present(**asdict(await call.game.result()), people=people)
+
+
+@handle.register
+async def _remove(command: commands.Remove, call: Call) -> Result:
+    for member in call.game.presence.removable(command.person, by=call.sender):
+        member.token.cancel(Reason.REMOVED)
+        call.services.registry.disconnect_soon(member, CLOSE_REMOVED, "removed by a host")
+    return await call.game.result()
+
+
+async def _submit(
+    command: commands.Command[Any], call: Call, pattern: Pattern | None = None
+) -> Result:
+    sender = call.sender
+    submission = Submission(command, sender.name, time.time(), sender.role, pattern, call.token)
+    return await call.game.writer.submit(submission, call.report)
+
+
+async def _read_pattern(command: commands.WithFile[Any], call: Call) -> Pattern:
+    queue = _queue_for(call, _has_large_file(command))
+    return await queue.run(lambda: queries.pattern_in(command, call.services.library))
+
+
+def _has_large_file(command: commands.WithFile[Any]) -> bool:
+    content = command.text or command.data or ""
+    is_compressed = content[:2] == b"\x1f\x8b"
+    return len(content) > SMALL_BYTES or is_compressed
+
+
+def _queue_for(call: Call, is_heavy: bool) -> WorkQueue:
     """Only heavy work waits behind other games' files."""
-    if isinstance(command, commands.WithFile):
-        content = command.text or command.data or ""
-        return len(content) > SMALL_BYTES or content[:2] == b"\x1f\x8b"
-    return isinstance(command, commands.Export) and board.nbytes > 16 * SMALL_BYTES
+    return call.services.workers.files if is_heavy else call.game.slow_reads
 
 
 @asynccontextmanager
-async def _one_of(places: asyncio.Semaphore, gives_up: Callable[[], bool]) -> AsyncIterator[None]:
+async def _one_of(places: asyncio.Semaphore, check: Callable[[], None]) -> AsyncIterator[None]:
+    """Wait for a place, for as long as `check` does not raise."""
     while True:
         with suppress(TimeoutError):
-            async with asyncio.timeout(_PATIENCE_SECONDS):
+            async with asyncio.timeout(_CHECK_SECONDS):
                 await places.acquire()
                 break
-        if gives_up():
-            raise LifeError("cancelled", "ended before it was begun")
+        check()
     try:
         yield
     finally:
         places.release()
 
 
-async def _in_slices(
-    call: Call, work: Generator[tuple[int, int], None, Result], queue: WorkQueue
-) -> Result:
-    """A long command that only reads, and so need not hold up the game."""
+async def _in_slices(work: Generator[Progress, None, Result], call: Call) -> Result:
+    """Run a long command that only reads, and so need not hold up the game."""
 
-    def one_slice() -> tuple[int, int] | Result:
+    def one_slice() -> Progress | Result:
         deadline = time.monotonic() + SLICE_SECONDS
         try:
-            while (progress := next(work)) and time.monotonic() < deadline:
-                pass
+            progress = next(work)
+            while time.monotonic() < deadline:
+                progress = next(work)
         except StopIteration as end:
             result: Result = end.value
             return result
         return progress
 
-    while not isinstance(reached := await queue.run(one_slice), Result):
-        if call.is_cancelled():
-            raise LifeError("cancelled", "ended before it was done")
+    while True:
+        reached = await call.game.slow_reads.run(one_slice)
+        if isinstance(reached, Result):
+            return reached
+        call.token.check()
         call.report(*reached)
-    return reached

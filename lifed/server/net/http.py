@@ -44,6 +44,8 @@ def _bearer_token(request: Request) -> str:
 
 
 class HttpHandler:
+    """Answers plain requests, and refuses websockets that may not join. The event loop owns it."""
+
     def __init__(
         self,
         settings: Settings,
@@ -65,7 +67,7 @@ class HttpHandler:
         token = _bearer_token(request) or fields.get("token", "")
         game = re.fullmatch(f"/|/games/({GAME_NAME})/?", path)
         return JoinRequest(
-            game and (game[1] or MAIN_GAME),
+            (game[1] or MAIN_GAME) if game else None,
             plain(fields.get("name", "")).strip()[:_LONGEST_NAME],
             self._tokens.role_of(token) if self._tokens else Role.HOST,
         )

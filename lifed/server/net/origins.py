@@ -19,6 +19,8 @@ def _hostname(authority: str) -> str:
 
 
 class Origins:
+    """The names under which this daemon may be reached. It never changes."""
+
     def __init__(self, bound_to: str, allowed: Iterable[str]) -> None:
         self._allowed = {_hostname(name) or name.lower() for name in allowed}
         self._own = {"localhost", "127.0.0.1", "::1", bound_to.lower()}

@@ -2,7 +2,7 @@
 
 
 class Throttle:
-    """Allows a burst of one second's worth."""
+    """One connection's allowance of commands, which holds at most one second's worth."""
 
     def __init__(self, a_second: int, now: float) -> None:
         self.a_second = a_second

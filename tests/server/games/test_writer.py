@@ -2,20 +2,21 @@ import asyncio
 
 import pytest
 
-from lifed.game import edits
+from lifed.engine.bounded.board import BoundedBoard
 from lifed.game.game import Submission
 from lifed.game.state import Defaults
 from lifed.protocol import commands
 from lifed.server.games.schedule import Schedule
 from lifed.server.games.writer import Writer
+from lifed.server.supervisor import Supervisor
 from lifed.server.workers import Workers
 from lifed.store.folder import Folder
 
 
 async def test_a_bug_in_one_command_leaves_the_game_whole(tmp_path, monkeypatch):
-    monkeypatch.setattr(edits, "clear", lambda board: 1 / 0)
+    monkeypatch.setattr(BoundedBoard, "cleared", lambda board: 1 / 0)
     game, _ = Folder(tmp_path).open("main", Defaults(), 0)
-    writer = Writer(game, Workers().queue(), lambda *_: None, lambda _: None)
+    writer = Writer(game, Workers().queue(), Supervisor(print), lambda *_: None, lambda _: None)
     await writer.submit(Submission(commands.Set([(0, 0)])))
     with pytest.raises(ZeroDivisionError):
         await writer.submit(Submission(commands.Clear()))
@@ -29,7 +30,11 @@ async def test_a_tick_is_saved_when_the_next_is_far_off(tmp_path, monkeypatch):
     game.state.board.after(1)  # compiling would make it time to save anyway
     ticks = asyncio.Queue()
     writer = Writer(
-        game, Workers().queue(), lambda state, _: ticks.put_nowait(state), lambda _: None
+        game,
+        Workers().queue(),
+        Supervisor(print),
+        lambda state, _: ticks.put_nowait(state),
+        lambda _: None,
     )
     await writer.submit(Submission(commands.Play()))
     while not (await ticks.get()).generation:

@@ -1,0 +1,36 @@
+"""What each command does that changes only the clock or the lock, and so leaves no entry."""
+
+from functools import singledispatch
+from typing import Any
+
+from msgspec.structs import replace
+
+from lifed.game.state import State
+from lifed.protocol import commands
+
+
+@singledispatch
+def change_setting(command: commands.Command[Any], state: State) -> State:
+    raise NotImplementedError(command)
+
+
+@change_setting.register
+def _play(command: commands.Play, state: State) -> State:
+    return replace(state, running=True)
+
+
+@change_setting.register
+def _stop(command: commands.Stop, state: State) -> State:
+    return replace(state, running=False)
+
+
+@change_setting.register
+def _speed(command: commands.Speed, state: State) -> State:
+    rate = command.rate
+    is_whole = rate != "max" and rate == int(rate)
+    return replace(state, rate=int(rate) if is_whole else rate)
+
+
+@change_setting.register
+def _lock(command: commands.Lock, state: State) -> State:
+    return replace(state, locked=command.locked)

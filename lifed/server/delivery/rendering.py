@@ -1,0 +1,80 @@
+"""From a game's published state to encoded frames. It knows nothing of sockets."""
+
+import zlib
+from collections.abc import Callable
+from weakref import WeakValueDictionary
+
+import msgspec
+
+from lifed.base.caching import cached
+from lifed.game.queries import View, render_view
+from lifed.game.state import Published
+from lifed.protocol.messages import Frame
+from lifed.server.workers import WorkQueue
+
+_MOST_BYTES_COMPRESSED_HARD = 2**14
+
+
+class _RenderedFrame:
+    """One view at one `seq`, rendered, encoded and compressed once."""
+
+    def __init__(self, published: Published, view: View) -> None:
+        seen = render_view(published.state, view)
+        self.seq = published.seq
+        self.json = msgspec.json.encode(
+            Frame(
+                seq=published.seq,
+                generation=seen.generation,
+                population=seen.population,
+                running=published.state.running,
+                top=seen.top,
+                left=seen.left,
+                scale=seen.scale,
+                grid=seen.grid,
+            )
+        )
+
+    @cached
+    def compressed(self) -> bytes:
+        return zlib.compress(self.json, 1 if len(self.json) > _MOST_BYTES_COMPRESSED_HARD else 6)
+
+
+class ViewRenderer:
+    """The `FrameSource` of one view. The event loop calls it; it renders on the game's queue."""
+
+    def __init__(self, view: View, published: Callable[[], Published], queue: WorkQueue) -> None:
+        self._view = view
+        self._published = published
+        self._queue = queue
+        self._last: _RenderedFrame | None = None
+
+    @property
+    def seq(self) -> int:
+        return self._published().seq
+
+    @property
+    def size(self) -> int:
+        view = self._view
+        region = view.region or self._published().state.board.extent
+        return min(region.scaled_down(view.scale or 1).area, view.most_cells)
+
+    async def latest(self, compress: bool) -> tuple[int, bytes]:
+        return await self._queue.run(lambda: self._render(compress))
+
+    def _render(self, compress: bool) -> tuple[int, bytes]:
+        published = self._published()
+        if not self._last or self._last.seq < published.seq:
+            self._last = _RenderedFrame(published, self._view)
+        return self._last.seq, self._last.compressed if compress else self._last.json
+
+
+class Renderers:
+    """A game's renderers, one for each distinct view in use. The event loop owns it."""
+
+    def __init__(self, published: Callable[[], Published], queue: WorkQueue) -> None:
+        self._published = published
+        self._queue = queue
+        self._by_view: WeakValueDictionary[View, ViewRenderer] = WeakValueDictionary()
+
+    def of(self, view: View) -> ViewRenderer:
+        return self._by_view.setdefault(view, ViewRenderer(view, self._published, self._queue))
