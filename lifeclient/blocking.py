@@ -3,78 +3,43 @@
 import asyncio
 import threading
 from collections.abc import AsyncGenerator, Awaitable, Callable, Iterator
-from typing import Concatenate, ParamSpec, Self, TypeVar
+from typing import Any, Concatenate, ParamSpec, Self, TypeVar
 
-from lifeclient.client import Client, join
+from lifeclient.client import Client, OnProgress, ResultT, join
 from lifeclient.connecting import DEFAULT_URL, Address, Disconnected
+from lifeclient.methods import CommandMethods
+from lifed.protocol.commands import Command
 
 Fields = ParamSpec("Fields")
 ValueT = TypeVar("ValueT")
-
-
-def _blocking(
-    method: Callable[Concatenate[Client, Fields], Awaitable[ValueT]],
-) -> Callable[Concatenate["BlockingClient", Fields], ValueT]:
-    def call(twin: "BlockingClient", /, *fields: Fields.args, **named: Fields.kwargs) -> ValueT:
-        return twin._wait(lambda: method(twin._client, *fields, **named))
-
-    call.__doc__ = method.__doc__
-    return call
 
 
 def _iterating(
     method: Callable[Concatenate[Client, Fields], AsyncGenerator[ValueT]],
 ) -> Callable[Concatenate["BlockingClient", Fields], Iterator[ValueT]]:
     def call(
-        twin: "BlockingClient", /, *fields: Fields.args, **named: Fields.kwargs
+        client: "BlockingClient", /, *fields: Fields.args, **named: Fields.kwargs
     ) -> Iterator[ValueT]:
-        values = method(twin._client, *fields, **named)
+        values = method(client._client, *fields, **named)
         while True:
-            yield twin._wait(values.__anext__)
+            yield client._wait(values.__anext__)
 
     call.__doc__ = method.__doc__
     return call
 
 
-class BlockingClient:
-    """`Client` without `await`."""
+class BlockingClient(CommandMethods):
+    """`Client` without `await`. The connection runs on a thread of its own."""
 
-    status = _blocking(Client.status)
-    play = _blocking(Client.play)
-    stop = _blocking(Client.stop)
-    step = _blocking(Client.step)
-    speed = _blocking(Client.speed)
-    clear = _blocking(Client.clear)
-    new = _blocking(Client.new)
-    set = _blocking(Client.set)
-    place = _blocking(Client.place)
-    inspect = _blocking(Client.inspect)
-    random = _blocking(Client.random)
-    load = _blocking(Client.load)
-    export = _blocking(Client.export)
-    view = _blocking(Client.view)
-    rule = _blocking(Client.rule)
-    patterns = _blocking(Client.patterns)
-    identify = _blocking(Client.identify)
-    undo = _blocking(Client.undo)
-    redo = _blocking(Client.redo)
-    rewind = _blocking(Client.rewind)
-    history = _blocking(Client.history)
-    restore = _blocking(Client.restore)
-    fork = _blocking(Client.fork)
-    games = _blocking(Client.games)
-    delete = _blocking(Client.delete)
-    erase = _blocking(Client.erase)
-    explain = _blocking(Client.explain)
-    cursor = _blocking(Client.cursor)
-    who = _blocking(Client.who)
-    lock = _blocking(Client.lock)
-    remove = _blocking(Client.remove)
-    watch = _blocking(Client.watch)
-    unwatch = _blocking(Client.unwatch)
     frames = _iterating(Client.frames)
     notices = _iterating(Client.notices)
-    _request_patiently = _blocking(Client._request_patiently)
+
+    @staticmethod
+    def _function_for(build: Callable[..., Command[Any]]) -> Callable[..., Any]:
+        def send(client: "BlockingClient", /, *fields: Any, **named: Any) -> Any:
+            return client._request_patiently(build(*fields, **named))
+
+        return send
 
     def __init__(self, address: Address) -> None:
         self._loop = asyncio.new_event_loop()
@@ -99,6 +64,11 @@ class BlockingClient:
                 self._wait(self._client.close)
             finally:
                 self._end_loop()
+
+    def _request_patiently(
+        self, command: Command[ResultT], on_progress: OnProgress | None = None
+    ) -> ResultT:
+        return self._wait(lambda: self._client._request_patiently(command, on_progress))
 
     def _wait(self, start: Callable[[], Awaitable[ValueT]]) -> ValueT:
         async def finish() -> ValueT:

@@ -3,9 +3,9 @@
 import asyncio
 import itertools
 from collections import deque
-from collections.abc import AsyncGenerator, Callable, Coroutine, Generator
+from collections.abc import AsyncGenerator, Callable, Generator
 from contextlib import suppress
-from typing import Any, Concatenate, ParamSpec, Self, TypeVar
+from typing import Any, Self, TypeVar
 
 import msgspec
 from websockets.asyncio.client import ClientConnection
@@ -13,13 +13,13 @@ from websockets.exceptions import ConnectionClosed
 from websockets.frames import CloseCode
 
 from lifeclient.connecting import DEFAULT_URL, Address, Disconnected, open_socket
+from lifeclient.methods import CommandMethods
 from lifed.base.errors import LifeError
 from lifed.protocol import commands
 from lifed.protocol.commands import Command
 from lifed.protocol.messages import Error, Frame, Hello, Notice, Progress, Reply, RequestId, Result
 from lifed.protocol.wire import Request, decode_message, encode_request
 
-Fields = ParamSpec("Fields")
 ResultT = TypeVar("ResultT", bound=Result)
 OnProgress = Callable[[int, int], None]
 
@@ -28,52 +28,18 @@ RETRY_SECONDS = 0.05  # after `rate_limited`
 _KEPT_NOTICES = 2000  # for a caller who does not read them; the oldest go first
 
 
-def _method(
-    kind: Callable[Fields, Command[ResultT]],
-) -> Callable[Concatenate["Client", Fields], Coroutine[Any, Any, ResultT]]:
-    async def call(client: "Client", /, *fields: Fields.args, **named: Fields.kwargs) -> ResultT:
-        return await client._request_patiently(kind(*fields, **named))
+class Client(CommandMethods):
+    """A connection to one game. Each command is a method, with the command's fields.
 
-    call.__doc__ = kind.__doc__
-    return call
+    It belongs to the event loop that it was opened on.
+    """
 
+    @staticmethod
+    def _function_for(build: Callable[..., Command[Any]]) -> Callable[..., Any]:
+        async def send(client: "Client", /, *fields: Any, **named: Any) -> Any:
+            return await client._request_patiently(build(*fields, **named))
 
-class Client:
-    """A connection to one game. Each command is a method, with the command's fields."""
-
-    status = _method(commands.Status)
-    play = _method(commands.Play)
-    stop = _method(commands.Stop)
-    step = _method(commands.Step)
-    speed = _method(commands.Speed)
-    clear = _method(commands.Clear)
-    new = _method(commands.New)
-    set = _method(commands.Set)
-    place = _method(commands.Place)
-    inspect = _method(commands.Inspect)
-    random = _method(commands.Random)
-    load = _method(commands.Load)
-    export = _method(commands.Export)
-    view = _method(commands.View)
-    rule = _method(commands.Rule)
-    patterns = _method(commands.Patterns)
-    identify = _method(commands.Identify)
-    undo = _method(commands.Undo)
-    redo = _method(commands.Redo)
-    rewind = _method(commands.Rewind)
-    history = _method(commands.History)
-    restore = _method(commands.Restore)
-    fork = _method(commands.Fork)
-    games = _method(commands.Games)
-    delete = _method(commands.Delete)
-    erase = _method(commands.Erase)
-    explain = _method(commands.Explain)
-    cursor = _method(commands.Cursor)
-    who = _method(commands.Who)
-    lock = _method(commands.Lock)
-    remove = _method(commands.Remove)
-    watch = _method(commands.Watch)
-    unwatch = _method(commands.Unwatch)
+        return send
 
     def __init__(self, socket: ClientConnection, hello: Hello) -> None:
         self.hello = hello
