@@ -12,11 +12,21 @@ _ANGLES: tuple[Literal[0, 90, 180, 270], ...] = (0, 90, 180, 270)
 
 
 def line_between(start: Cell, end: Cell) -> list[Cell]:
-    """Each cell touches the one before, at least by a corner."""
+    """Each cell touches the one before, at least by a corner.
+
+    Halfway between two cells, it takes the lower or the right one, so a line is the same whichever
+    way it is drawn. `tests/cases/lines.json` holds the page to the same.
+    """
     down, across = end[0] - start[0], end[1] - start[1]
-    steps = max(abs(down), abs(across), 1)
+    steps = max(abs(down), abs(across))
+    if not steps:
+        return [start]
+
+    def rounded(distance: int, step: int) -> int:
+        return (2 * distance * step + steps) // (2 * steps)
+
     return [
-        (start[0] + round(down * step / steps), start[1] + round(across * step / steps))
+        (start[0] + rounded(down, step), start[1] + rounded(across, step))
         for step in range(steps + 1)
     ]
 

@@ -10,7 +10,7 @@ from lifeclient.tui.dialogs import Dialog
 from lifeclient.tui.drawing import Ghost, Stroke
 from lifeclient.tui.meter import RateMeter
 from lifeclient.tui.styles import Appearance
-from lifeclient.tui.undo import Undoing
+from lifeclient.tui.undo import UndoTargets
 from lifed.base.geometry import LIVE, PLANE, Cell, Region
 from lifed.base.text import plain
 from lifed.protocol.messages import (
@@ -39,7 +39,7 @@ class Model:
     earlier_frame: Frame | None = None  # the generation before, if it was seen
     meter: RateMeter = field(default_factory=RateMeter)
     others: list[Person] = field(default_factory=list)
-    undoing: Undoing = field(default_factory=Undoing)
+    undo_targets: UndoTargets = field(default_factory=UndoTargets)
     loads: int = 0  # after each, the view goes to the new pattern
 
     cursor: Cell | None = None
@@ -111,7 +111,7 @@ class Model:
         """Begin with a game, or begin again after reconnecting."""
         is_another, self.hello = hello.game != self.hello.game, hello
         self.connected, self.frame, self.others, self.meter = True, None, [], RateMeter()
-        self.undoing.learn(hello.status.history.undo, hello.status.history.redo)
+        self.undo_targets.learn(hello.status.history.undo, hello.status.history.redo)
         self.receive(hello.status)
         if is_another:
             self.go_home()
@@ -155,12 +155,18 @@ class Model:
         self.meter.add(frame, time.monotonic())
 
     def _receive_event(self, event: Event) -> None:
-        is_mine, takes_back = event.who == self.hello.name, event.kind in ("undo", "redo")
-        if event.entry is not None:
-            self.undoing.learn(event.undo, event.redo, overtaken=takes_back and not is_mine)
-        self.loads += event.kind == "load"
-        hint = ": R to redo" if event.kind == "undo" else ": U to undo" if event.entry else ""
-        if self.hello.role is Role.VIEWER:
-            hint = ""
-        if not (self.is_error or (is_mine and (self.dialog or event.kind == "set"))):
-            self.say(describe_event(event) + hint)
+        is_mine = event.who == self.hello.name
+        if event.kind in ("undo", "redo") and not is_mine:
+            self.undo_targets.learn_overtaken(event.undo, event.redo, time.monotonic())
+        elif event.entry is not None:
+            self.undo_targets.learn(event.undo, event.redo)
+        if event.kind == "load":
+            self.loads += 1
+        needs_no_word = is_mine and (self.dialog or event.kind == "set")
+        if not (self.is_error or needs_no_word):
+            self.say(describe_event(event) + self._hint_after(event))
+
+    def _hint_after(self, event: Event) -> str:
+        if self.hello.role is Role.VIEWER or event.entry is None:
+            return ""
+        return ": R to redo" if event.kind == "undo" else ": U to undo"

@@ -42,7 +42,6 @@ class Session:
         self.terminal = terminal
         self.sync = Sync(model, terminal.redraw)
         self.one_at_a_time = asyncio.Lock()  # for a request that depends on the last one's reply
-        self.changes_under_way = 0
         self._is_jumping = False
         self._address = address
         self._client = client
@@ -81,11 +80,11 @@ class Session:
         changes = command.role is not Role.VIEWER
         if self._is_jumping and changes and not isinstance(command, commands.Stop):
             raise LifeError("conflict", _BUSY)  # it would wait, and then come as a surprise
-        self.changes_under_way += changes
+        self.model.undo_targets.changes_under_way += changes
         try:
             result = await self._client._request(command)
         finally:
-            self.changes_under_way -= changes
+            self.model.undo_targets.changes_under_way -= changes
         if result.warnings:
             self.model.say("; ".join(result.warnings))
         return result

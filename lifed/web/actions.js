@@ -25,13 +25,12 @@ const places = (pattern, replace = false) => async (session) => {
 
 /** Names the entry that this person saw, so that five people undo one Clear. @param {"undo" | "redo"} verb @returns {Action} */
 const takesBack = (verb) => async (session) => {
-  // One's own edit that is still on its way is the one meant, and has no number yet.
-  const entry = session.requestsUnderWay ? null : session.model.seenEntry(verb);
+  const { undoTargets } = session.model;
   try {
-    session.model.learnUndoable(await session.request(verb, { entry }));
+    undoTargets.learn(await session.request(verb, { entry: undoTargets.meant(verb, performance.now() / 1000) }));
   } catch (error) {
     if (!(error instanceof Refusal) || error.code !== "conflict") throw error;
-    session.model.catchUp();
+    undoTargets.catchUp();
     say("Someone else got there first. Press it again to go further.");
   }
 };

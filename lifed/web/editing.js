@@ -2,6 +2,7 @@
 
 import { holds } from "./camera.js";
 import { say } from "./dom.js";
+import { lineBetween } from "./lines.js";
 
 /** @import {Stroke} from "./model.js" */
 /** @import {Session} from "./session.js" */
@@ -17,11 +18,7 @@ export function beginStroke({ model }, alive) {
 
 /** Adds an unbroken line. @param {Session} session @param {Stroke} stroke @param {Cell} start @param {Cell} end */
 export function extendStroke({ model }, stroke, start, end) {
-  const [down, across] = [end[0] - start[0], end[1] - start[1]];
-  const steps = Math.max(Math.abs(down), Math.abs(across), 1);
-  for (let step = 0; step <= steps; step++) {
-    /** @type {Cell} */
-    const cell = [start[0] + Math.round((down * step) / steps), start[1] + Math.round((across * step) / steps)];
+  for (const cell of lineBetween(start, end)) {
     if (holds(model.camera.board, cell)) stroke.cells.set(String(cell), cell);
   }
 }

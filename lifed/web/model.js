@@ -1,15 +1,14 @@
 // Everything that the page knows.
 
 import { Camera, PLANE, clamp, overlap } from "./camera.js";
+import { UndoTargets } from "./undo.js";
 
 /** @import {Cell, Deed, Frame, GameEvent, Hello, Inspected, Person, Status} from "./types.js" */
 /** @typedef {{alive: boolean, cells: Map<string, Cell>, hasLanded: boolean}} Stroke */
 /** @typedef {Inspected & {source: object, rotate: number, flip: boolean}} Ghost */
-/** @typedef {{undo?: number | null, redo?: number | null}} Undoable */
 
 const KEPT_POPULATIONS = 200;
 const KEPT_DEEDS = 30;
-const REACTION_MILLISECONDS = 3000; // Undo this soon after someone else's meant the same edit
 
 export class Model {
   camera = new Camera();
@@ -25,8 +24,7 @@ export class Model {
   /** @type {Cell | null} */ cursor = null;
   /** Drawn over the board until a frame can show them. @type {Stroke[]} */ strokes = [];
   /** @type {Ghost | null} */ ghost = null;
-  /** @type {Undoable} */ #undoable = {};
-  /** @type {Undoable & {until: number}} */ #overtaken = { until: 0 };
+  undoTargets = new UndoTargets();
 
   get mayEdit() {
     const role = this.hello?.role;
@@ -66,25 +64,8 @@ export class Model {
     if (event.entry === undefined) return;
     if (event.kind !== "rewind") this.furthest = 0n;
     const isOvertaken = ["undo", "redo"].includes(event.kind) && event.who !== this.hello?.name;
-    this.learnUndoable(event, isOvertaken);
-  }
-
-  /** @param {Undoable} next */
-  learnUndoable({ undo, redo }, isOvertaken = false) {
-    if (!isOvertaken) this.catchUp();
-    else if (performance.now() > this.#overtaken.until) {
-      this.#overtaken = { ...this.#undoable, until: performance.now() + REACTION_MILLISECONDS };
-    }
-    this.#undoable = { undo, redo };
-  }
-
-  catchUp() {
-    this.#overtaken = { until: 0 };
-  }
-
-  /** The entry that this person means. @param {"undo" | "redo"} verb */
-  seenEntry(verb) {
-    return (performance.now() < this.#overtaken.until && this.#overtaken[verb]) || this.#undoable[verb];
+    if (isOvertaken) this.undoTargets.learnOvertaken(event, performance.now() / 1000);
+    else this.undoTargets.learn(event);
   }
 
   /** @param {Person[]} people */

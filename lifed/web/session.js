@@ -8,6 +8,7 @@ import { say } from "./dom.js";
 
 const FRAMES_A_SECOND = 30;
 const PAUSE_MILLISECONDS = 40; // between two requests of one chore
+const READS = ["export", "inspect", "patterns"];
 const STILL_REACHABLE = ["set", "erase", "random", "rule"]; // edits that leave history's reach alone
 
 export class Session {
@@ -21,8 +22,6 @@ export class Session {
   /** @type {Set<string>} */
   #busy = new Set();
   #isDrawing = false;
-  /** Of those that this person asked for. */
-  requestsUnderWay = 0;
 
   /** @param {(model: Model) => void} draw */
   constructor(draw) {
@@ -59,8 +58,10 @@ export class Session {
 
   /** @template {string} Command @param {Command} cmd @param {object} [fields] */
   async request(cmd, fields) {
-    this.requestsUnderWay++;
-    const result = await this.link.request(cmd, fields).finally(() => this.requestsUnderWay--);
+    const { undoTargets } = this.model;
+    const changes = READS.includes(cmd) ? 0 : 1;
+    undoTargets.changesUnderWay += changes;
+    const result = await this.link.request(cmd, fields).finally(() => (undoTargets.changesUnderWay -= changes));
     if (result.warnings) say(result.warnings.join("; "));
     return result;
   }
@@ -94,7 +95,7 @@ export class Session {
   /** After joining, or being hidden: events may have been missed. */
   async catchUp() {
     const { model } = this;
-    model.learnUndoable((await this.refreshStatus()).history);
+    model.undoTargets.learn((await this.refreshStatus()).history);
     model.deeds = (await this.link.request("history", { limit: 10 })).entries.reverse();
   }
 

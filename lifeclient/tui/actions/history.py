@@ -1,5 +1,6 @@
 """Keys for history, and for other games."""
 
+import time
 from functools import partial
 
 from lifeclient.shell.reports import entry_line, game_line
@@ -13,19 +14,17 @@ from lifed.protocol import commands
 async def _take_back(session: Session, kind: type[commands.Undo | commands.Redo]) -> None:
     """Names the entry that this person saw, so that five people pressing U undo one Clear."""
     async with session.one_at_a_time:
-        undoing = session.model.undoing
-        # One's own edit that is still on its way is the one meant, and has no number yet.
-        entry = None if session.changes_under_way else undoing.seen(commands.name_of(kind))
+        undo_targets = session.model.undo_targets
+        entry = undo_targets.meant(commands.name_of(kind), time.monotonic())
         try:
             result = await session.request(kind(entry))
         except LifeError as error:
             if error.code != "conflict":
                 raise
-            undoing.catch_up()
+            undo_targets.catch_up()
             session.model.say("Someone else got there first: press the key again to go further")
         else:
-            undoing.learn(result.undo, result.redo)
-            undoing.catch_up()
+            undo_targets.learn(result.undo, result.redo)
 
 
 def history(session: Session) -> None:
