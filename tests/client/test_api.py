@@ -63,10 +63,16 @@ async def test_a_refused_watch_leaves_the_earlier_one_going(url):
 
 
 def test_a_players_loop_waits_out_the_rate_limit(start_daemon):
-    daemon = start_daemon("--player-token", "pupil", "--max-commands-a-second", 50)
+    daemon = start_daemon("--player-token", "pupil", "--max-commands-a-second", 2)
     with lifeclient.connect_blocking(daemon.url, token="pupil") as game:
-        assert [game.step().generation for _ in range(80)] == list(range(1, 81))
-    assert "rate_limited" in daemon.get("/metrics?token=pupil").text
+        generations = []
+
+        def step_until_refused():
+            generations.append(game.step().generation)
+            return "rate_limited" in daemon.get("/metrics?token=pupil").text
+
+        until(step_until_refused)
+    assert generations == list(range(1, len(generations) + 1))
 
 
 def test_every_result_has_a_public_class():
@@ -77,9 +83,13 @@ async def test_cancelling_a_task_ends_its_long_step(url):
     async with lifeclient.connect(url) as game:
         await game.new(edge="wrap")
         await game.place("glider")
-        with pytest.raises(TimeoutError):
-            await asyncio.wait_for(game.step(10**15), 0.05)
-        assert 0 < (await game.status()).generation < 10**15
+        stepping = asyncio.create_task(game.step(10**15))
+        async with lifeclient.connect(url) as other, asyncio.timeout(PATIENCE):
+            async for frame in other.frames():
+                if frame.generation:
+                    break
+            stepping.cancel()
+            assert 0 < (await game.status()).generation < 10**15
 
 
 def test_a_lost_daemon_is_an_exception(start_daemon):

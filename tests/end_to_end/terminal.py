@@ -20,7 +20,8 @@ _CONTROLLING = "import fcntl, termios; fcntl.ioctl(0, termios.TIOCSCTTY, 0)"
 
 
 class Terminal:
-    def __init__(self, words, cwd, size=(24, 80), default_url=None, **variables):
+    def __init__(self, words, cwd, size=(24, 80), default_url=None, prelude="", **variables):
+        """`prelude` is Python that runs in the client first."""
         self.master, self._slave = pty.openpty()
         self._modes = termios.tcgetattr(self._slave)
         self.screen = pyte.Screen(80, 24)
@@ -28,7 +29,9 @@ class Terminal:
         self.output = b""
         self.resize(*size)
         default = f"cli.DEFAULT_URL = {default_url!r}"
-        program = f"{_CONTROLLING}; from lifeclient import cli; {default}; exit(cli.main())"
+        program = (
+            f"{_CONTROLLING}\n{prelude}\nfrom lifeclient import cli\n{default}\nexit(cli.main())"
+        )
         self.process = subprocess.Popen(
             [sys.executable, "-c", program, *map(str, words)],
             stdin=self._slave,

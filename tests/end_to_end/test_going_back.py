@@ -1,11 +1,14 @@
 from tests.end_to_end.terminal import DOWN, ENTER
 from tests.oracle import GLIDER, moved
 
+# How soon a key must follow is tested on a table of cases. Here it may take any time.
+SLOW_TO_REACT = "from lifeclient.tui import undo; undo._REACTION_SECONDS = 1e9"
+
 
 def test_a_clear_is_announced_and_two_people_undo_it_once(open_terminal, game):
     game.place("glider", at=(0, 0))
     game.step(12)
-    first, second = open_terminal(), open_terminal()
+    first, second = open_terminal(), open_terminal(prelude=SLOW_TO_REACT)
     first.shows("2 viewers")
     game.clear()
     for terminal in (first, second):
@@ -15,7 +18,9 @@ def test_a_clear_is_announced_and_two_people_undo_it_once(open_terminal, game):
     second.type("u")
     second.shows("Someone else got there first")
     first.type("bbbb")
-    second.shows_cells(moved(GLIDER, 2, 2))
+    for terminal in (first, second):
+        terminal.shows("stepped back to generation 8")
+        terminal.shows_cells(moved(GLIDER, 2, 2))
     first.type("uu")
     first.shows("population 0")
     first.type("r")

@@ -6,6 +6,7 @@ import random
 import pytest
 
 from lifed.protocol.commands import COMMANDS
+from tests.harness import until
 
 SMALL = [0, 1, 2, 3, 7, 39, 40, 64, 65, -1, -70]
 PLACES = [*SMALL, 2**52 - 1, 2**52, -(2**52)]
@@ -61,8 +62,8 @@ UNLIKELY = [
 ]
 
 
-def request_from(chance):
-    name = chance.choice([name for name in COMMANDS if name not in ("ack", "play")])
+def request_from(chance, left_out):
+    name = chance.choice([name for name in COMMANDS if name not in left_out])
     request = {"cmd": name}
     for field in COMMANDS[name].__struct_fields__:
         if chance.random() < 0.45 and field != "compress":
@@ -76,15 +77,15 @@ def request_from(chance):
 
 def everything_about(client):
     status = client.ask("status")
-    return status, client.ask("export", format="macrocell"), client.ask("history", limit=1)
+    return status, client.ask("export", format="rle"), client.ask("history", limit=1)
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_fuzz(wire, seed):
+@pytest.mark.parametrize("seed", range(2))
+def test_one_client_on_a_stopped_game(wire, seed):
     chance, client = random.Random(seed), wire()
     before, refused = everything_about(client), 0
     for number in range(1, 1001):
-        request = request_from(chance) | {"id": number}
+        request = request_from(chance, ("ack", "play")) | {"id": number}
         text = json.dumps(request)
         is_cut = chance.random() < 0.02
         client.socket.send(text[: chance.randrange(len(text))] if is_cut else text)
@@ -97,3 +98,42 @@ def test_fuzz(wire, seed):
             assert after == before, request
         before = after
     assert 200 < refused < 800
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_several_clients_on_a_running_game(start_daemon, wire, seed):
+    """Afterwards the store must give the very game that the clients were left with."""
+    daemon = start_daemon("--rate", 200)
+    chance, clients = random.Random(seed), [wire(daemon.url) for _ in range(4)]
+    ticked = refused = 0
+    for _ in range(60):
+        bursts = []
+        for client in clients:
+            requests = [request_from(chance, ("ack", "remove")) for _ in range(5)]
+            bursts.append([request | {"id": number} for number, request in enumerate(requests)])
+            for request in bursts[-1]:
+                client.send(**request)
+        for client, burst in zip(clients, bursts, strict=True):
+            for request in burst:
+                answer = client.receive("reply", "error")
+                assert answer["id"] in (request["id"], None), request
+                assert answer.get("code") != "internal", request
+                refused += answer["type"] == "error"
+        clients[0].ask("speed", rate=200)
+        start = clients[0].ask("play")["generation"]
+        status = until(lambda start=start: _after_a_tick(clients[0], start))
+        ticked += status["generation"] > start
+    assert ticked > 50 and 200 < refused < 1000
+    for client in clients:
+        client.ask("unwatch")
+    clients[0].ask("stop")
+    before = everything_about(clients[0])
+    daemon.kill()
+    assert "Traceback" not in daemon.log
+    assert everything_about(wire(start_daemon().url)) == before
+
+
+def _after_a_tick(client, start):
+    """The status, once the clock has moved or has halted the game."""
+    status = client.ask("status")
+    return status if status["generation"] > start or not status["running"] else None

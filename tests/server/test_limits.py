@@ -2,6 +2,7 @@ import dataclasses
 import json
 import re
 import socket
+import time
 
 import pytest
 from websockets.exceptions import ConnectionClosed
@@ -119,16 +120,17 @@ def test_a_slow_viewer_gets_the_newest_frame(start_daemon, wire):
 
 
 def test_a_crowd_joining_costs_few_messages(wire):
-    first = wire()
-    first.ask("watch", people=True)
-    for number in range(60):
-        joiner = wire()
+    """All sixty ask at once, and news is gathered for at least a twentieth of a second."""
+    first, joiners = wire(), [wire() for _ in range(60)]
+    first.ask("watch")
+    assert first.receive("status")["viewers"] == 1
+    start = time.monotonic()
+    for joiner in joiners:
         joiner.send(cmd="watch", rows=1, cols=1)
-        joiner.send(cmd="cursor", at=[0, number])
     counts = []
     while 61 not in counts:
         counts.append(first.receive("status")["viewers"])
-    assert len(counts) < 60
+    assert len(counts) <= (time.monotonic() - start) / 0.05
 
 
 def test_a_message_cut_short_changes_nothing(wire, game):

@@ -1,4 +1,5 @@
 import json
+import time
 import zlib
 
 from tests import oracle
@@ -33,15 +34,16 @@ def test_a_full_window_holds_frames_back_and_then_sends_the_newest(wire, game):
     assert slow.receive("frame")["population"] == 5
 
 
-def test_the_last_change_arrives_at_a_low_fps(wire, game):
-    viewer = wire()
+def test_a_low_fps_is_kept_to_and_the_last_change_arrives(wire, game):
+    """However slow the machine, frames come no oftener than asked for."""
+    viewer, start = wire(), time.monotonic()
     viewer.ask("watch", fps=2)
     for col in range(30):
         game.set([(0, col)])
     populations = []
     while 30 not in populations:
         populations.append(viewer.receive("frame")["population"])
-    assert len(populations) < 30
+    assert len(populations) <= 2 + 2 * (time.monotonic() - start)
 
 
 def test_a_compressed_frame_is_the_same_json(wire):

@@ -34,6 +34,8 @@ FIELDS = {
     "lock": {"locked": False},
     "remove": {"person": "nobody"},
 }
+# What these get when they are allowed, given the fields above.
+REFUSALS = {"fork": "conflict", "delete": "not_found", "remove": "not_found"}
 
 
 @pytest.fixture(scope="module")
@@ -55,11 +57,13 @@ def test_every_command_under_every_role(wire, url, host, role, locked):
     host.ask("lock", locked=locked)
     client = wire(url, additional_headers={"Authorization": f"Bearer secret-{role}"})
     assert client.hello["role"] == role
-    allowed = {
-        name
+    codes = {
+        name: client.ask(name, **FIELDS.get(name, {})).get("code")
         for name in COMMANDS
-        if name != "ack" and client.ask(name, **FIELDS.get(name, {})).get("code") != "forbidden"
+        if name != "ack"
     }
+    allowed = {name for name, code in codes.items() if code != "forbidden"}
+    assert {name: codes[name] for name in allowed} == {name: REFUSALS.get(name) for name in allowed}
     expected = {
         name for least in ROLES[: ROLES.index(role) + 1] for name in LEAST_ROLE[least].split()
     }
