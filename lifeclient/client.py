@@ -142,7 +142,7 @@ class Client(CommandMethods):
         if isinstance(reply, Error):
             raise _refusal(reply)
         if isinstance(command, commands.Watch):
-            self._ack_every = command.window and max(1, command.window // 2)
+            self._ack_every = max(1, command.window // 2) if command.window else None
             self._most_notices = _KEPT_NOTICES
         return msgspec.convert(reply.result, commands.result_of(type(command)))
 
@@ -185,11 +185,13 @@ class Client(CommandMethods):
             self._noticed.set()
 
     async def _drop_the_oldest(self) -> None:
-        """But never the newest frame, which may be the last one that the window lets through."""
+        """Drop unread notices, but never the newest frame: the window may let no other through."""
         while len(self._notices) > self._most_notices:
             if self._notices[0] is self._newest_frame:
                 del self._notices[1]
-            elif isinstance(dropped := self._notices.popleft(), Frame):
+                continue
+            dropped = self._notices.popleft()
+            if isinstance(dropped, Frame):
                 await self._acknowledge(dropped)
 
     def _answer(self, request_id: RequestId, reply: Reply | Error | None) -> None:
@@ -227,6 +229,8 @@ async def join(address: Address) -> Client:
 
 
 class _Connecting:
+    """What `connect` returns. It can be awaited, or used in `async with`."""
+
     def __init__(self, address: Address) -> None:
         self._address = address
 

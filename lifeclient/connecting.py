@@ -29,6 +29,8 @@ class Disconnected(ConnectionError):
 
 @dataclass(frozen=True)
 class Address:
+    """Which game of which daemon to join, and as whom."""
+
     server: str  # such as ws://127.0.0.1:3323
     game: str = MAIN_GAME
     name: str | None = None

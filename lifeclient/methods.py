@@ -38,6 +38,8 @@ class _Method(Generic[Fields, ResultT]):
 
 
 class CommandMethods:
+    """The base of both clients. Each says in `_function_for` how it sends a command."""
+
     status = _Method(commands.Status)
     play = _Method(commands.Play)
     stop = _Method(commands.Stop)

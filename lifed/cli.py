@@ -36,6 +36,7 @@ def _serve(words: list[str]) -> int:
     if options.tls_key and not options.tls_cert:
         raise UsageError("--tls-key needs --tls-cert")
     given = vars(options)
+    tokens = {role: given[f"{role}_token"] for role in Role}
     adjusted = limits.Limits(
         **{each.name: given[f"max_{each.name}"] for each in fields(limits.Limits)}
     )
@@ -59,7 +60,7 @@ def _serve(words: list[str]) -> int:
         allowed_hosts=tuple(options.allow_host),
         exit_when_empty=options.exit_when_empty,
         auth=options.auth,
-        tokens={role: token for role in Role if (token := given[f"{role}_token"])},
+        tokens={role: token for role, token in tokens.items() if token},
         tls_cert=options.tls_cert,
         tls_key=options.tls_key,
     )

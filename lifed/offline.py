@@ -72,7 +72,7 @@ def _defaults(pattern: Pattern, sized: bool) -> Defaults:
 
 
 def _boards(board: Board, generations: int, count: int) -> Iterator[Board]:
-    """So many, evenly spaced, the last at `generations`."""
+    """`count` boards at evenly spaced generations, of which the last is `generations`."""
     done = 0
     with progress_bar("generations") as report:
         for number in range(count):
@@ -87,7 +87,7 @@ def _boards(board: Board, generations: int, count: int) -> Iterator[Board]:
 def _save_image(
     start: Board, generations: int, count: int, cell_size: int | None, path: Path
 ) -> Board:
-    """The last board. The plane is run twice: first to see how far the pattern goes."""
+    """Returns the last board. The plane is run twice, first to see how far the pattern goes."""
     region = start.extent
     if not start.is_bounded:
         reached = [board.bounds for board in _boards(start, generations, count) if board.bounds]

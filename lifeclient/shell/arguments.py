@@ -64,6 +64,8 @@ def pairs_in(words: list[str]) -> list[tuple[int, int]]:
 
 
 class _Pairs(argparse.Action):
+    """Stores a list of words as row and column pairs."""
+
     def __call__(self, parser: Any, namespace: Any, values: Any, option: Any = None) -> None:
         setattr(namespace, self.dest, pairs_in(values))
 

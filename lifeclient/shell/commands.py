@@ -99,11 +99,13 @@ def parse(words: list[str]) -> ShellCommand:
     values = vars(parser_for(words[0]).parse_args(words[1:]))
     kind, source = KINDS[words[0]], None
     target, frames, json = (values.pop(key, None) for key in ("target", "frames", "json"))
-    if (name := values.pop("source", None)) is not None:
+    name = values.pop("source", None)
+    if name is not None:
         if "pattern" in kind.__struct_fields__ and not _is_file_name(name):
             values["pattern"] = name
         else:
-            values["data"] = _content(source := user_path(name))
+            source = user_path(name)
+            values["data"] = _content(source)
     if target:
         values.setdefault("format", format_for(target))
         target = None if str(target) == "-" else target

@@ -24,10 +24,14 @@ _FRAMES_A_SECOND = 25
 
 
 class Recorded(Result, frozen=True, kw_only=True):
+    """The result of `record`."""
+
     frames: int
 
 
 class Recording:
+    """A `record` command whose words have been checked, and which is ready to run."""
+
     def __init__(self, words: list[str]) -> None:
         parser = Parser(prog="lifeclient record", description=HELP)
         parser.add_argument("path", metavar="FILE", type=user_path)

@@ -88,8 +88,8 @@ def describe_identified(found: messages.Identified) -> str:
     down, across = found.displacement or (0, 0)
     parts = [
         found.kind,
-        f"period {found.period}" * (found.period > 1),
-        f"displacement {down} {across}" * bool(down or across),
+        f"period {found.period}" if found.period > 1 else None,
+        f"displacement {down} {across}" if down or across else None,
         f"from generation {found.since}",
         found.apgcode,
     ]

@@ -49,7 +49,8 @@ def _run_command(client: BlockingClient, parsed: ShellCommand, json: bool) -> No
             result: Result = client._request_patiently(parsed.command, report)
     except LifeError as error:
         may_grow = isinstance(parsed.command, commands.Load) and error.code == "out_of_bounds"
-        raise parsed.explain(error, "; --grow loads it on the unbounded plane" * may_grow) from None
+        hint = "; --grow loads it on the unbounded plane" if may_grow else ""
+        raise parsed.explain(error, hint) from None
     if isinstance(result, Viewed) and result.scale > 1 and not json:
         complain("lifeclient", f"a character stands for {result.scale} by {result.scale} cells")
     _print(parsed.finish(result), json)

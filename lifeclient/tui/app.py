@@ -56,6 +56,8 @@ async def _play(
 
 
 class _Screen:
+    """The `Terminal` that prompt_toolkit draws."""
+
     def __init__(self, appearance: Appearance) -> None:
         self._app: Application[None] = Application(
             style=Style(list(_COLOURS)),

@@ -11,6 +11,8 @@ from lifed.base.limits import MAX_COL, MAX_ROW
 
 @dataclass
 class Camera:
+    """Holds the viewport, and keeps it on the board as it is panned, zoomed and resized."""
+
     appearance: Appearance
     board: Region = PLANE
     viewport: Viewport = field(default_factory=Viewport)
@@ -83,7 +85,7 @@ class Camera:
         self._show(replace(self.viewport.fitted(self._home, whole), top=0, left=0))
 
     def _take(self, viewport: Viewport) -> None:
-        """A move of the viewer's own."""
+        """Show a viewport that the person moved to. That ends any following."""
         if viewport.kept_on(self.board) != self.viewport:
             self._home = self.following = None
             self._show(viewport)

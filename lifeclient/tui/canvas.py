@@ -91,7 +91,7 @@ def painted(model: Model) -> Canvas:
     if model.frame and model.frame.scale == viewport.scale:
         canvas.draw_frame(model.frame, model.earlier_frame if model.appearance.colour else None)
     for stroke in model.strokes:
-        canvas.mark(stroke.cells, ALIVE * stroke.alive, keep=0)
+        canvas.mark(stroke.cells, ALIVE if stroke.alive else 0, keep=0)
     if model.selection:
         canvas.select(model.selection)
     if model.ghost:

@@ -11,6 +11,8 @@ from lifeclient.tui.model import Model
 
 
 class PromptCompleter(Completer):
+    """Completes file names or shell commands, as the open prompt asks."""
+
     def __init__(self, model: Model) -> None:
         self._model = model
         self._files = PathCompleter(expanduser=True, file_filter=self._can_show)

@@ -10,6 +10,8 @@ from lifed.protocol.messages import Listing
 
 
 class Completing(Enum):
+    """What Tab completes at a prompt."""
+
     NOTHING = auto()
     FILES = auto()
     COMMANDS = auto()
@@ -34,6 +36,8 @@ class Question:
 
 
 class Choice(NamedTuple):
+    """One line of a picker, and what Enter does on it."""
+
     text: str
     accept: Callable[[], object]
     style: str = ""

@@ -42,6 +42,8 @@ class Stroke:
 
 @dataclass(frozen=True)
 class Ghost:
+    """A pattern that follows the cursor until it is placed."""
+
     source: commands.Place  # the daemon does the real flipping and turning
     cells: list[Cell]
     rows: int

@@ -9,6 +9,8 @@ _SPARKS = 12
 
 
 class RateMeter:
+    """Remembers when recent frames came, and their populations."""
+
     def __init__(self) -> None:
         self._arrivals: deque[tuple[float, int]] = deque()  # time, generation
         self._populations: deque[int] = deque(maxlen=5 * _SPARKS)

@@ -29,6 +29,8 @@ from lifed.protocol.messages import (
 
 @dataclass
 class Model:
+    """The state of the interface. The event loop owns it: keys change it, and widgets read it."""
+
     appearance: Appearance
     hello: Hello
     camera: Camera = field(init=False)

@@ -28,6 +28,8 @@ _BUSY = "a long command is under way: Escape cancels it"
 
 
 class Terminal(Protocol):
+    """What a session needs of the screen."""
+
     def redraw(self) -> None: ...
 
     def copy(self, text: str) -> None:
@@ -37,6 +39,8 @@ class Terminal(Protocol):
 
 
 class Session:
+    """Sends the interface's commands, and feeds the model what comes back. The event loop owns it."""
+
     def __init__(self, model: Model, address: Address, client: Client, terminal: Terminal) -> None:
         self.model = model
         self.terminal = terminal

@@ -29,6 +29,8 @@ _LARGEST_FIRST = (BLOCKS, CHARS, HALF, BRAILLE)
 
 @dataclass(frozen=True)
 class Appearance:
+    """How this person chose to see cells, and what their terminal can show."""
+
     style: Style | None = None  # None: the largest that shows the whole board
     live: str = LIVE
     dead: str = DEAD

@@ -28,6 +28,8 @@ _FOLLOW_SECONDS = 0.2
 
 
 class Sync:
+    """Runs the tasks that tell the daemon of the view and the cursor, and fetch what is shown."""
+
     def __init__(self, model: Model, redraw: Callable[[], None]) -> None:
         self._model = model
         self._redraw = redraw
@@ -100,8 +102,9 @@ class Sync:
                     self._drawn.clear()
                     await self._drawn.wait()
                     continue
+                done = wanted
                 try:
-                    await do(done := wanted)
+                    await do(wanted)
                 except LifeError as error:
                     if error.code == "rate_limited":
                         done = None

@@ -10,6 +10,8 @@ from lifed.base.geometry import Cell, Region
 
 @dataclass(frozen=True)
 class Viewport:
+    """The part of the board that is on the screen, and the style and scale that it is drawn in."""
+
     height: int = 1  # in characters
     width: int = 1
     style: Style = HALF

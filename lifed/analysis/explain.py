@@ -12,6 +12,8 @@ _PLACES = ((0, 1), (0, 2), (1, 2), (2, 2), (2, 1), (2, 0), (1, 0), (0, 0))
 
 
 class Explanation(NamedTuple):
+    """A cell now, and in the next generation."""
+
     alive: bool
     neighbours: int
     lives: bool  # in the next generation

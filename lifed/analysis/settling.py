@@ -15,10 +15,14 @@ _SEARCHING, _NO_PERIOD = None, 0
 
 
 class Settled(NamedTuple):
+    """How a board has ended up."""
+
     period: int | None  # None for a board that has died out
 
 
 class _Sample(NamedTuple):
+    """Enough of an earlier board to notice that it has come again."""
+
     generation: int
     population: int
     checksum: int

@@ -15,6 +15,8 @@ _PAST_EVERY_LIMIT = 10**100  # and still short enough to print
 
 
 class Exit(IntEnum):
+    """The programs' exit statuses."""
+
     DONE = 0
     FAILED = 1
     USAGE = 2

@@ -23,13 +23,13 @@ _IMAGE_SUFFIXES = (".gif", ".png", ".jpg", ".jpeg", ".webp", ".bmp", ".svg")
 
 
 def format_for(path: Path) -> str:
-    """By the extension, before any `.gz`; coords for one that means nothing."""
+    """The format that the extension names, before any `.gz`. Any other extension gives coords."""
     name = path.name.lower().removesuffix(".gz")
     return next((key for key, ends in WRITTEN_FORMATS.items() if name.endswith(ends)), "coords")
 
 
 def check_writable(path: Path) -> None:
-    """Before long work, which would otherwise be lost."""
+    """Call it before long work, whose result would otherwise be lost."""
     if not os.access(path.parent, os.W_OK) and not os.access(path, os.W_OK):
         raise LifeError("storage", f"cannot write {path}: its folder is missing or read-only")
 

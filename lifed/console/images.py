@@ -46,9 +46,10 @@ def add_options(parser: Parser, frames: int) -> None:
 
 def scale_for(region: Region) -> int:
     """The smallest scale that keeps an image within its usual size."""
-    scale = 1
-    while max((squares := region.scaled_down(scale)).rows, squares.cols) > _USUAL_SIDE:
+    scale, squares = 1, region
+    while max(squares.rows, squares.cols) > _USUAL_SIDE:
         scale *= 2
+        squares = region.scaled_down(scale)
     return scale
 
 

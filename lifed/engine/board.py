@@ -155,6 +155,7 @@ class Unbounded(Board):
         return [tiers.leaves, *tiers.branches]
 
     def with_arrays(self, arrays: Arrays) -> Board:
-        if len(arrays) < 2 or not (tiers := Tiers(arrays[0], tuple(arrays[1:]))).is_sound():
+        tiers = Tiers(arrays[0], tuple(arrays[1:])) if len(arrays) > 1 else None
+        if not tiers or not tiers.is_sound():
             raise BadArrays("its arrays are not a tree")
         return self.with_tiers(tiers)

@@ -34,9 +34,10 @@ def is_numbers(line: str) -> bool:
 
 def number_in(word: str, line: int) -> int:
     match = _NUMBER.fullmatch(word)
-    value = match and (Fraction(word) if match.lastindex else int(word))
-    if value is None or value != (number := int(value)):
+    is_plain = match is not None and match.lastindex is None  # no point, and no exponent
+    if not match or not (is_plain or Fraction(word).denominator == 1):
         raise bad_line(line, f"{quoted(word)} is not a whole number")
+    number = int(word) if is_plain else int(Fraction(word))
     if abs(number) > MAX_COORDINATE:
         raise bad_line(line, f"{number} is beyond the coordinate limit of 2^52")
     return number

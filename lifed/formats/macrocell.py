@@ -58,8 +58,10 @@ class _Builder:
             raise bad_line(place, f"{quoted(line)} is not a macrocell node")
 
     def tiers(self) -> Tiers:
-        while (root := self._nodes[-1])[0] <= LEAF_LEVEL:
+        root = self._nodes[-1]
+        while root[0] <= LEAF_LEVEL:
             self._pad(*root)
+            root = self._nodes[-1]
         blocks = np.array(self._tiers[LEAF_LEVEL], np.uint64).view(np.uint8).reshape(-1, 2, 2, 8)
         leaves = np.ascontiguousarray(blocks.swapaxes(2, 3)).view(np.uint16).reshape(-1, 16)
         levels = range(LEAF_LEVEL + 1, root[0] + 1)
@@ -95,7 +97,7 @@ class _Builder:
             mask = int.from_bytes(bytes([(1 << half) - 1] * half), "little")
             quarters = [value >> shift & mask for shift in (0, half, 8 * half, 9 * half)]
         around = [
-            self._join(level, [cells * (corner == 3 - place) for corner in range(4)])
+            self._join(level, [cells if corner == 3 - place else 0 for corner in range(4)])
             for place, cells in enumerate(quarters)
         ]
         self._join(level + 1, around)
@@ -137,7 +139,9 @@ def write(tiers: Tiers, rule: Rule, shape: Shape | None, generation: int) -> str
         numbers = np.where(places, places + len(lines), 0).reshape(-1)
         lines += [f"{level} {' '.join(map(str, node))}" for node in nodes[1:].tolist()]
     header = ["[M2] (lifed)", f"#R {rule_with_shape(rule, shape)}"]
-    return "\n".join([*header, *[f"#G {generation}"] * bool(generation), *lines, ""])
+    if generation:
+        header.append(f"#G {generation}")
+    return "\n".join([*header, *lines, ""])
 
 
 def _blocks(leaves: LeafRows) -> tuple[list[str], Numbers]:

@@ -22,6 +22,8 @@ _LONGEST_COMMENT = 500
 
 @dataclass(frozen=True, eq=False)
 class Pattern:
+    """Cells that are not yet on a board, with all else that their file said."""
+
     listed: Cells = field(default_factory=lambda: as_cells([]))
     tree: "Plane | None" = None  # in place of `listed`, for what may be too large to list
     name: str | None = None

@@ -31,6 +31,8 @@ _LONGEST_HEADER = 1000
 
 @dataclass
 class _Preamble:
+    """Collects what the comments and the header say, above the cells."""
+
     name: str | None = None
     comments: list[str] = field(default_factory=list)
     rule: tuple[int, str] | None = None  # its line, and its text

@@ -21,7 +21,7 @@ _LINE = re.compile(rb".{0,69}[bo$!]")
 def decode(data: str, first_line: int, marked: bool) -> Cells:
     if not marked and not re.search("[a-z.AC-NP-Z]", data):
         data = data.lower()  # typed in capitals
-    dead, live = _DEAD + _MARKED_DEAD * marked, _LIVE + _MARKED_LIVE * marked
+    dead, live = (_DEAD + _MARKED_DEAD, _LIVE + _MARKED_LIVE) if marked else (_DEAD, _LIVE)
     data = data.replace("\N{NO-BREAK SPACE}", " ")
     text = data.encode("ascii", "replace").translate(None, _BLANKS.encode())
     known = f"0123456789${dead}{live}"

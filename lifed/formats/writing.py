@@ -63,6 +63,9 @@ def _losses(board: Board, format_name: str, region: Region | None) -> tuple[str,
         edges = ("dead", "wrap", "unbounded")
     else:  # what names no edge is taken for one where nothing comes back
         edges = ("infertile",) if format_name == "lab" else ("dead", "unbounded")
-    lost = [f"the rule {board.rule.name}"] * (board.rule != LIFE and not has_rule)
-    lost += [f"the {board.edge} edge"] * (board.edge not in edges and not region)
+    lost = []
+    if board.rule != LIFE and not has_rule:
+        lost.append(f"the rule {board.rule.name}")
+    if board.edge not in edges and not region:
+        lost.append(f"the {board.edge} edge")
     return tuple(f"the {format_name} format cannot hold {what}" for what in lost)

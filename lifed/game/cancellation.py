@@ -6,6 +6,8 @@ from lifed.base.errors import LifeError
 
 
 class Reason(Enum):
+    """Why a request is to end. The value is what its sender is told."""
+
     STOPPED = "the game was stopped"
     LOCKED = "a host locked the game"
     DISCONNECTED = "its connection closed"

@@ -39,11 +39,15 @@ class Command(
     tag_field="cmd",
     tag=str.lower,
 ):
+    """The base of every command. Its type argument is the command's result."""
+
     role: ClassVar[Role] = Role.PLAYER
     positional: ClassVar[tuple[str, ...]] = ()  # the fields that a shell takes without a flag
 
 
 class InRegion(Command[ResultT_co], frozen=True, kw_only=True):
+    """Lends a command the fields of a region."""
+
     top: Annotated[Coordinate | None, _help("the region's first row")] = None
     left: Annotated[Coordinate | None, _help("the region's first column")] = None
     rows: Annotated[Length | None, _help("the region's height")] = None
@@ -60,11 +64,15 @@ class InRegion(Command[ResultT_co], frozen=True, kw_only=True):
 
 
 class InView(InRegion[ResultT_co], frozen=True, kw_only=True):
+    """Lends a command the fields of a view: a region, and a scale."""
+
     role = Role.VIEWER
     scale: Annotated[Length | None, _help("cells a character, each way: a power of two")] = None
 
 
 class WithFile(Command[ResultT_co], frozen=True, kw_only=True):
+    """Lends a command the fields that carry a file."""
+
     text: str | None = None
     data: bytes | None = None
     format: Annotated[Word | None, _help("the file's format, where its content leaves a doubt")] = (

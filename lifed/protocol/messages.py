@@ -16,6 +16,8 @@ Rate = int | float | Literal["max"]
 
 
 class Role(StrEnum):
+    """What a connection may do. Each role may do all that the one before it may."""
+
     VIEWER = "viewer"
     PLAYER = "player"
     HOST = "host"
@@ -42,6 +44,8 @@ class Reach(Struct, frozen=True):
 
 
 class Status(Result, frozen=True, kw_only=True):
+    """The result of `status`."""
+
     running: bool
     rate: Rate
     rule: str
@@ -55,14 +59,20 @@ class Status(Result, frozen=True, kw_only=True):
 
 
 class Stepped(Result, frozen=True, kw_only=True):
+    """The result of `step`."""
+
     completed: bool
 
 
 class Placed(Result, frozen=True, kw_only=True):
+    """The result of `place`."""
+
     at: Cell
 
 
 class Inspected(Result, frozen=True, kw_only=True):
+    """The result of `inspect`."""
+
     name: str | None
     rows: int
     cols: int
@@ -83,7 +93,7 @@ class Listing(Struct, frozen=True):
 
     @property
     def facts(self) -> list[str]:
-        period = self.period and f"period {self.period}"
+        period = f"period {self.period}" if self.period else None
         return [fact for fact in (self.kind, period, self.speed, self.discoverer) if fact]
 
     def matches(self, query: str) -> bool:
@@ -92,10 +102,14 @@ class Listing(Struct, frozen=True):
 
 
 class Listed(Result, frozen=True, kw_only=True):
+    """The result of `patterns`."""
+
     patterns: list[Listing]
 
 
 class Identified(Result, frozen=True, kw_only=True, omit_defaults=False):
+    """The result of `identify`."""
+
     kind: str  # dies out, still life, oscillator, spaceship, or unknown
     searched: int  # how many generations were run
     since: int | None = None
@@ -105,11 +119,15 @@ class Identified(Result, frozen=True, kw_only=True, omit_defaults=False):
 
 
 class Returned(Result, frozen=True, kw_only=True):
+    """The result of `undo`, `redo`, `rewind` and `restore`."""
+
     undo: int | None
     redo: int | None
 
 
 class HistoryEntry(Struct, frozen=True):
+    """One edit, as `history` lists it."""
+
     entry: int
     kind: str
     who: str
@@ -119,10 +137,14 @@ class HistoryEntry(Struct, frozen=True):
 
 
 class Entries(Result, frozen=True, kw_only=True):
+    """The result of `history`."""
+
     entries: list[HistoryEntry]
 
 
 class GameListing(Struct, frozen=True, omit_defaults=True):
+    """One game, as `games` lists it."""
+
     name: str
     generation: int
     population: int
@@ -132,10 +154,14 @@ class GameListing(Struct, frozen=True, omit_defaults=True):
 
 
 class Games(Result, frozen=True, kw_only=True):
+    """The result of `games`."""
+
     games: list[GameListing]
 
 
 class Explained(Result, frozen=True, kw_only=True):
+    """The result of `explain`."""
+
     at: Cell
     alive: bool
     neighbours: int
@@ -144,6 +170,8 @@ class Explained(Result, frozen=True, kw_only=True):
 
 
 class Person(Struct, frozen=True):
+    """One connection to a game, as the others see it."""
+
     id: int
     name: str
     role: Role
@@ -153,14 +181,20 @@ class Person(Struct, frozen=True):
 
 
 class Present(Result, frozen=True, kw_only=True):
+    """The result of `who`."""
+
     people: list[Person]
 
 
 class Exported(Result, frozen=True, kw_only=True):
+    """The result of `export`."""
+
     text: str
 
 
 class Viewed(Result, frozen=True, kw_only=True):
+    """The result of `view`."""
+
     top: int
     left: int
     scale: int
@@ -168,10 +202,12 @@ class Viewed(Result, frozen=True, kw_only=True):
 
 
 class Message(Struct, frozen=True, tag_field="type", tag=str.lower):
-    pass
+    """The base of what the daemon sends. A class's name is its `type`."""
 
 
 class Hello(Message, frozen=True):
+    """The first message of a connection."""
+
     protocol: int
     game: str
     role: Role
@@ -181,11 +217,15 @@ class Hello(Message, frozen=True):
 
 
 class Reply(Message, frozen=True):
+    """The answer to a request that was carried out."""
+
     id: RequestId
     result: Any
 
 
 class Error(Message, frozen=True):
+    """The answer to a request that was refused."""
+
     id: RequestId
     code: str
     message: str
@@ -200,7 +240,7 @@ class Progress(Message, frozen=True):
 
 
 class Frame(Message, frozen=True):
-    """A whole picture of one view; it never depends on an earlier frame."""
+    """The whole of one view; it never depends on an earlier frame."""
 
     seq: int
     generation: int

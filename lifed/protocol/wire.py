@@ -42,6 +42,8 @@ _NOT_BRACKETS = bytes(byte for byte in range(256) if byte not in b"[]{}")
 
 
 class Request(NamedTuple):
+    """A command, with the fields that every request may have."""
+
     id: RequestId
     command: Command[Any]
     progress: bool = False
@@ -84,7 +86,7 @@ def decode_request(text: str | bytes, json_depth: int) -> Request | Error:
 
 
 def _check_size(fields: dict[str, msgspec.Raw], json_depth: int) -> None:
-    """Before any value is built."""
+    """Refuse too many cells or too deep a nesting, before any value is built."""
     for raw in fields.values():
         if memoryview(raw)[0] not in b"[{":
             continue

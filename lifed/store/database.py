@@ -39,8 +39,10 @@ def open_to_read(path: Path, thorough: bool) -> sqlite3.Connection:
                 f"{path} has format version {version}, newer than this lifed's {FORMAT_VERSION}. "
                 "It was left as it is: upgrade lifed, or use another --data-dir",
             )
-        if thorough and (found := database.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
-            raise damaged(path, found.splitlines()[-1])
+        if thorough:
+            [verdict] = database.execute("PRAGMA quick_check(1)").fetchone()
+            if verdict != "ok":
+                raise damaged(path, verdict.splitlines()[-1])
     except BaseException:
         database.close()
         raise
@@ -81,7 +83,8 @@ def copy(source: sqlite3.Connection, path: Path, head: str | None = None) -> Non
 
 def remove(path: Path) -> None:
     for suffix in ("", "-wal", "-shm", "-journal"):
-        if (file := Path(f"{path}{suffix}")).exists():
+        file = Path(f"{path}{suffix}")
+        if file.exists():
             file.unlink()
 
 

@@ -3,12 +3,12 @@
 import { Camera, PLANE, clamp, overlap } from "./camera.js";
 import { UndoTargets } from "./undo.js";
 
-/** @import {Cell, Deed, Frame, GameEvent, Hello, Inspected, Person, Status} from "./types.js" */
+/** @import {Cell, Happening, Frame, GameEvent, Hello, Inspected, Person, Status} from "./types.js" */
 /** @typedef {{alive: boolean, cells: Map<string, Cell>, hasLanded: boolean}} Stroke */
 /** @typedef {Inspected & {source: object, rotate: number, flip: boolean}} Ghost */
 
 const KEPT_POPULATIONS = 200;
-const KEPT_DEEDS = 30;
+const KEPT_EVENTS = 30;
 
 export class Model {
   camera = new Camera();
@@ -18,7 +18,7 @@ export class Model {
   /** The generation before, if it was seen. @type {Frame | null} */ earlier = null;
   /** @type {"connecting" | "connected" | "reconnecting" | "left"} */ link = "connecting";
   /** @type {Person[]} */ others = [];
-  /** The latest first. @type {Deed[]} */ deeds = [];
+  /** The latest first. @type {Happening[]} */ events = [];
   /** @type {bigint[]} */ populations = [];
   /** The furthest generation seen since the last edit. */ furthest = 0n;
   /** @type {Cell | null} */ cursor = null;
@@ -60,7 +60,7 @@ export class Model {
 
   /** @param {GameEvent} event */
   hear(event) {
-    this.deeds = [event, ...this.deeds.slice(0, KEPT_DEEDS - 1)];
+    this.events = [event, ...this.events.slice(0, KEPT_EVENTS - 1)];
     if (event.entry === undefined) return;
     if (event.kind !== "rewind") this.furthest = 0n;
     const isOvertaken = ["undo", "redo"].includes(event.kind) && event.who !== this.hello?.name;

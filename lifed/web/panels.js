@@ -99,6 +99,6 @@ export function showPanels(model) {
   showSliders(model, status);
   showGraph(model.populations);
   showPeople(model);
-  const deeds = model.deeds.map(({ who, summary, generation }) => `${who || "The game"} ${summary} at generation ${exactly(generation)}`);
-  showList("#events", deeds, () => deeds.map((deed) => make("span", deed)));
+  const events = model.events.map(({ who, summary, generation }) => `${who || "The game"} ${summary} at generation ${exactly(generation)}`);
+  showList("#events", events, () => events.map((line) => make("span", line)));
 }

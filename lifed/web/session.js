@@ -7,7 +7,7 @@ import { say } from "./dom.js";
 /** @import {Notice} from "./types.js" */
 
 const FRAMES_A_SECOND = 30;
-const PAUSE_MILLISECONDS = 40; // between two requests of one chore
+const PAUSE_MILLISECONDS = 40; // between two requests on one topic
 const READS = ["export", "inspect", "patterns"];
 const STILL_REACHABLE = ["set", "erase", "random", "rule"]; // edits that leave history's reach alone
 
@@ -17,7 +17,7 @@ export class Session {
     (notice) => this.#receive(notice),
     (reason, isFinal) => this.#lose(reason, isFinal),
   );
-  /** For each chore, the request that was last sent. @type {Map<string, string>} */
+  /** For each topic, the request that was last sent. @type {Map<string, string>} */
   #done = new Map();
   /** @type {Set<string>} */
   #busy = new Set();
@@ -77,18 +77,18 @@ export class Session {
     this.#lose("You have left. The game goes on for the others.", true);
   }
 
-  /** One request under way at most, sent again when it changes. @param {string} chore @param {string} cmd @param {object} fields */
-  async #keep(chore, cmd, fields) {
+  /** One request under way at most, sent again when it changes. @param {string} topic @param {string} cmd @param {object} fields */
+  async #keep(topic, cmd, fields) {
     const wanted = JSON.stringify([cmd, fields]);
-    if (this.model.link !== "connected" || this.#busy.has(chore) || this.#done.get(chore) === wanted) return;
-    this.#busy.add(chore);
-    this.#done.set(chore, wanted);
+    if (this.model.link !== "connected" || this.#busy.has(topic) || this.#done.get(topic) === wanted) return;
+    this.#busy.add(topic);
+    this.#done.set(topic, wanted);
     await this.link.request(cmd, fields).catch((/** @type {Refusal} */ refusal) => {
-      if (refusal.code === "rate_limited") this.#done.delete(chore);
+      if (refusal.code === "rate_limited") this.#done.delete(topic);
       else if (refusal.code !== "lost") say(refusal.message, true);
     });
     await new Promise((resolve) => setTimeout(resolve, PAUSE_MILLISECONDS));
-    this.#busy.delete(chore);
+    this.#busy.delete(topic);
     this.changed();
   }
 
@@ -96,7 +96,7 @@ export class Session {
   async catchUp() {
     const { model } = this;
     model.undoTargets.learn((await this.refreshStatus()).history);
-    model.deeds = (await this.link.request("history", { limit: 10 })).entries.reverse();
+    model.events = (await this.link.request("history", { limit: 10 })).entries.reverse();
   }
 
   /** @param {Notice} notice */

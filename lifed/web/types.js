@@ -12,8 +12,8 @@
  *   status: Status}} Hello
  * @typedef {Result & {type: "frame", seq: number, running: boolean, top: number, left: number,
  *   scale: number, grid: string[]}} Frame
- * @typedef {{who: string, summary: string, generation: bigint}} Deed
- * @typedef {Deed & {type: "event", kind: string, entry?: number, undo?: number,
+ * @typedef {{who: string, summary: string, generation: bigint}} Happening
+ * @typedef {Happening & {type: "event", kind: string, entry?: number, undo?: number,
  *   redo?: number}} GameEvent
  * @typedef {{id: number, name: string, role: string, cursor: Cell | null,
  *   view: Region | null, following: number | null}} Person
@@ -24,7 +24,7 @@
  *   speed: string | null, discoverer: string | null}} Listing
  *
  * @typedef {{status: Status, inspect: Inspected, place: {at: Cell}, export: {text: string},
- *   patterns: {patterns: Listing[]}, history: {entries: Deed[]}, undo: Reach, redo: Reach,
+ *   patterns: {patterns: Listing[]}, history: {entries: Happening[]}, undo: Reach, redo: Reach,
  *   [command: string]: {}}} Results
  */
 

@@ -9,6 +9,8 @@ from lifed.protocol.commands import Command
 
 
 class Action(NamedTuple):
+    """What some keys do, and how the help describes it."""
+
     keys: tuple[str, ...]  # letters work in either case
     help: str
     run: Callable[[Session], object]

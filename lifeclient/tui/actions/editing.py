@@ -132,7 +132,7 @@ def turn_ghost(session: Session, flip: bool) -> None:
 
 
 def back_out(session: Session) -> None:
-    """Of one thing at a time."""
+    """End one thing: the long command, else the ghost, else the selection, else the cursor."""
     model = session.model
     if session.cancel_long_command():
         model.say("Cancelled")

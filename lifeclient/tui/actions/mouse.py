@@ -11,6 +11,8 @@ Place = tuple[int, int]  # line and column
 
 
 class Tool(Enum):
+    """What a drag does."""
+
     DRAW = auto()
     ERASE = auto()
     SELECT = auto()
@@ -18,6 +20,8 @@ class Tool(Enum):
 
 
 class Mouse:
+    """Turns presses, drags and the wheel into edits and moves, and remembers the drag under way."""
+
     def __init__(self, session: Session) -> None:
         self._session = session
         self._model = session.model
@@ -57,8 +61,8 @@ class Mouse:
             row, col = end
             model.cursor = model.board.nearest(
                 (
-                    row + (rows - 1) * (row >= model.anchor[0]),
-                    col + (cols - 1) * (col >= model.anchor[1]),
+                    row + rows - 1 if row >= model.anchor[0] else row,
+                    col + cols - 1 if col >= model.anchor[1] else col,
                 )
             )
         elif self._stroke:

@@ -35,6 +35,8 @@ def _tool(event: MouseEvent) -> Tool:
 
 
 class BoardWidget(Container):
+    """Draws the model's cells, and passes the mouse's events on."""
+
     def __init__(self, model: Model, mouse: Mouse) -> None:
         self._model = model
         self._mouse = mouse

@@ -21,6 +21,8 @@ from lifeclient.tui.widgets.preview import preview_pane
 
 
 class _Choices(UIControl):
+    """The lines of the open picker."""
+
     def __init__(self, model: Model) -> None:
         self._model = model
 
@@ -33,7 +35,8 @@ class _Choices(UIControl):
             if not matches:
                 return [("class:faint", " ..." if picker.choices is None else " Nothing here")]
             text = self._model.appearance.shown(f" {matches[number].text}").ljust(width)
-            return [(matches[number].style + " reverse" * (number == picker.index), text)]
+            highlight = " reverse" if number == picker.index else ""
+            return [(matches[number].style + highlight, text)]
 
         return UIContent(line, max(1, len(matches)), Point(0, picker.index), show_cursor=False)
 

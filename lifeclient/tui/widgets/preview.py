@@ -1,4 +1,4 @@
-"""A library pattern's picture and facts, beside the list."""
+"""A library pattern's cells and facts, beside the list."""
 
 from prompt_toolkit.filters import Condition
 from prompt_toolkit.formatted_text import StyleAndTextTuples
@@ -33,6 +33,8 @@ def _preview_rows(pattern: Inspected, appearance: Appearance, height: int, width
 
 
 class _Preview(UIControl):
+    """The facts and cells of the pattern that is chosen in the library."""
+
     def __init__(self, model: Model) -> None:
         self._model = model
 

@@ -27,6 +27,8 @@ _SOUP_CELLS_AT_ONCE = 2**22
 
 @dataclass(frozen=True, eq=False)
 class BoundedBoard(Board):
+    """Rows of 64-bit words. `active` only saves work: it says which tiles may still change."""
+
     rule: Rule
     edge: Edge
     extent: Region

@@ -15,6 +15,8 @@ SPAN = 24
 
 
 class Layout(NamedTuple):
+    """A board's size, tiles and edge, as numbers that a kernel can take."""
+
     rows: int
     cols: int
     words: int  # in a row

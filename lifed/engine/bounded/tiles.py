@@ -22,6 +22,8 @@ from lifed.engine.kernels.vectors import VECTOR_WORDS
 
 
 class _Tile(NamedTuple):
+    """Where one tile lies on the board."""
+
     top: int
     rows: int
     first_word: int

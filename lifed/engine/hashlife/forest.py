@@ -35,6 +35,8 @@ SMALLEST_CAPACITY = 2**13
 
 
 class Forest(NamedTuple):
+    """The arrays that hold the squares, and the hash tables that find them."""
+
     leaves: Words
     branches: Numbers
     populations: Words  # of branches, low and high word; 0 until counted

@@ -271,7 +271,7 @@ def _padded(tree: Tree) -> Tree:
 
 
 def _trimmed(tree: Tree) -> Tree:
-    """Under the lowest root that holds it."""
+    """The same cells under the lowest root that holds them."""
     forest, root, level = tree
     while level > LOWEST_ROOT:
         inner = forest.branches[forest.branches[root, :4], :4]

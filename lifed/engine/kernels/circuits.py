@@ -21,6 +21,8 @@ Gate = tuple[int, int, int]  # registers: where the first is dead take the secon
 
 
 class Circuit(NamedTuple):
+    """A rule in the form that `evolve` takes."""
+
     kind: int
     born: int  # a bit for each number of neighbours; for GATES, only that for none
     stays: int
@@ -38,7 +40,7 @@ def circuit_for(rule: Rule) -> Circuit:
 def cost_of(rule: Rule) -> float:
     """Roughly how much longer a generation takes than under B3/S23."""
     kind, _, _, gates = _design(rule)
-    return (1, 2, 3 + len(gates) / 5)[kind]
+    return {CONWAY: 1, COUNTING: 2, GATES: 3 + len(gates) / 5}[kind]
 
 
 @lru_cache(256)

@@ -128,7 +128,9 @@ class History:
         if generation < past.reach:
             raise self._forgotten(past, generation)
         entry = past.last
-        while (base := self._base_of(entry, past.horizon)) and base.start > generation:
+        while base := self._base_of(entry, past.horizon):
+            if base.start <= generation:
+                break
             assert base.origin is not None
             entry = self._journal.entry(base.origin)
         # From a base on, entries start at generations that never fall.
@@ -157,7 +159,8 @@ class History:
         legs: list[Leg] = []
         while True:
             start, snapshot = self._journal.snapshot_before(moment)
-            if (base := self._journal.entry(moment.entry).base) <= start.entry:
+            base = self._journal.entry(moment.entry).base
+            if base <= start.entry:
                 return snapshot, [(start, moment), *reversed(legs)]
             entry = self._journal.entry(base)
             if entry.origin is None:

@@ -66,7 +66,8 @@ class GameRegistry:
         await self._begin_main(await self._open(MAIN_GAME))
         for name in self._names - {MAIN_GAME}:
             try:
-                if (head := self._folder.peek(name)) and head.running:
+                head = self._folder.peek(name)
+                if head and head.running:
                     self._schedule_closing(await self._open(name))
             except LifeError as error:
                 log.error("%s", error)
@@ -93,7 +94,8 @@ class GameRegistry:
             self._schedule_closing(opened)
 
     async def games(self) -> list[GameListing]:
-        return [listing for name in sorted(self._names) if (listing := await self._listing(name))]
+        listings = [await self._listing(name) for name in sorted(self._names)]
+        return [listing for listing in listings if listing]
 
     async def fork(self, opened: OpenGame, name: str, maker: str) -> None:
         def copy(game: Game) -> None:

@@ -194,9 +194,11 @@ class Writer:
         return finished
 
     def _work(self, touched: list[_Job]) -> None:
+        """Run jobs until one is long or time is up, adding each to `touched` as it begins."""
         deadline = time.monotonic() + SLICE_SECONDS
         while not touched or (len(touched) < len(self._jobs) and time.monotonic() < deadline):
-            touched.append(job := self._jobs[len(touched)])
+            job = self._jobs[len(touched)]
+            touched.append(job)
             try:
                 job.progress = next(job.work)
                 return

@@ -45,7 +45,7 @@ class Tokens:
 
 
 def check_allowed(command: commands.Command[Any], role: Role, locked: bool) -> None:
-    """By the command's declaration. The game checks the lock again, and what an edit changes."""
+    """Check the role that a command declares. The game checks the lock again, in its turn."""
     if not role.covers(command.role):
         name = commands.name_of(type(command))
         raise LifeError("forbidden", f"{name} needs a {command.role}, and you are a {role}")
