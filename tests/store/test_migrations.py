@@ -14,6 +14,7 @@ from lifed.store import database
 from lifed.store.folder import Folder
 from lifed.store.migrations import FORMAT_VERSION, version_of
 from tests.harness import ROOT
+from tests.oracle import GLIDER, moved, picture
 
 FIXTURE = ROOT / "tests/released/store-1"
 KILLED_AT_A_STATEMENT = """
@@ -112,3 +113,13 @@ def test_a_damaged_old_store_is_not_migrated(store, damage):
     with pytest.raises(LifeError, match="is damaged"):
         Folder(store.parent).open("main", Defaults(), 0)
     assert store.read_bytes() == before
+
+
+def test_a_store_of_version_2_opens_whole(start_daemon, tmp_path):
+    """The fixture is never rewritten. `version-2/script` made it."""
+    shutil.copytree(ROOT / "tests/store/version-2", tmp_path / "data")
+    with connect_blocking(start_daemon().url, name="ada") as game:
+        assert picture(game.view().grid) == moved(GLIDER, 5, 6) | {(39, 79)}
+        game.rewind(back=1)
+        kinds = [entry.kind for entry in game.history().entries]
+        assert (kinds, game.undo().generation) == (["place", "set", "rewind", "rewind"], 14)
