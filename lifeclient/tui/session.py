@@ -39,7 +39,7 @@ class Terminal(Protocol):
 
 
 class Session:
-    """Sends the interface's commands, and feeds the model what comes back. The event loop owns it."""
+    """Sends the interface's commands, and passes on what comes back. The event loop owns it."""
 
     def __init__(self, model: Model, address: Address, client: Client, terminal: Terminal) -> None:
         self.model = model

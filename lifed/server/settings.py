@@ -29,5 +29,5 @@ class Settings:
 
     @property
     def wants_tokens(self) -> bool:
-        """Whether even loopback needs tokens. Behind a proxy, everyone would otherwise be a host."""
+        """Whether even loopback needs tokens. Behind a proxy, all would otherwise be hosts."""
         return bool(self.auth or self.tokens or self.allowed_hosts)
