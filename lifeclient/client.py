@@ -18,7 +18,7 @@ from lifed.base.errors import LifeError
 from lifed.protocol import commands
 from lifed.protocol.commands import Command
 from lifed.protocol.messages import Error, Frame, Hello, Notice, Progress, Reply, RequestId, Result
-from lifed.protocol.wire import Request, decode_message, encode_request
+from lifed.protocol.wire import decode_message, encode_request, fields_of
 
 ResultT = TypeVar("ResultT", bound=Result)
 OnProgress = Callable[[int, int], None]
@@ -112,31 +112,36 @@ class Client(CommandMethods):
         self, command: Command[ResultT], on_progress: OnProgress | None = None
     ) -> ResultT:
         """Waits out the daemon's rate limit. A refused command changed nothing."""
+        fields = fields_of(command)
         while True:
             try:
-                return await self._request(command, on_progress)
+                return await self._request(command, on_progress, fields)
             except LifeError as error:
                 if error.code != "rate_limited":
                     raise
             await asyncio.sleep(RETRY_SECONDS)
 
     async def _request(
-        self, command: Command[ResultT], on_progress: OnProgress | None = None
+        self,
+        command: Command[ResultT],
+        on_progress: OnProgress | None = None,
+        fields: dict[str, Any] | None = None,
     ) -> ResultT:
-        request = Request(next(self._ids), command, on_progress is not None)
+        """Send a command once. `fields` are the command's own, if the caller has them already."""
+        request_id = next(self._ids)
+        request = encode_request(request_id, fields or fields_of(command), on_progress is not None)
         answer = asyncio.get_running_loop().create_future()
-        self._waiting[request.id] = answer, on_progress
+        self._waiting[request_id] = answer, on_progress
         if isinstance(command, commands.Watch):
             self._ack_every = 1  # suits the old window too, which holds if this is refused
         try:
-            await self._send(request)
+            await self._send(request_id, request)
             reply = await answer
         except asyncio.CancelledError:
-            assert request.id is not None
-            await self._send(Request(None, commands.Cancel(request.id)))
+            await self._tell(commands.Cancel(request_id))
             raise
         finally:
-            del self._waiting[request.id]
+            del self._waiting[request_id]
         if reply is None:
             raise self._lost()
         if isinstance(reply, Error):
@@ -150,13 +155,17 @@ class Client(CommandMethods):
         self._unacknowledged += 1
         if self._ack_every and self._unacknowledged >= self._ack_every:
             self._unacknowledged = 0
-            await self._send(Request(None, commands.Ack(frame.seq)))
+            await self._tell(commands.Ack(frame.seq))
 
-    async def _send(self, request: Request) -> None:
+    async def _tell(self, command: Command[Any]) -> None:
+        """Send a command whose answer nobody waits for."""
+        await self._send(None, encode_request(None, fields_of(command)))
+
+    async def _send(self, request_id: RequestId, request: bytes) -> None:
         try:
-            await self._socket.send(encode_request(request), text=True)
+            await self._socket.send(request, text=True)
         except ConnectionClosed:
-            self._answer(request.id, None)
+            self._answer(request_id, None)
 
     async def _read(self) -> None:
         """Always reading: a client that stops also stops answering pings."""

@@ -54,9 +54,15 @@ def _plain_value(value: Any) -> object:
     return value.tolist() if hasattr(value, "tolist") else list(value)
 
 
-def encode_request(request: Request) -> bytes:
-    fields = {"id": request.id, **msgspec.to_builtins(request.command, enc_hook=_plain_value)}
-    return msgspec.json.encode(fields | {"progress": True} if request.progress else fields)
+def fields_of(command: Command[Any]) -> dict[str, Any]:
+    """A command as plain values. This uses up any iterator in it, so keep them to send it again."""
+    fields: dict[str, Any] = msgspec.to_builtins(command, enc_hook=_plain_value)
+    return fields
+
+
+def encode_request(request_id: RequestId, fields: dict[str, Any], progress: bool = False) -> bytes:
+    envelope = {"id": request_id, "progress": True} if progress else {"id": request_id}
+    return msgspec.json.encode(envelope | fields)
 
 
 def acknowledged_in(data: bytes | bytearray | memoryview) -> int | None:

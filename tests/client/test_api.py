@@ -62,17 +62,18 @@ async def test_a_refused_watch_leaves_the_earlier_one_going(url):
             await game.step()
 
 
-def test_a_players_loop_waits_out_the_rate_limit(start_daemon):
+def test_a_players_loop_waits_out_the_rate_limit_even_with_a_generator(start_daemon):
     daemon = start_daemon("--player-token", "pupil", "--max-commands-a-second", 2)
     with lifeclient.connect_blocking(daemon.url, token="pupil") as game:
-        generations = []
+        populations = []
 
-        def step_until_refused():
-            generations.append(game.step().generation)
+        def draw_until_refused():
+            row = len(populations)
+            populations.append(game.set(iter((row, col)) for col in range(2)).population)
             return "rate_limited" in daemon.get("/metrics?token=pupil").text
 
-        until(step_until_refused)
-    assert generations == list(range(1, len(generations) + 1))
+        until(draw_until_refused)
+    assert populations == [2 * rows for rows in range(1, len(populations) + 1)]
 
 
 def test_every_result_has_a_public_class():
