@@ -3,6 +3,7 @@
 import asyncio
 import threading
 from collections.abc import AsyncGenerator, Awaitable, Callable, Iterator
+from functools import update_wrapper
 from typing import Any, Concatenate, ParamSpec, Self, TypeVar
 
 from lifeclient.client import Client, OnProgress, ResultT, join
@@ -24,7 +25,7 @@ def _iterating(
         while True:
             yield client._wait(values.__anext__)
 
-    call.__doc__ = method.__doc__
+    update_wrapper(call, method, assigned=["__name__", "__doc__"])  # and so its signature
     return call
 
 

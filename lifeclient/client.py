@@ -14,6 +14,7 @@ from websockets.frames import CloseCode
 
 from lifeclient.connecting import DEFAULT_URL, Address, Disconnected, open_socket
 from lifeclient.methods import CommandMethods
+from lifeclient.uploads import with_content
 from lifed.base.errors import LifeError
 from lifed.protocol import commands
 from lifed.protocol.commands import Command
@@ -112,7 +113,7 @@ class Client(CommandMethods):
         self, command: Command[ResultT], on_progress: OnProgress | None = None
     ) -> ResultT:
         """Waits out the daemon's rate limit. A refused command changed nothing."""
-        fields = fields_of(command)
+        fields = fields_of(with_content(command))
         while True:
             try:
                 return await self._request(command, on_progress, fields)
@@ -129,7 +130,9 @@ class Client(CommandMethods):
     ) -> ResultT:
         """Send a command once. `fields` are the command's own, if the caller has them already."""
         request_id = next(self._ids)
-        request = encode_request(request_id, fields or fields_of(command), on_progress is not None)
+        request = encode_request(
+            request_id, fields or fields_of(with_content(command)), on_progress is not None
+        )
         answer = asyncio.get_running_loop().create_future()
         self._waiting[request_id] = answer, on_progress
         if isinstance(command, commands.Watch):

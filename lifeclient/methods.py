@@ -3,11 +3,13 @@
 Only a line for each is written here, since a type checker cannot see methods that a loop made.
 """
 
+import inspect
 from collections.abc import Callable, Coroutine
+from os import PathLike
 from typing import TYPE_CHECKING, Any, Generic, ParamSpec, TypeVar, overload
 
 from lifed.protocol import commands
-from lifed.protocol.commands import Command
+from lifed.protocol.commands import COMMANDS, Command, result_of
 from lifed.protocol.messages import Result
 
 if TYPE_CHECKING:
@@ -21,8 +23,8 @@ ResultT = TypeVar("ResultT", bound=Result)
 class _Method(Generic[Fields, ResultT]):
     """Stands for a command's method, until a client's class puts a real function in its place."""
 
-    def __init__(self, kind: Callable[Fields, Command[ResultT]]) -> None:
-        self.kind = kind
+    def __init__(self, build: Callable[Fields, Command[ResultT]]) -> None:
+        self.build = build
 
     if TYPE_CHECKING:
 
@@ -35,6 +37,43 @@ class _Method(Generic[Fields, ResultT]):
         @overload
         def __get__(self, client: None, owner: object) -> Callable[..., Any]: ...
         def __get__(self, client: object, owner: object) -> object: ...
+
+
+def _load(
+    path: PathLike[str] | None = None,
+    *,
+    text: str | None = None,
+    data: bytes | PathLike[str] | None = None,
+    format: str | None = None,
+    grow: bool = False,
+) -> commands.Load:
+    """In Python, `load` also takes a path by position, as `place` does."""
+    if path is not None and (not isinstance(path, PathLike) or data is not None):
+        raise TypeError("load() takes a Path, or else a file's content as text= or data=")
+    return commands.Load(text=text, data=path or data, format=format, grow=grow)
+
+
+def _signature(build: Callable[..., object]) -> inspect.Signature:
+    """The fields and their defaults. Their annotations are for validation, and hard to read."""
+    fields = inspect.signature(build).parameters.values()
+    own = inspect.Parameter("self", inspect.Parameter.POSITIONAL_ONLY)
+    return inspect.Signature([own, *(field.replace(annotation=field.empty) for field in fields)])
+
+
+def _docstring(kind: type[Command[Any]]) -> str:
+    """The command's help, with a line for each field that has help of its own."""
+    annotations: dict[str, Any] = {}
+    for base in kind.__mro__:
+        annotations |= inspect.get_annotations(base)
+    lines = [
+        f"{name}: {note.description}"
+        for name, annotation in annotations.items()
+        for note in getattr(annotation, "__metadata__", ())
+        if note.description
+    ]
+    return "\n".join(
+        [kind.__doc__ or "", "", *lines, f"Its result is of the class {result_of(kind).__name__}."]
+    )
 
 
 class CommandMethods:
@@ -51,7 +90,7 @@ class CommandMethods:
     place = _Method(commands.Place)
     inspect = _Method(commands.Inspect)
     random = _Method(commands.Random)
-    load = _Method(commands.Load)
+    load = _Method(_load)
     export = _Method(commands.Export)
     view = _Method(commands.View)
     rule = _Method(commands.Rule)
@@ -77,9 +116,10 @@ class CommandMethods:
     def __init_subclass__(cls) -> None:
         for name, method in vars(CommandMethods).items():
             if isinstance(method, _Method) and isinstance(getattr(cls, name), _Method):
-                function = cls._function_for(method.kind)
+                function = cls._function_for(method.build)
                 function.__name__, function.__qualname__ = name, f"{cls.__name__}.{name}"
-                function.__doc__ = method.kind.__doc__
+                function.__doc__ = _docstring(COMMANDS[name])
+                vars(function)["__signature__"] = _signature(method.build)
                 setattr(cls, name, function)
 
     @staticmethod

@@ -6,8 +6,9 @@ new one goes last.
 """
 
 from collections.abc import Mapping, Sequence
+from os import PathLike
 from types import MappingProxyType
-from typing import Annotated, Any, ClassVar, Generic, Literal, TypeVar, get_args
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Generic, Literal, TypeVar, get_args
 
 from msgspec import Meta, Struct
 
@@ -24,6 +25,13 @@ Count = Annotated[int, Meta(ge=0)]
 Position = tuple[Coordinate, Coordinate]
 Word = Annotated[str, Meta(max_length=256)]
 GameName = Annotated[str, Meta(pattern=rf"^{GAME_NAME}\Z", description="of a-z, 0-9, _ and -")]
+
+# The Python API reads a path that is given for one of these, so only content is ever sent.
+if TYPE_CHECKING:
+    PatternName = str | PathLike[str]
+    FileBytes = bytes | PathLike[str]
+else:
+    PatternName, FileBytes = Word, bytes
 
 
 def _help(text: str) -> Meta:
@@ -73,8 +81,8 @@ class InView(InRegion[ResultT_co], frozen=True, kw_only=True):
 class WithFile(Command[ResultT_co], frozen=True, kw_only=True):
     """Lends a command the fields that carry a file."""
 
-    text: str | None = None
-    data: bytes | None = None
+    text: Annotated[str | None, _help("a file's text")] = None
+    data: Annotated[FileBytes | None, _help("a file's bytes; in Python, or its Path")] = None
     format: Annotated[Word | None, _help("the file's format, where its content leaves a doubt")] = (
         None
     )
@@ -144,7 +152,9 @@ class Set(Command[Result], frozen=True):
 class Place(WithFile[messages.Placed], frozen=True):
     """Add a named pattern, or a file's cells, to the board."""
 
-    pattern: Word | None = None
+    pattern: Annotated[PatternName | None, _help("a name in the library; in Python, or a Path")] = (
+        None
+    )
     at: Annotated[Position | None, _help("where its top left goes (at random)")] = None
     rotate: Annotated[Literal[0, 90, 180, 270], _help("degrees clockwise")] = 0
     flip: Annotated[Literal["horizontal", "vertical"] | None, _help("before rotating")] = None
@@ -155,7 +165,9 @@ class Inspect(WithFile[messages.Inspected], frozen=True):
     """Describe a named pattern or a file, and change nothing."""
 
     role = Role.VIEWER
-    pattern: Word | None = None
+    pattern: Annotated[PatternName | None, _help("a name in the library; in Python, or a Path")] = (
+        None
+    )
 
 
 class Random(InRegion[Result], frozen=True):
@@ -294,7 +306,7 @@ class Explain(Command[messages.Explained], frozen=True):
 
     role = Role.VIEWER
     positional = ("at",)
-    at: Position
+    at: Annotated[Position, _help("the cell's row and column")]
 
 
 class Cursor(Command[Result], frozen=True):

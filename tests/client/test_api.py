@@ -1,4 +1,5 @@
 import asyncio
+import pydoc
 
 import numpy as np
 import pytest
@@ -126,3 +127,26 @@ def test_every_command_is_a_method(kind):
 )
 def test_addresses(text, server, game):
     assert Address.parse(text) == Address(server, game)
+
+
+@pytest.mark.parametrize("kind", [lifeclient.Client, lifeclient.BlockingClient])
+def test_help_shows_the_fields(kind):
+    text = pydoc.render_doc(kind, renderer=pydoc.plaintext)
+    assert "step(self, /, generations=1)" in text and "rotate: degrees clockwise" in text
+    assert "random(self, /, density=0.5, seed=None, *, top=None," in text
+    assert "frames(self, *, top" in text
+
+
+def test_a_path_is_read_wherever_a_pattern_or_a_file_goes(game, tmp_path):
+    path = tmp_path / "pair.txt"
+    path.write_text("1 2\n3 4\n")
+    assert game.inspect(path).cells == [(0, 0), (2, 2)]
+    assert game.place(path, at=(9, 9)).population == 2
+    for result in (game.load(path), game.load(data=path)):
+        assert (result.population, game.export().text) == (2, "1 2\n3 4\n")
+    with pytest.raises(lifeclient.LifeError, match=r"cannot read .*absent"):
+        game.place(tmp_path / "absent")
+
+
+def test_a_text_over_the_message_limit_travels_compressed(game):
+    assert game.load(text=f"x = 1, y = 1\no!\n{' ' * 2**24}").population == 1
