@@ -1,11 +1,16 @@
 """What the daemon sends: results of commands, and the messages that carry them."""
 
+import re
 from enum import StrEnum
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from msgspec import Struct
 
-from lifed.base.geometry import Cell, Region
+from lifed.base.geometry import LIVE, Cell, Region
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
 
 PROTOCOL_VERSION = 1
 
@@ -24,6 +29,40 @@ class Role(StrEnum):
 
     def covers(self, other: "Role") -> bool:
         return self is other or self is Role.HOST or other is Role.VIEWER
+
+
+class _WithGrid:
+    """Other forms of a message's grid, for the Python API."""
+
+    __slots__ = ()
+    if TYPE_CHECKING:
+
+        @property
+        def top(self) -> int: ...
+        @property
+        def left(self) -> int: ...
+        @property
+        def scale(self) -> int: ...
+        @property
+        def grid(self) -> list[str]: ...
+
+    @property
+    def cells(self) -> set[Cell]:
+        """The live cells, as the board counts them. Above scale 1, each live square's top left."""
+        return {
+            (self.top + row * self.scale, self.left + found.start() * self.scale)
+            for row, line in enumerate(self.grid)
+            for found in re.finditer(LIVE, line)
+        }
+
+    def to_numpy(self) -> "NDArray[np.bool_]":
+        """The grid as an array of booleans, whose [0, 0] is at `top` and `left`."""
+        import numpy as np  # slow to import, and only some programs want it
+
+        characters = np.frombuffer("".join(self.grid).encode(), np.uint8)
+        cols = len(self.grid[0]) if self.grid else 0
+        is_live: NDArray[np.bool_] = characters.reshape(len(self.grid), cols) == ord(LIVE)
+        return is_live
 
 
 class Result(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -192,7 +231,7 @@ class Exported(Result, frozen=True, kw_only=True):
     text: str
 
 
-class Viewed(Result, frozen=True, kw_only=True):
+class Viewed(Result, _WithGrid, frozen=True, kw_only=True):
     """The result of `view`."""
 
     top: int
@@ -239,7 +278,7 @@ class Progress(Message, frozen=True):
     total: int
 
 
-class Frame(Message, frozen=True):
+class Frame(Message, _WithGrid, frozen=True):
     """The whole of one view; it never depends on an earlier frame."""
 
     seq: int

@@ -150,3 +150,13 @@ def test_a_path_is_read_wherever_a_pattern_or_a_file_goes(game, tmp_path):
 
 def test_a_text_over_the_message_limit_travels_compressed(game):
     assert game.load(text=f"x = 1, y = 1\no!\n{' ' * 2**24}").population == 1
+
+
+def test_frames_and_views_give_their_cells(game):
+    game.new(edge="unbounded")
+    assert (game.view().cells, game.view().to_numpy().shape) == (set(), (0, 0))
+    game.set([(-3, 5), (-2, 7)])
+    for seen in (game.view(), next(game.frames())):
+        assert seen.cells == {(-3, 5), (-2, 7)}
+        assert seen.to_numpy().tolist() == [[True, False, False], [False, False, True]]
+    assert game.view(scale=2).cells == {(-4, 4), (-2, 6)}
