@@ -22,6 +22,8 @@ ResultT_co = TypeVar("ResultT_co", bound=Result, covariant=True)
 Coordinate = Annotated[int, Meta(ge=-MAX_COORDINATE, le=MAX_COORDINATE)]
 Length = Annotated[int, Meta(ge=1, le=2 * MAX_COORDINATE + 1)]
 Count = Annotated[int, Meta(ge=0)]
+# JavaScript rounds a number past 2^53, so these fields may also be sent as strings of digits.
+LARGE_COUNTS = ("generations", "generation", "back", "seed")
 Position = tuple[Coordinate, Coordinate]
 Word = Annotated[str, Meta(max_length=256)]
 GameName = Annotated[str, Meta(pattern=rf"^{GAME_NAME}\Z", description="of a-z, 0-9, _ and -")]

@@ -11,7 +11,7 @@ import msgspec
 from lifed.base.errors import LifeError
 from lifed.base.limits import MAX_SET_CELLS
 from lifed.base.text import plain, quoted
-from lifed.protocol.commands import COMMANDS, Command
+from lifed.protocol.commands import COMMANDS, LARGE_COUNTS, Command
 from lifed.protocol.messages import (
     Error,
     Event,
@@ -36,6 +36,7 @@ _ID: msgspec.json.Decoder[RequestId] = msgspec.json.Decoder(RequestId)
 _NAME = msgspec.json.Decoder(str)
 _FLAG: msgspec.json.Decoder[bool | None] = msgspec.json.Decoder(bool | None)
 _ACK = re.compile(rb'\{(?:"id": ?null, ?)?"cmd": ?"ack", ?"seq": ?(0|[1-9][0-9]{0,17})\}')
+_QUOTED_COUNT = re.compile(rb'"(0|[1-9][0-9]{0,99})"')
 _STRING = re.compile(rb'"(?:[^"\\]++|\\.)*+"')
 _ALL_SQUARE = bytes.maketrans(b"{}", b"[]")
 _NOT_BRACKETS = bytes(byte for byte in range(256) if byte not in b"[]{}")
@@ -124,6 +125,9 @@ def _command(fields: dict[str, msgspec.Raw]) -> tuple[Command[Any], bool]:
         raise LifeError(
             "unknown_command", f"unknown command {quoted(name)}: try {', '.join(COMMANDS)}"
         )
+    for count in fields.keys() & LARGE_COUNTS:
+        if digits := _QUOTED_COUNT.fullmatch(fields[count]):
+            fields[count] = msgspec.Raw(bytes(digits[1]))
     try:
         return msgspec.json.decode(msgspec.json.encode(fields), type=COMMANDS[name]), bool(progress)
     except msgspec.DecodeError as error:
