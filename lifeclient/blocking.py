@@ -10,6 +10,7 @@ from lifeclient.client import Client, OnProgress, ResultT, join
 from lifeclient.connecting import DEFAULT_URL, Address, Disconnected
 from lifeclient.methods import CommandMethods
 from lifed.protocol.commands import Command
+from lifed.protocol.messages import Hello
 
 Fields = ParamSpec("Fields")
 ValueT = TypeVar("ValueT")
@@ -42,16 +43,20 @@ class BlockingClient(CommandMethods):
 
         return send
 
-    def __init__(self, address: Address) -> None:
+    def __init__(self, address: Address, reconnect: bool = False) -> None:
         self._loop = asyncio.new_event_loop()
         self._thread = threading.Thread(target=self._run_loop, daemon=True)
         self._thread.start()
         try:
-            self._client = self._wait(lambda: join(address))
+            self._client = self._wait(lambda: join(address, reconnect))
         except BaseException:
             self._end_loop()
             raise
-        self.hello = self._client.hello
+
+    @property
+    def hello(self) -> Hello:
+        """The daemon's first message on the present connection."""
+        return self._client.hello
 
     def __enter__(self) -> Self:
         return self
@@ -98,6 +103,7 @@ def connect_blocking(
     game: str | None = None,
     name: str | None = None,
     token: str | None = None,
+    reconnect: bool = False,
 ) -> BlockingClient:
     """Join a game: `with connect_blocking() as game`."""
-    return BlockingClient(Address.parse(url, game, name, token))
+    return BlockingClient(Address.parse(url, game, name, token), reconnect)

@@ -12,13 +12,25 @@ from websockets.asyncio.client import ClientConnection
 from websockets.exceptions import ConnectionClosed
 from websockets.frames import CloseCode
 
-from lifeclient.connecting import DEFAULT_URL, Address, Disconnected, open_socket
+from lifeclient.connecting import DEFAULT_URL, Address, Disconnected
+from lifeclient.joining import handshake, handshake_patiently, refusal_for
 from lifeclient.methods import CommandMethods
 from lifeclient.uploads import with_content
 from lifed.base.errors import LifeError
 from lifed.protocol import commands
 from lifed.protocol.commands import Command
-from lifed.protocol.messages import Error, Frame, Hello, Notice, Progress, Reply, RequestId, Result
+from lifed.protocol.messages import (
+    CLOSE_DELETED,
+    CLOSE_REMOVED,
+    Error,
+    Frame,
+    Hello,
+    Notice,
+    Progress,
+    Reply,
+    RequestId,
+    Result,
+)
 from lifed.protocol.wire import decode_message, encode_request, fields_of
 
 ResultT = TypeVar("ResultT", bound=Result)
@@ -42,9 +54,14 @@ class Client(CommandMethods):
 
         return send
 
-    def __init__(self, socket: ClientConnection, hello: Hello) -> None:
+    def __init__(self, socket: ClientConnection, hello: Hello, rejoin: Address | None) -> None:
         self.hello = hello
         self._socket = socket
+        self._rejoin = rejoin  # where to reconnect, if it should
+        self._may_send = asyncio.Event()  # clear only while reconnecting
+        self._may_send.set()
+        self._refusal: LifeError | None = None  # of an attempt to reconnect
+        self._watching: commands.Watch | None = None
         self._ids = itertools.count(1)
         self._waiting: dict[RequestId, tuple[asyncio.Future[Any], OnProgress | None]] = {}
         self._notices: deque[Notice] = deque()
@@ -62,15 +79,20 @@ class Client(CommandMethods):
         await self.close()
 
     async def close(self) -> None:
+        self._rejoin = None
+        if not self._may_send.is_set():
+            self._reader.cancel()
         await self._socket.close()
-        await self._reader
+        await asyncio.wait([self._reader])
+        if not self._reader.cancelled():
+            self._reader.result()
 
     async def notices(self) -> AsyncGenerator[Notice]:
         """Frames, events, people and changes of status, once `watch` has been sent."""
         while True:
             while not self._notices:
                 if self._reader.done():
-                    raise self._lost()
+                    raise self._lost(self._socket)
                 self._noticed.clear()
                 await self._noticed.wait()
             notice = self._notices.popleft()
@@ -129,7 +151,8 @@ class Client(CommandMethods):
         fields: dict[str, Any] | None = None,
     ) -> ResultT:
         """Send a command once. `fields` are the command's own, if the caller has them already."""
-        request_id = next(self._ids)
+        await self._may_send.wait()
+        request_id, socket = next(self._ids), self._socket
         request = encode_request(
             request_id, fields or fields_of(with_content(command)), on_progress is not None
         )
@@ -146,12 +169,14 @@ class Client(CommandMethods):
         finally:
             del self._waiting[request_id]
         if reply is None:
-            raise self._lost()
+            raise self._lost(socket)
         if isinstance(reply, Error):
-            raise _refusal(reply)
+            raise refusal_for(reply)
         if isinstance(command, commands.Watch):
             self._ack_every = max(1, command.window // 2) if command.window else None
-            self._most_notices = _KEPT_NOTICES
+            self._most_notices, self._watching = _KEPT_NOTICES, command
+        elif isinstance(command, commands.Unwatch):
+            self._watching = None
         return msgspec.convert(reply.result, commands.result_of(type(command)))
 
     async def _acknowledge(self, frame: Frame) -> None:
@@ -173,15 +198,34 @@ class Client(CommandMethods):
     async def _read(self) -> None:
         """Always reading: a client that stops also stops answering pings."""
         try:
+            await self._read_until_closed()
+            while self._rejoin and self._socket.close_code not in (CLOSE_DELETED, CLOSE_REMOVED):
+                await self._reconnect(self._rejoin)
+                await self._read_until_closed()
+        except LifeError as refusal:
+            self._refusal = refusal
+        finally:
+            self._may_send.set()  # so that those who wait learn that it is over
+            self._noticed.set()
+
+    async def _read_until_closed(self) -> None:
+        try:
             with suppress(ConnectionClosed):
                 async for data in self._socket:
                     self._receive(decode_message(data))
                     await self._drop_the_oldest()
         finally:
             self._socket.transport.abort()
-            self._noticed.set()
             for request_id in self._waiting:
                 self._answer(request_id, None)
+
+    async def _reconnect(self, address: Address) -> None:
+        self._may_send.clear()
+        self._socket, self.hello = await handshake_patiently(address)
+        self._unacknowledged = 0
+        if self._watching:
+            await self._tell(self._watching)
+        self._may_send.set()
 
     def _receive(self, message: object) -> None:
         if isinstance(message, Reply | Error):
@@ -211,43 +255,30 @@ class Client(CommandMethods):
         if answer and not answer.done():
             answer.set_result(reply)
 
-    def _lost(self) -> Exception:
-        goodbye = self._socket.protocol.close_rcvd
+    def _lost(self, socket: ClientConnection) -> Exception:
+        if self._refusal:
+            return self._refusal
+        goodbye = socket.protocol.close_rcvd
         if goodbye and goodbye.code == CloseCode.MESSAGE_TOO_BIG:
             return LifeError("too_big", f"over the daemon's message size limit: {goodbye.reason}")
         reason = f": {goodbye.reason}" if goodbye and goodbye.reason else ""
         return Disconnected(f"lost the daemon{reason}", goodbye.code if goodbye else None)
 
 
-def _refusal(error: Error) -> LifeError:
-    code: Any = error.code  # a newer daemon may have more codes
-    return LifeError(code, error.message)
-
-
-async def join(address: Address) -> Client:
-    socket = await open_socket(address)
-    hello = None
-    try:
-        with suppress(ConnectionClosed, TimeoutError, msgspec.MsgspecError):
-            hello = decode_message(await asyncio.wait_for(socket.recv(), 30))
-    finally:
-        if not isinstance(hello, Hello):
-            socket.transport.abort()
-    if isinstance(hello, Error):
-        raise _refusal(hello)
-    if not isinstance(hello, Hello):
-        raise Disconnected(f"no daemon answers at {address.server}")
-    return Client(socket, hello)
+async def join(address: Address, reconnect: bool = False) -> Client:
+    socket, hello = await handshake(address)
+    return Client(socket, hello, address if reconnect else None)
 
 
 class _Connecting:
     """What `connect` returns. It can be awaited, or used in `async with`."""
 
-    def __init__(self, address: Address) -> None:
+    def __init__(self, address: Address, reconnect: bool) -> None:
         self._address = address
+        self._reconnect = reconnect
 
     def __await__(self) -> Generator[Any, None, Client]:
-        return join(self._address).__await__()
+        return join(self._address, self._reconnect).__await__()
 
     async def __aenter__(self) -> Client:
         self._client = await self
@@ -263,6 +294,10 @@ def connect(
     game: str | None = None,
     name: str | None = None,
     token: str | None = None,
+    reconnect: bool = False,
 ) -> _Connecting:
-    """Join a game: `async with connect() as game`, or `game = await connect()`."""
-    return _Connecting(Address.parse(url, game, name, token))
+    """Join a game: `async with connect() as game`, or `game = await connect()`.
+
+    With `reconnect`, a lost daemon is waited for, and watching goes on when it is back.
+    """
+    return _Connecting(Address.parse(url, game, name, token), reconnect)

@@ -1,5 +1,6 @@
 import asyncio
 import pydoc
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -160,3 +161,32 @@ def test_frames_and_views_give_their_cells(game):
         assert seen.cells == {(-3, 5), (-2, 7)}
         assert seen.to_numpy().tolist() == [[True, False, False], [False, False, True]]
     assert game.view(scale=2).cells == {(-4, 4), (-2, 6)}
+
+
+def test_reconnecting_keeps_frames_coming_and_holds_commands_back(start_daemon):
+    daemon = start_daemon()
+    with lifeclient.connect_blocking(daemon.url, reconnect=True) as game:
+        frames = game.frames(rows=1, cols=2)
+        assert next(frames).grid == [".."]
+        daemon.kill()
+        until(lambda: not game._client._may_send.is_set())
+        with ThreadPoolExecutor() as pool:
+            waiting = pool.submit(game.set, [(0, 1)])
+            daemon = start_daemon(port=daemon.port)
+            assert waiting.result(PATIENCE).population == 1
+        assert any(frame.grid == [".X"] for frame in frames)
+        daemon.kill()  # and it can be closed while it waits
+
+
+@pytest.mark.parametrize("ending", ["removed", "refused"])
+def test_reconnecting_gives_up_where_it_is_not_wanted(start_daemon, ending):
+    daemon = start_daemon()
+    with lifeclient.connect_blocking(daemon.url, name="bot", reconnect=True) as game:
+        if ending == "removed":
+            with lifeclient.connect_blocking(daemon.url) as host:
+                host.remove("bot")
+        else:
+            daemon.kill()
+            start_daemon("--auth", port=daemon.port)
+        with pytest.raises((lifeclient.Disconnected, lifeclient.LifeError), match=r"removed|token"):
+            next(game.notices())
