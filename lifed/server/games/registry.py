@@ -97,7 +97,7 @@ class GameRegistry:
         listings = [await self._listing(name) for name in sorted(self._names)]
         return [listing for listing in listings if listing]
 
-    async def fork(self, opened: OpenGame, name: str, maker: str) -> None:
+    async def fork(self, opened: OpenGame, name: str, maker: str | None) -> None:
         def copy(game: Game) -> None:
             head = with_fields(game.head, running=False, locked=False, maker=maker)
             self._folder.fork(opened.journal, name, head)

@@ -151,7 +151,9 @@ async def _games(command: commands.Games, call: Call) -> Result:
 
 @handle.register
 async def _fork(command: commands.Fork, call: Call) -> Result:
-    await call.services.registry.fork(call.game, command.name, call.sender.maker_key)
+    # A host needs no record to be the fork's host, and a player might pass for them by name.
+    maker = None if call.sender.token_role is Role.HOST else call.sender.maker_key
+    await call.services.registry.fork(call.game, command.name, maker)
     return await call.game.result()
 
 

@@ -132,6 +132,15 @@ def test_the_maker_of_a_fork_is_host_there_and_nowhere_else(wire, url, host):
         others[0].receive()
 
 
+@pytest.mark.parametrize("name", ["", "teacher"])
+def test_a_hosts_fork_has_no_maker_to_pass_for(wire, url, name):
+    host = wire(f"{url}?token=secret-host&name={name}")
+    host.ask("fork", name=f"{host.hello['game']}-copy")
+    player = wire(f"{url}-copy?token=secret-player&name={name}")
+    assert player.hello["role"] == "player"
+    assert player.ask("delete", name=player.hello["game"])["code"] == "forbidden"
+
+
 def printed_addresses(daemon, count):
     return [daemon.process.stdout.readline().split() for _ in range(count)]
 
