@@ -154,6 +154,12 @@ class Game:
         self.state = replace(self.state, running=False)
         return Event("halted", "", self.state.generation, f"stopped: {cause}")
 
+    def stop_unsaved(self, role: Role, cause: str) -> Outcome:
+        """Stop the clock in memory, for when the store refuses even that."""
+        check_unlocked(self.state.locked, role)
+        self.state = replace(self.state, running=False)
+        return Outcome(self.state.result((f"stopped, but that is not saved: {cause}",)))
+
     def checkpoint(self) -> None:
         """Save, with a snapshot if one is due."""
         state = self.state

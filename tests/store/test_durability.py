@@ -77,6 +77,21 @@ def test_a_full_disk_refuses_edits_until_there_is_room(start_daemon):
         assert picture(game.view().grid) == moved(GLIDER, 2, 2)
 
 
+def test_a_game_can_be_stopped_on_a_full_disk(start_daemon):
+    resource = pytest.importorskip("resource")
+    daemon = start_daemon()
+    with connect_blocking(daemon.url) as game:
+        game.play()
+        resource.prlimit(daemon.process.pid, resource.RLIMIT_FSIZE, (0, resource.RLIM_INFINITY))
+        until(lambda: game.status().generation > 1)
+        stopped = game.stop()
+        assert "not saved" in stopped.warnings[0] and not game.status().running
+        resource.prlimit(daemon.process.pid, resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY,) * 2)
+    daemon.stop()
+    with connect_blocking(start_daemon().url) as game:
+        assert (game.status().running, game.status().generation) == (False, stopped.generation)
+
+
 def make_newer(path):
     with closing(sqlite3.connect(path)) as database:
         database.execute("PRAGMA user_version = 99")

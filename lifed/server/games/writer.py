@@ -16,9 +16,9 @@ from typing import TypeVar
 
 from lifed.base.errors import LifeError
 from lifed.engine.board import Progress
-from lifed.game.cancellation import CancelToken
 from lifed.game.game import Game, Outcome, Submission, Work
 from lifed.game.state import State
+from lifed.protocol import commands
 from lifed.protocol.messages import Event, Result
 from lifed.server.games.schedule import Schedule
 from lifed.server.supervisor import Supervisor
@@ -36,8 +36,8 @@ OnProgress = Callable[[int, int], None]
 class _Job:
     """A command that is waiting or under way, and the future that its sender awaits."""
 
+    submission: Submission
     work: Work
-    token: CancelToken
     answer: asyncio.Future[Result]
     on_progress: OnProgress | None
     progress: Progress | None = None  # set once it has turned out to be long
@@ -88,7 +88,7 @@ class Writer:
         self._check_open()
         answer: asyncio.Future[Result] = self._task.get_loop().create_future()
         work = self._game.perform(submission)
-        self._jobs.append(_Job(work, submission.token, answer, on_progress))
+        self._jobs.append(_Job(submission, work, answer, on_progress))
         self._has_work.set()
         return await answer
 
@@ -172,7 +172,7 @@ class Writer:
         self._jobs = deque([long_job])
         for job in waiting:
             try:
-                job.token.check_wanted()
+                job.submission.token.check_wanted()
                 self._jobs.append(job)
             except LifeError as error:
                 job.refuse(error)
@@ -187,11 +187,21 @@ class Writer:
         except Exception as error:
             self._game.roll_back(before)
             for job in touched:
-                job.outcome = error
+                job.outcome = self._outcome_unsaved(job.submission, error)
         finished = [job for job in touched if job.outcome]
         for _ in finished:
             self._jobs.popleft()
         return finished
+
+    def _outcome_unsaved(self, submission: Submission, error: Exception) -> Outcome | Exception:
+        """A turn that was taken back fails its commands, but a game can always be stopped."""
+        is_storage = isinstance(error, LifeError) and error.code == "storage"
+        if not (is_storage and isinstance(submission.command, commands.Stop)):
+            return error
+        try:
+            return self._game.stop_unsaved(submission.role, str(error))
+        except LifeError as refusal:
+            return refusal
 
     def _work(self, touched: list[_Job]) -> None:
         """Run jobs until one is long or time is up, adding each to `touched` as it begins."""
