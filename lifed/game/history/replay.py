@@ -32,6 +32,7 @@ _SNAPSHOT_BYTES_A_SLICE = 25_000
 # A long replay leaves snapshots over its last stretch, so that stepping back again is quick.
 _WAYPOINTS = 4
 _WAYPOINTS_A_SNAPSHOT = 20
+_MOST_KNOWN_REACHES = 1000
 
 
 def _effort_of(patch: Patch, board: Board) -> float:
@@ -55,6 +56,8 @@ class History:
     def __init__(self, journal: Journal, defaults: Defaults) -> None:
         self._journal = journal
         self._defaults = defaults
+        # By base and horizon. Without it, each undo would walk back through all the earlier ones.
+        self._known_reach: dict[tuple[Entry, Moment], int] = {}
 
     def begin(self, board: Board, time: float) -> HistoryState:
         birth = Entry(0, "new", "", time, "opened the game", 0, 0, None, 0, None, None)
@@ -213,11 +216,22 @@ class History:
 
     def _reach(self, entry: Entry, horizon: Moment) -> int:
         """The earliest generation that `rewind` can go to."""
+        passed: list[Entry] = []
+        reach = horizon.generation
         while base := self._base_of(entry, horizon):
+            if (base, horizon) in self._known_reach:
+                reach = self._known_reach[base, horizon]
+                break
+            passed.append(base)
             if base.origin is None or Moment(base.origin, base.start) < horizon:
-                return base.start
+                reach = base.start
+                break
             entry = self._journal.entry(base.origin)
-        return horizon.generation
+        if len(self._known_reach) > _MOST_KNOWN_REACHES:
+            self._known_reach.clear()
+        for base in passed[:_MOST_KNOWN_REACHES]:
+            self._known_reach[base, horizon] = reach
+        return reach
 
     def _forgotten(self, past: HistoryState, generation: int | None = None) -> LifeError:
         if generation is None:

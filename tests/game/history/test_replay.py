@@ -250,3 +250,16 @@ def test_a_summary_decides_nothing(tmp_path):
     game = Game(SqliteJournal(journal.path, lambda: None), Defaults())
     perform(game, commands.Rewind(back=1))
     assert (game.state.past.last.id, perform(game, commands.Undo()).generation) == (1, 5)
+
+
+def test_an_undo_reads_no_more_for_all_the_undos_before_it(tmp_path, monkeypatch):
+    game, journal = Folder(tmp_path).open("main", Defaults(), 0)
+    reads, read = [], journal.entry
+    monkeypatch.setattr(journal, "entry", lambda number: reads.append(number) or read(number))
+    counts = []
+    for _ in range(40):
+        reads.clear()
+        for command in (commands.Set([(0, 0)]), commands.Set([(0, 1)]), commands.Undo()):
+            perform(game, command)
+        counts.append(len(reads))
+    assert counts[-1] == counts[5]
