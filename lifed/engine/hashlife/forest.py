@@ -53,6 +53,10 @@ class Forest(NamedTuple):
     def leaf_rows(self) -> LeafRows:
         return self.leaves.view(np.uint16)
 
+    def population_of(self, branch: int) -> int:
+        low, high = self.populations[branch].tolist()
+        return int(high << 64 | low)
+
     def has_room(self, places: int) -> bool:
         return int(self.used.max()) + places <= self.capacity
 

@@ -18,6 +18,7 @@ from lifed.engine.hashlife.forest import (
     BYTES_A_PLACE,
     DEEPEST_LEVEL,
     LEAF_LEVEL,
+    LEAF_SIDE,
     SMALLEST_CAPACITY,
     UNKNOWN,
     Forest,
@@ -37,6 +38,7 @@ _HIGHEST_ROOT = PLANE.rows.bit_length() - 1
 _SLICE_FUTURES = 80_000  # worked out in a slice
 _JUMP_OVERHEAD_FUTURES = 100
 _FIRST_JUMP = 8
+_FEW_TO_LIST = 2**12  # then counting a region's cells first would take longer than listing all
 _CELLS_A_FUTURE = 8000  # that a bounded board steps in the same time
 _FEWEST_DENSE_CELLS = 2**22  # below this, either way is quick
 _LEAST_DENSE_AGE = 8  # at first nothing is remembered, so even a regular pattern is costly
@@ -71,8 +73,7 @@ class Plane(Unbounded):
             )
         if root:  # counted now, by the one thread that may write to the forest
             count_cells(forest, root, np.empty(DEEPEST_LEVEL, np.uint32))
-        low, high = forest.populations[root].tolist()
-        object.__setattr__(self, "_population", high << 64 | low)
+        object.__setattr__(self, "_population", forest.population_of(root))
 
     @classmethod
     def empty(cls, rule: Rule, memory: Callable[[], int] = _default_memory) -> "Plane":
@@ -104,9 +105,18 @@ class Plane(Unbounded):
         return self.tree.bitmap(region, scale)
 
     def cells(self, region: Region | None = None) -> Cells:
-        if not region:
+        if not region or self.population <= _FEW_TO_LIST:
             check_listable(self.population)
-        return self.tree.cells(region or PLANE)
+            return self.tree.cells(region or PLANE)
+        check_listable(self.tree.population_in(region))
+        touched = self.tree.population_in(region.scaled_down(LEAF_SIDE).scaled_up(LEAF_SIDE))
+        if touched > 2 * MAX_LISTED_CELLS:
+            raise LifeError(
+                "too_big",
+                f"{touched:,} cells lie in or just beside that region, which is too many to sort "
+                "out: take a shorter one",
+            )
+        return self.tree.cells(region)
 
     def advance(self, generations: int, threads: int = 1) -> Slice:
         circuit, scratch = circuit_for(self.rule), aligned_zeros(2, SCRATCH_WORDS)

@@ -1,5 +1,6 @@
 """Reading a tree in a forest, a whole level at a time. Nothing here changes the forest."""
 
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +10,6 @@ from lifed.engine.cells import (
     Bitmap,
     Cells,
     as_cells,
-    check_listable,
     from_columns,
     inside,
 )
@@ -40,7 +40,6 @@ class Tree(NamedTuple):
             squares, places = squares[wanted], places[wanted]
             if present <= level:
                 break
-            check_listable(len(squares))
             squares = self.forest.branches[squares, :4].reshape(-1)
             places = (2 * places[:, None] + _QUARTERS).reshape(-1, 2)
         return squares, places >> (level - present)
@@ -61,10 +60,35 @@ class Tree(NamedTuple):
         whole = bitmap.reshape(outer.rows * each, outer.cols * each)
         return whole[shown.top % each :, shown.left % each :][: shown.rows, : shown.cols]
 
+    def population_in(self, region: Region) -> int:
+        """Only the distinct squares on the region's edge are visited. The tree has been counted."""
+        forest = self.forest
+
+        @cache
+        def count(square: int, level: int, part: Region) -> int:
+            """`part` is counted from the square's own top left."""
+            if level == LEAF_LEVEL:
+                mask = (1 << part.right) - (1 << part.left)
+                rows = forest.leaf_rows[square, part.top : part.bottom].tolist()
+                return sum((row & mask).bit_count() for row in rows)
+            if part.area == 4**level:
+                return forest.population_of(square)
+            half, total = 1 << level - 1, 0
+            for number, quarter in enumerate(forest.branches[square, :4].tolist()):
+                inner = part.moved(-half * (number // 2), -half * (number % 2))
+                inner = inner.overlap(Region(0, 0, half, half))
+                if quarter and inner.area:
+                    total += count(quarter, level - 1, inner)
+            return total
+
+        side = 1 << self.level
+        whole = Region(0, 0, side, side)
+        return count(self.root, self.level, region.moved(side // 2, side // 2).overlap(whole))
+
     def cells(self, region: Region) -> Cells:
+        """It unpacks every leaf that the region touches, so count their cells first."""
         leaves, places = self.squares_in(region, LEAF_LEVEL)
         rows = self.forest.leaf_rows[leaves]
-        check_listable(int(np.bitwise_count(rows).sum()))
         # Sorting the leaves' rows is far less work than sorting their cells.
         leaf, line = np.nonzero(rows)
         tops, lefts = places[leaf, 0] * LEAF_SIDE + line, places[leaf, 1] * LEAF_SIDE

@@ -136,3 +136,23 @@ def test_a_soup_played_in_short_steps_is_the_same_in_its_window(corner):
         lambda board: unpack_board(pack_board(board), Defaults()),
     ):
         assert np.array_equal(change(played).cells(), change(jumped).cells())
+
+
+def test_a_region_is_counted_without_listing_its_cells():
+    cells = moved(soup(150, 170, seed=2), -70, -90)
+    tree = Plane.empty(LIFE).with_cells(as_cells(sorted(cells))).tree
+    chance = np.random.default_rng(1)
+    for _ in range(100):
+        region = Region(
+            *chance.integers(-200, 100, 2).tolist(), *chance.integers(1, 300, 2).tolist()
+        )
+        assert tree.population_in(region) == sum(map(region.holds, cells))
+
+
+def test_a_vast_region_is_refused_with_its_true_count():
+    """The gun's gliders are 7.5 cells apart each way, so 3·10^8 cells hold 4·10^7 of them."""
+    gun = Plane.empty(LIFE).with_cells(Library().get("gosper-glider-gun").cells).after(10**10)
+    region = Region(10**6, 0, 3 * 10**8, 2 * 10**9)
+    for refused in (gun.cells, gun.erased):
+        with pytest.raises(LifeError, match=r"^200,000,000 cells are over"):
+            refused(region)
