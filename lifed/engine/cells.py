@@ -5,9 +5,9 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
+from lifed.base.budget import current_budget
 from lifed.base.errors import LifeError
 from lifed.base.geometry import Region
-from lifed.base.limits import MAX_LISTED_CELLS
 
 Cells = NDArray[np.int64]  # one (row, col) pair a live cell
 Bitmap = NDArray[np.bool_]  # one element a cell
@@ -15,6 +15,7 @@ Words = NDArray[np.uint64]  # one bit a cell; the lowest bit of a word is its le
 
 LINE_WORDS = 8  # in a cache line, and in the widest vector
 FEW_CELLS = 16  # up to this many, a Python loop is quicker than calling numpy
+_BYTES_A_LISTED_CELL = 96  # at the peak of reading, placing or writing a list
 
 
 def as_cells(pairs: object) -> Cells:
@@ -69,12 +70,18 @@ def oriented(cells: Cells, flip: str | None, rotate: int) -> Cells:
 
 
 def check_listable(count: int) -> None:
-    if count > MAX_LISTED_CELLS:
+    """Call it before listing so many cells. It claims the memory for working on them."""
+    budget = current_budget()
+    if count > budget.most_cells:
         raise LifeError(
             "too_big",
-            f"{count:,} cells are over the limit of {MAX_LISTED_CELLS:,} listed cells; "
-            "a macrocell (.mc) file can hold more",
+            f"{count:,} cells are over the limit of {budget.most_cells:,} {budget.most_cells_name}",
         )
+    claim_cells(count)
+
+
+def claim_cells(count: int) -> None:
+    current_budget().claim("cells", count * _BYTES_A_LISTED_CELL)
 
 
 def pack(bitmap: Bitmap) -> Words:

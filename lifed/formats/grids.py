@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from lifed.base.budget import current_budget
 from lifed.base.errors import LifeError
 from lifed.base.geometry import DEAD, LIVE, Region
 from lifed.base.limits import MAX_TEXT_BYTES
@@ -21,6 +22,7 @@ def check_drawable(region: Region) -> None:
             f"{region.rows:,} rows of {region.cols:,} characters are over the file limit "
             f"of {MAX_TEXT_BYTES >> 20} MiB",
         )
+    current_budget().claim("picture", 4 * region.area + 64 * region.rows)
 
 
 def cells_in(rows: list[str], live: str) -> Cells:

@@ -8,6 +8,7 @@ from collections import defaultdict
 
 import numpy as np
 
+from lifed.base.budget import current_budget
 from lifed.base.errors import LifeError
 from lifed.base.geometry import Shape
 from lifed.base.text import quoted
@@ -27,6 +28,7 @@ from lifed.formats.rle import rule_with_shape
 
 _BLOCK_LEVEL = 3
 _HIGHEST_LEVEL = 60
+_BYTES_A_NODE = 320  # at the peak of reading or writing one
 _BLOCK = re.compile(r"(?:[.*]{0,8}\$){0,7}[.*]{0,8}\$?")
 _NODE = re.compile(r"\s+".join(["([0-9]{1,9})"] * 5))
 _AS_BITS = str.maketrans(".*", "01")
@@ -103,10 +105,15 @@ class _Builder:
         self._join(level + 1, around)
 
 
+def _claim_squares(count: int) -> None:
+    current_budget().claim("tree", count * _BYTES_A_NODE)
+
+
 def read(lines: list[str]) -> Pattern:
     from lifed.engine.hashlife.plane import Plane  # numba loads when it is first needed
 
     rule, shape, generation, comments = LIFE, None, 0, []
+    _claim_squares(len(lines))
     builder = _Builder(marked=False)
     start = next((at + 1 for at, line in enumerate(lines[:5]) if "[M2]" in line), 0)
     for place, line in enumerate(map(str.strip, lines[start:]), start + 1):
@@ -131,6 +138,7 @@ def read(lines: list[str]) -> Pattern:
 
 
 def write(tiers: Tiers, rule: Rule, shape: Shape | None, generation: int) -> str:
+    _claim_squares(4 * len(tiers.leaves) + sum(map(len, tiers.branches)))
     tiers = tiers.shifted(-1)
     lines, numbers = _blocks(tiers.leaves)
     for level, tier in enumerate((None, *tiers.branches), LEAF_LEVEL):

@@ -13,6 +13,7 @@ from msgspec.structs import asdict, replace
 from numpy.random import default_rng
 
 from lifed.analysis.settling import SettlingDetector
+from lifed.base.budget import Budget
 from lifed.base.errors import LifeError
 from lifed.base.limits import MAX_GENERATION
 from lifed.engine.board import Board, Progress
@@ -39,6 +40,7 @@ class Submission:
     role: Role = Role.HOST
     pattern: Pattern | None = None  # the command's file, already read
     token: CancelToken = field(default_factory=CancelToken)
+    budget: Budget = field(default_factory=Budget)  # for what an edit needs beside its board
 
 
 class Outcome(NamedTuple):
@@ -180,7 +182,8 @@ class Game:
             return Outcome(self.state.result())
         pattern = submission.pattern or _NO_PATTERN
         context = EditContext(self.state.board, self.defaults, self._random, pattern)
-        return self._apply(make_edit(command, context), submission)
+        edit = submission.budget.run(lambda: make_edit(command, context))
+        return self._apply(edit, submission)
 
     def _step(self, total: int, token: CancelToken) -> Work:
         done, start = 0, self.state

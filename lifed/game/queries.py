@@ -9,9 +9,8 @@ from lifed.analysis.explain import explain
 from lifed.analysis.identify import identify
 from lifed.base.errors import LifeError
 from lifed.base.geometry import Cell, Region
-from lifed.base.limits import MAX_SET_CELLS
 from lifed.engine.board import Board, Progress
-from lifed.engine.cells import at_origin, bounds_of, in_reading_order
+from lifed.engine.cells import at_origin, bounds_of, check_listable, in_reading_order
 from lifed.formats import grids
 from lifed.formats.library import Library
 from lifed.formats.pattern import Pattern
@@ -102,12 +101,8 @@ def pattern_in(command: commands.WithFile[Any], library: Library) -> Pattern:
 
 
 def inspect(state: State, pattern: Pattern) -> Inspected:
-    count = pattern.tree.population if pattern.tree else len(pattern.cells)
-    if count > MAX_SET_CELLS:
-        raise LifeError(
-            "too_big", f"{count:,} cells are over the preview limit of {MAX_SET_CELLS:,}"
-        )
     cells = in_reading_order(at_origin(pattern.cells))
+    check_listable(len(cells))
     size = bounds_of(cells) or Region(0, 0, 0, 0)
     return Inspected(
         **asdict(state.result(pattern.warnings)),

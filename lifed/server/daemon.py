@@ -16,7 +16,9 @@ from lifed.formats.library import Library
 from lifed.protocol.messages import CLOSE_TOO_SLOW, Error, Role
 from lifed.server.delivery.peer import CHECKS_A_DEADLINE, CLOSING_SECONDS, Peer, packet_of
 from lifed.server.delivery.presence import Member
-from lifed.server.games.open_game import OpenGame
+from lifed.server.delivery.sending import ViewQuota
+from lifed.server.games.memory import Memory
+from lifed.server.games.open_game import OpenGame, Resources
 from lifed.server.games.registry import GameRegistry
 from lifed.server.metrics import Metrics
 from lifed.server.net import listening
@@ -61,10 +63,17 @@ class _Daemon:
         self._metrics = Metrics()
         self._metrics.connections.set_function(lambda: len(self._peers))
         self._workers = Workers()
-        self._registry = GameRegistry(settings, folder, self._workers, self._metrics)
+        memory = Memory(self._limits.memory_mib << 20)
+        resources = Resources(self._workers, self._metrics, ViewQuota(self._limits.views), memory)
+        self._registry = GameRegistry(settings, folder, resources)
         self._http = HttpHandler(settings, tokens, self._registry, self._metrics, self._peers)
         self._services = Services(
-            self._registry, Library(settings.patterns), self._workers, self._limits, self._metrics
+            self._registry,
+            Library(settings.patterns),
+            self._workers,
+            self._limits,
+            self._metrics,
+            memory,
         )
         self._stopping = asyncio.Event()
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.random import Generator
 
+from lifed.base.budget import current_budget
 from lifed.base.caching import cached
 from lifed.base.geometry import Edge, Region
 from lifed.engine.board import Arrays, BadArrays, Board, Slice
@@ -83,6 +84,7 @@ class BoundedBoard(Board):
 
     def cells(self, region: Region | None = None) -> Cells:
         part = self.extent.overlap(region or self.extent)
+        current_budget().claim("words", part.rows * self.words[0].nbytes)
         band = self.words[part.top : part.top + part.rows] & self._column_mask(part)
         check_listable(int(np.bitwise_count(band).sum()))
         rows, words = np.nonzero(band)

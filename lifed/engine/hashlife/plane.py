@@ -7,12 +7,13 @@ from functools import partial
 import numpy as np
 from numpy.random import Generator
 
+from lifed.base.budget import current_budget
 from lifed.base.caching import cached
 from lifed.base.errors import LifeError
 from lifed.base.geometry import PLANE, Region
-from lifed.base.limits import MAX_GENERATION, MAX_LISTED_CELLS, Limits
+from lifed.base.limits import MAX_GENERATION, MAX_LISTED_CELLS
 from lifed.engine.board import COPIES_AT_ONCE, Board, Slice, Unbounded
-from lifed.engine.cells import Bitmap, Cells, aligned_zeros, as_cells, check_listable
+from lifed.engine.cells import Bitmap, Cells, aligned_zeros, as_cells, check_listable, claim_cells
 from lifed.engine.hashlife.dense import LONGEST_STEP, DensePlane, dense_region_for
 from lifed.engine.hashlife.forest import (
     BYTES_A_PLACE,
@@ -45,7 +46,8 @@ _LEAST_DENSE_AGE = 8  # at first nothing is remembered, so even a regular patter
 
 
 def _default_memory() -> int:
-    return Limits.plane_mib << 20
+    """For a plane that belongs to no game, such as a file's."""
+    return current_budget().plane_bytes
 
 
 @dataclass(frozen=True, eq=False)
@@ -116,6 +118,7 @@ class Plane(Unbounded):
                 f"{touched:,} cells lie in or just beside that region, which is too many to sort "
                 "out: take a shorter one",
             )
+        claim_cells(touched)
         return self.tree.cells(region)
 
     def advance(self, generations: int, threads: int = 1) -> Slice:
@@ -180,6 +183,7 @@ class Plane(Unbounded):
                 "too_big",
                 f"over the soup limit of {MAX_LISTED_CELLS:,} cells: take a smaller region",
             )
+        claim_cells(max(int(region.area * density), region.area // 8))
         soup = np.argwhere(random.random((region.rows, region.cols)) < density)
         return self.erased(region).with_cells(soup + as_cells([region.top, region.left]))
 

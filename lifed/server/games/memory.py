@@ -1,21 +1,32 @@
-"""The memory of all games' boards. Workers ask for it before they allocate."""
+"""The one limit on memory: for all games' boards, and for what requests hold meanwhile."""
 
+import asyncio
 import threading
+import time
+
+from lifed.base.budget import Budget, MemoryBusy
+from lifed.base.errors import LifeError
+from lifed.game.cancellation import CancelToken, Reason
+
+UNCOUNTED_BYTES = 2**16  # a request may hold this much without a loan
+_LONGEST_WAIT_SECONDS = 30
+_RETRY_SECONDS = 0.05
 
 
 class Memory:
-    """Counts the bytes that each game holds against one limit. Any thread may call it."""
+    """Counts the bytes that games and requests hold against one limit. Any thread may call it."""
 
     def __init__(self, most: int) -> None:
         self._most = most
-        self._held: dict[str, int] = {}
+        self._held: dict[str, int] = {}  # by each game's boards
+        self._lent = 0  # to requests
         self._lock = threading.Lock()
 
     def reserve(self, game: str, wanted: int) -> int:
         """The most that a game may have now. If that covers `wanted`, it is held for the game."""
         with self._lock:
             own = self._held.get(game, 0)
-            left = self._most - sum(self._held.values()) + own
+            left = max(own, self._most - sum(self._held.values()) - self._lent + own)
             if own < wanted <= left:
                 self._held[game] = wanted
             return left
@@ -27,3 +38,61 @@ class Memory:
                 self._held[game] = held
             else:
                 self._held.pop(game, None)
+
+    def lend(self, own: int, wanted: int) -> None:
+        """Change a request's loan from `own` bytes to `wanted`. Shrinking always works.
+
+        Once others have half of what the boards leave, no loan grows, so that boards still can.
+        """
+        with self._lock:
+            if wanted > own:
+                free, others = self._most - sum(self._held.values()), self._lent - own
+                limit = f"the memory limit of {self._most >> 20:,} MiB"
+                if wanted > free:
+                    needs = f"that needs about {wanted / 2**20:,.0f} MiB"
+                    raise LifeError("too_big", f"{needs}, which is more than is left of {limit}")
+                if others + wanted > free or 2 * others > free:
+                    raise MemoryBusy(wanted, f"other requests have filled {limit}: try again soon")
+            self._lent += wanted - own
+
+
+class Loan(Budget):
+    """The memory that one request holds. Only one thread at a time works for a request."""
+
+    def __init__(self, memory: Memory, plane_bytes: int) -> None:
+        self.plane_bytes = plane_bytes
+        self._memory = memory
+        self._claims: dict[str, int] = {}
+        self._held = 0
+
+    def claim(self, purpose: str, nbytes: int) -> None:
+        if nbytes <= max(UNCOUNTED_BYTES, self._claims.get(purpose, 0)):
+            return
+        claims = self._claims | {purpose: nbytes}
+        self._resize(max(self._held, sum(claims.values())))
+        self._claims = claims
+
+    def keep_only(self, nbytes: int) -> None:
+        """The work is over, and all that remains of it is so large."""
+        self._claims = {}
+        self._resize(nbytes if nbytes > UNCOUNTED_BYTES else 0)
+
+    async def wait_for(self, wanted: int, token: CancelToken, is_read: bool) -> None:
+        """Hold so many bytes, for the work to start again. It holds none while it waits."""
+        self.keep_only(0)
+        deadline = time.monotonic() + _LONGEST_WAIT_SECONDS
+        while True:
+            await asyncio.sleep(_RETRY_SECONDS)
+            token.check_wanted()
+            if is_read and token.reason is Reason.DISCONNECTED:
+                token.check()
+            try:
+                return self._resize(wanted)
+            except MemoryBusy as busy:
+                if time.monotonic() > deadline:
+                    raise LifeError(busy.code, busy.message) from None
+
+    def _resize(self, wanted: int) -> None:
+        if wanted != self._held:
+            self._memory.lend(self._held, wanted)
+            self._held = wanted

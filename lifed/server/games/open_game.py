@@ -29,7 +29,7 @@ from lifed.store.journal import SqliteJournal
 ValueT = TypeVar("ValueT")
 
 _SMALL_BOARD_BYTES = 2**16
-_HEAVY_AT_ONCE = 4
+_IDENTIFYING_AT_ONCE = 4
 
 
 @dataclass(frozen=True)
@@ -79,9 +79,7 @@ class OpenGame:
         self.writer = Writer(
             game, workers.queue(), self._supervisor, self._publish, metrics.tick_lateness.observe
         )
-        # Each of these holds a copy of the board, or a file's cells, until it is done.
-        self.identifying = asyncio.Semaphore(_HEAVY_AT_ONCE)
-        self.loading = asyncio.Semaphore(_HEAVY_AT_ONCE)
+        self.identifying = asyncio.Semaphore(_IDENTIFYING_AT_ONCE)
 
     @property
     def state(self) -> State:

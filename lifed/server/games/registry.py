@@ -18,13 +18,9 @@ from lifed.game.game import Game, Submission
 from lifed.protocol import commands
 from lifed.protocol.messages import CLOSE_DELETED, GameListing
 from lifed.server.delivery.presence import Member
-from lifed.server.delivery.sending import ViewQuota
-from lifed.server.games.memory import Memory
 from lifed.server.games.open_game import OpenGame, Resources
-from lifed.server.metrics import Metrics
 from lifed.server.settings import Settings
 from lifed.server.supervisor import Supervisor
-from lifed.server.workers import Workers
 from lifed.store.folder import Folder
 
 log = logging.getLogger(__name__)
@@ -40,15 +36,15 @@ def _log_failure(error: BaseException) -> None:
 class GameRegistry:
     """Knows every game, and opens, closes, forks and deletes them. The event loop owns it."""
 
-    def __init__(
-        self, settings: Settings, folder: Folder, workers: Workers, metrics: Metrics
-    ) -> None:
-        limits = settings.defaults.limits
+    def __init__(self, settings: Settings, folder: Folder, resources: Resources) -> None:
         self._settings = settings
         self._folder = folder
-        self._workers = workers
-        self._memory = Memory(limits.memory_mib << 20)
-        self._resources = Resources(workers, metrics, ViewQuota(limits.views), self._memory)
+        self._resources = resources
+        self._workers, self._memory, metrics = (
+            resources.workers,
+            resources.memory,
+            resources.metrics,
+        )
         self._open_games: dict[str, OpenGame] = {}
         # Opening, closing, forking to and deleting a name take turns.
         self._name_locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()

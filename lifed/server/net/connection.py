@@ -16,6 +16,7 @@ from typing import Any
 import msgspec
 from websockets.exceptions import ConnectionClosed
 
+from lifed.base.budget import MemoryBusy
 from lifed.base.errors import LifeError
 from lifed.game.cancellation import CancelToken, Reason
 from lifed.protocol import commands
@@ -23,6 +24,7 @@ from lifed.protocol.messages import PROTOCOL_VERSION, Error, Hello, Progress, Re
 from lifed.protocol.wire import Request, decode_request
 from lifed.server.delivery.peer import packet_of
 from lifed.server.delivery.presence import Member
+from lifed.server.games.memory import Loan
 from lifed.server.games.open_game import OpenGame
 from lifed.server.net.access import check_allowed
 from lifed.server.net.handlers import SMALL_BYTES, Call, Services, handle
@@ -31,6 +33,7 @@ from lifed.server.net.throttle import Throttle
 log = logging.getLogger(__name__)
 
 _PROGRESS_SECONDS = 0.1
+_BYTES_A_DECODED_CELL = 128
 _REQUESTS_WITHOUT_A_BREAK = 16  # then other connections get the event loop
 
 
@@ -41,7 +44,29 @@ class _Pending:
     request: Request | Error
     size: int
     token: CancelToken
+    loan: Loan  # for the request itself
     reported_at: float = 0
+
+
+def _bytes_held_by(command: commands.Command[Any] | None, size: int) -> int:
+    """What a request of that size takes in memory once it is decoded."""
+    return len(command.cells) * _BYTES_A_DECODED_CELL if isinstance(command, commands.Set) else size
+
+
+async def _reply_packet(request: Request, call: Call) -> bytes:
+    """Carry out a command. If others hold the memory that it needs, wait and start it again.
+
+    That is safe: an edit claims memory before it changes anything, and its reply is small.
+    """
+    while True:
+        try:
+            reply = packet_of(Reply(request.id, await handle(request.command, call)))
+            if request.command.role is Role.VIEWER:
+                call.loan.keep_only(len(reply))
+            return reply
+        except MemoryBusy as busy:
+            wanted, reply = busy.wanted, b""
+        await call.loan.wait_for(wanted, call.token, is_read=request.command.role is Role.VIEWER)
 
 
 class Connection:
@@ -88,12 +113,19 @@ class Connection:
         if excess := self._excess(len(text), isinstance(command, commands.Stop | commands.Cancel)):
             await self._send(Error(request.id, "rate_limited", f"over the limit of {excess}"))
             return
+        loan = self._new_loan()
+        try:
+            loan.claim("request", _bytes_held_by(command, len(text)))
+        except LifeError as error:
+            code = "rate_limited" if isinstance(error, MemoryBusy) else error.code
+            await self._send(Error(request.id, code, error.message))
+            return
         token = CancelToken(self._sender.token)
         if command:
             self._interrupt_for(command)
             if command.role is not Role.VIEWER:
                 self._game.track(token, self._sender.role)
-        self._pending.append(_Pending(request, len(text), token))
+        self._pending.append(_Pending(request, len(text), token, loan))
         self._pending_size += len(text)
         if len(self._pending) == 1:
             self._answering = asyncio.create_task(self._answer_all())
@@ -143,6 +175,7 @@ class Connection:
             elif pending.token.reason is not Reason.REMOVED:
                 await self._answer(pending, pending.request)
             self._game.forget(pending.token)
+            pending.loan.keep_only(0)
             if len(self._pending) > 1:
                 await self._yield_now_and_then()
             self._pending_size -= self._pending.popleft().size
@@ -150,10 +183,12 @@ class Connection:
     async def _answer(self, pending: _Pending, request: Request) -> None:
         command, sender = request.command, self._sender
         report = partial(self._report, pending, request)
-        call = Call(sender, self._game, self._services, pending.token, report)
+        call = Call(sender, self._game, self._services, pending.token, report, self._new_loan())
         try:
             check_allowed(command, sender.role, self._game.state.locked)
-            await self._send(Reply(request.id, await handle(command, call)))
+            self._peer.push(await _reply_packet(request, call))
+            with suppress(ConnectionClosed, OSError):
+                await self._peer.drain()  # the loan lasts until the reply has left
             if isinstance(command, commands.Watch) and sender.viewer:
                 await sender.viewer.start()  # only now, so that no frame overtakes the reply
         except LifeError as error:
@@ -161,6 +196,11 @@ class Connection:
         except Exception:
             log.exception("%s failed", commands.name_of(type(command)))
             await self._send(Error(request.id, "internal", "lifed has a bug: its log has details"))
+        finally:
+            call.loan.keep_only(0)
+
+    def _new_loan(self) -> Loan:
+        return Loan(self._services.memory, self._limits.plane_mib << 20)
 
     def _report(self, pending: _Pending, request: Request, done: int, total: int) -> None:
         is_due = time.monotonic() > pending.reported_at + _PROGRESS_SECONDS

@@ -9,12 +9,12 @@ from collections.abc import AsyncIterator, Callable, Generator
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 from functools import singledispatch
-from typing import Any
+from typing import Any, TypeVar
 
 from msgspec.structs import asdict
 
 from lifed.base.errors import LifeError
-from lifed.base.limits import Limits
+from lifed.base.limits import MAX_SET_CELLS, Limits
 from lifed.engine.board import Progress
 from lifed.formats.library import Library
 from lifed.formats.pattern import Pattern
@@ -24,11 +24,14 @@ from lifed.game.game import Submission
 from lifed.protocol import commands
 from lifed.protocol.messages import CLOSE_REMOVED, Games, Present, Result, Role
 from lifed.server.delivery.presence import Member
+from lifed.server.games.memory import Loan, Memory
 from lifed.server.games.open_game import OpenGame
 from lifed.server.games.registry import GameRegistry
 from lifed.server.games.writer import OnProgress
 from lifed.server.metrics import Metrics
-from lifed.server.workers import SLICE_SECONDS, Workers, WorkQueue
+from lifed.server.workers import SLICE_SECONDS, Workers
+
+ValueT = TypeVar("ValueT")
 
 SMALL_BYTES = 2**16  # work on no more than this is quick
 _CHECK_SECONDS = 0.1  # how often a waiting command asks whether it is still wanted
@@ -43,6 +46,7 @@ class Services:
     workers: Workers
     limits: Limits
     metrics: Metrics
+    memory: Memory
 
 
 @dataclass(slots=True)
@@ -54,6 +58,12 @@ class Call:
     services: Services
     token: CancelToken
     report: OnProgress
+    loan: Loan
+
+    async def run(self, work: Callable[[], ValueT], is_heavy: bool = False) -> ValueT:
+        """Do a read on a worker, within the loan. Only a heavy one waits behind other games'."""
+        queue = self.services.workers.files if is_heavy else self.game.slow_reads
+        return await queue.run(lambda: self.loan.run(work))
 
 
 @singledispatch
@@ -63,10 +73,7 @@ async def handle(command: commands.Command[Any], call: Call) -> Result:
 
 @handle.register
 async def _place_or_load(command: commands.Place | commands.Load, call: Call) -> Result:
-    if not (command.text or command.data):
-        return await _submit(command, call, await _read_pattern(command, call))
-    async with _one_of(call.game.loading, call.token.check_wanted):
-        return await _submit(command, call, await _read_pattern(command, call))
+    return await _submit(command, call, await _read_pattern(command, call))
 
 
 @handle.register
@@ -106,15 +113,17 @@ async def _unwatch(command: commands.Unwatch, call: Call) -> Result:
 @handle.register
 async def _export(command: commands.Export, call: Call) -> Result:
     state = call.game.state
-    queue = _queue_for(call, is_heavy=state.board.nbytes > 16 * SMALL_BYTES)
-    return await queue.run(lambda: queries.export(state, command))
+    is_heavy = state.board.nbytes > 16 * SMALL_BYTES
+    return await call.run(lambda: queries.export(state, command), is_heavy)
 
 
 @handle.register
 async def _inspect(command: commands.Inspect, call: Call) -> Result:
+    call.loan.most_cells, call.loan.most_cells_name = MAX_SET_CELLS, "cells in a preview"
     pattern = await _read_pattern(command, call)
-    queue = _queue_for(call, _has_large_file(command))
-    return await queue.run(lambda: queries.inspect(call.game.state, pattern))
+    return await call.run(
+        lambda: queries.inspect(call.game.state, pattern), _has_large_file(command)
+    )
 
 
 @handle.register
@@ -190,24 +199,21 @@ async def _submit(
     command: commands.Command[Any], call: Call, pattern: Pattern | None = None
 ) -> Result:
     sender = call.sender
-    submission = Submission(command, sender.name, time.time(), sender.role, pattern, call.token)
+    submission = Submission(
+        command, sender.name, time.time(), sender.role, pattern, call.token, call.loan
+    )
     return await call.game.writer.submit(submission, call.report)
 
 
 async def _read_pattern(command: commands.WithFile[Any], call: Call) -> Pattern:
-    queue = _queue_for(call, _has_large_file(command))
-    return await queue.run(lambda: queries.pattern_in(command, call.services.library))
+    library = call.services.library
+    return await call.run(lambda: queries.pattern_in(command, library), _has_large_file(command))
 
 
 def _has_large_file(command: commands.WithFile[Any]) -> bool:
     content = command.text or command.data or ""
-    is_compressed = content[:2] == b"\x1f\x8b"
+    is_compressed = content[:2] in (b"\x1f\x8b", b"PK")
     return len(content) > SMALL_BYTES or is_compressed
-
-
-def _queue_for(call: Call, is_heavy: bool) -> WorkQueue:
-    """Only heavy work waits behind other games' files."""
-    return call.services.workers.files if is_heavy else call.game.slow_reads
 
 
 @asynccontextmanager
@@ -240,7 +246,7 @@ async def _in_slices(work: Generator[Progress, None, Result], call: Call) -> Res
         return progress
 
     while True:
-        reached = await call.game.slow_reads.run(one_slice)
+        reached = await call.run(one_slice)
         if isinstance(reached, Result):
             return reached
         call.token.check()

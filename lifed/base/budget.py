@@ -1,0 +1,50 @@
+"""What the work for one request may allocate.
+
+Code that is about to allocate by a client's say first claims the bytes from `current_budget()`.
+The budget travels in a context variable, so that the readers and engines between the daemon and
+that code need not pass it on. Outside the daemon, every claim is granted.
+"""
+
+from collections.abc import Callable
+from contextvars import ContextVar
+from typing import TypeVar
+
+from lifed.base.errors import LifeError
+from lifed.base.limits import MAX_LISTED_CELLS, Limits
+
+ValueT = TypeVar("ValueT")
+
+
+class MemoryBusy(LifeError):
+    """A claim that other requests are in the way of. The work can be tried again later."""
+
+    def __init__(self, wanted: int, message: str) -> None:
+        super().__init__("too_big", message)
+        self.wanted = wanted
+
+
+class Budget:
+    """A budget without a limit on memory. The daemon has a subclass that counts it."""
+
+    most_cells = MAX_LISTED_CELLS  # that may be listed one by one
+    most_cells_name = "listed cells; a macrocell (.mc) file can hold more"
+    plane_bytes = Limits.plane_mib << 20  # for a plane that belongs to no game
+
+    def claim(self, purpose: str, nbytes: int) -> None:
+        """Raise `too_big` unless the bytes may be had. Claims for one purpose do not add up."""
+
+    def run(self, work: Callable[[], ValueT]) -> ValueT:
+        """Do some work, on any thread, with this as the current budget."""
+        earlier = _CURRENT.set(self)
+        try:
+            return work()
+        finally:
+            _CURRENT.reset(earlier)
+
+
+_UNLIMITED = Budget()
+_CURRENT: ContextVar[Budget] = ContextVar("budget")
+
+
+def current_budget() -> Budget:
+    return _CURRENT.get(_UNLIMITED)
