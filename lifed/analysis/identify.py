@@ -7,12 +7,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lifed.base.geometry import Cell
-from lifed.engine.board import Board, Progress
+from lifed.base.budget import current_budget
+from lifed.base.geometry import Cell, Region
+from lifed.engine.board import COPIES_AT_ONCE, Board, Progress
 from lifed.engine.cells import Cells, as_cells, at_origin, in_reading_order
 from lifed.formats import apgcode
 
 _MOST_CODED_CELLS = 2**18  # over all phases
+_CELLS_A_LISTED_ONE = 128  # listing a live cell takes about as long as a bitmap of so many
+_CELLS_A_BAND = 2**19
+_BYTES_A_GENERATION = 400  # to remember it by
 
 
 class Classification(NamedTuple):
@@ -31,10 +35,10 @@ def identify(board: Board, limit: int) -> Generator[Progress, None, Classificati
     """Yields its progress after each slice of work. Nobody else may be stepping the board."""
     seen: defaultdict[bytes, list[tuple[int, Cell]]] = defaultdict(list)
     for age in range(limit + 1):
+        current_budget().claim("board", COPIES_AT_ONCE * board.nbytes + age * _BYTES_A_GENERATION)
         if not board.population and not board.rule.fills_space:
             return Classification("dies out", searched=age, since=age)
-        cells, corner = _normalised(board)
-        digest = hashlib.blake2b(cells.tobytes(), digest_size=16).digest()
+        digest, corner = yield from _fingerprint(board, (age, limit))
         for first, earlier_corner in seen[digest]:
             period, moved = age - first, _displacement(earlier_corner, corner, board)
             if _is_travel(moved, period, board):
@@ -46,6 +50,43 @@ def identify(board: Board, limit: int) -> Generator[Progress, None, Classificati
             board, done, _ = board.advance(1)
             yield age, limit
     return Classification("unknown", searched=limit)
+
+
+def _fingerprint(board: Board, progress: Progress) -> Generator[Progress, None, tuple[bytes, Cell]]:
+    """A digest that is the same for the same cells wherever they lie, and where they lie.
+
+    Sparse cells are quickest as a list. Dense ones are read as bitmaps, a band at a time.
+    """
+    region = board.extent if board.edge == "wrap" else board.bounds
+    if not region or region.area > board.population * _CELLS_A_LISTED_ONE:
+        cells, corner = _normalised(board)
+        return hashlib.sha256(cells.tobytes()).digest(), corner
+    top, left = region.top, region.left
+    if board.edge == "wrap":
+        used_rows, used_cols = [], np.zeros(region.cols, np.bool_)
+        for band in bands_of(region):
+            bitmap = board.bitmap(band)
+            used_rows.append(bitmap.any(axis=1))
+            used_cols |= bitmap.any(axis=0)
+            yield progress
+        top = _after_widest_gap(np.flatnonzero(np.concatenate(used_rows)), region.rows)
+        left = _after_widest_gap(np.flatnonzero(used_cols), region.cols)
+    digest = hashlib.sha256(b"%d" % region.cols)
+    for first, last in ((top, region.bottom), (region.top, top)):
+        for band in bands_of(Region.between(first, region.left, last, region.right)):
+            bitmap = board.bitmap(band)
+            if left != region.left:
+                bitmap = np.roll(bitmap, -left, axis=1)
+            digest.update(np.packbits(bitmap, axis=1).tobytes())
+            yield progress
+    return digest.digest(), (top, left)
+
+
+def bands_of(region: Region) -> Iterator[Region]:
+    """The region from top to bottom, in pieces that are quick to work on."""
+    rows = max(1, _CELLS_A_BAND // max(region.cols, 1))
+    for top in range(region.top, region.bottom, rows):
+        yield Region(top, region.left, min(rows, region.bottom - top), region.cols)
 
 
 def _normalised(board: Board) -> tuple[Cells, Cell]:
@@ -99,6 +140,8 @@ def _classified(
         found = found._replace(warnings=("on this board it flies only until it meets the edge",))
     if board.rule.fills_space or board.rule.name.endswith("H"):
         return found  # a code stands for every orientation of cells in empty space
+    if board.population > _MOST_CODED_CELLS:
+        return found
     codes = []
     for cells in _phases(board, period):
         if cells.max() >= apgcode.LONGEST_SIDE or len(cells) * period > _MOST_CODED_CELLS:

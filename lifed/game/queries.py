@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 from msgspec.structs import asdict
 
 from lifed.analysis.explain import explain
-from lifed.analysis.identify import identify
+from lifed.analysis.identify import bands_of, identify
+from lifed.base.budget import current_budget
 from lifed.base.errors import LifeError
 from lifed.base.geometry import Cell, Region
 from lifed.engine.board import Board, Progress
@@ -128,7 +129,7 @@ def explained(state: State, cell: Cell) -> Explained:
 def identified(
     state: State, command: commands.Identify, defaults: Defaults
 ) -> Generator[Progress, None, Identified]:
-    board = _private_copy(state.board, region_of(command, state.board), defaults)
+    board = yield from _private_copy(state.board, command, defaults)
     found = yield from identify(board, command.limit)
     if found.since is not None:
         found = found._replace(since=state.generation + found.since)
@@ -137,13 +138,22 @@ def identified(
     )
 
 
-def _private_copy(board: Board, region: Region | None, defaults: Defaults) -> Board:
+def _private_copy(
+    board: Board, command: commands.Identify, defaults: Defaults
+) -> Generator[Progress, None, Board]:
     """A board that can be stepped beside the game's. A region goes on the plane, if it can."""
+    region = region_of(command, board)
     if not region:
+        current_budget().claim("board", board.nbytes)
         return board.with_rule(board.rule)
-    needs_plane = board.is_bounded and not board.rule.fills_space
-    empty = defaults.plane(board.rule) if needs_plane else board.cleared()
-    return empty.with_cells(board.cells(region))
+    if not board.is_bounded:
+        return board.cleared().with_cells(board.cells(region))
+    copy = board.cleared() if board.rule.fills_space else defaults.plane(board.rule)
+    for band in bands_of(region.overlap(board.extent)):
+        copy = copy.with_cells(board.cells(band))
+        current_budget().claim("board", copy.nbytes)
+        yield 0, command.limit
+    return copy
 
 
 def patterns(state: State, command: commands.Patterns, library: Library) -> Listed:

@@ -2,7 +2,7 @@
 
 A `WorkQueue` hands the threads one piece of work at a time, so a game that has much to do cannot
 crowd out another. Large files cannot be read or written in slices, so they share fewer places
-than there are threads.
+than there are threads. The long reads of all games share a single place, as none is urgent.
 """
 
 import asyncio
@@ -30,12 +30,13 @@ class WorkQueue:
 
 
 class Workers:
-    """The pool of threads, and the queue for large files. The event loop owns it."""
+    """The pool of threads, and the queues that all games share. The event loop owns it."""
 
     def __init__(self) -> None:
         threads = min(32, max(4, os.cpu_count() or 1) + _FILES_AT_ONCE)
         self._pool = ThreadPoolExecutor(threads, thread_name_prefix="lifed")
         self.files = WorkQueue(self._pool, _FILES_AT_ONCE)
+        self.long_reads = WorkQueue(self._pool)
 
     def queue(self) -> WorkQueue:
         return WorkQueue(self._pool)

@@ -1,6 +1,10 @@
 import pytest
 
 from lifeclient import LifeError
+from lifed.analysis import identify as identify_module
+from lifed.engine.cells import as_cells
+from lifed.game.state import Defaults
+from tests.oracle import GLIDER, moved
 
 
 @pytest.mark.parametrize("edge", ["dead", "unbounded"])
@@ -72,3 +76,16 @@ def test_a_ring_round_a_torus_is_no_spaceship(game):
     game.new(edge="wrap")
     game.set([(5, col) for col in range(80)])
     assert (game.identify().kind, game.identify().period) == ("oscillator", 24)
+
+
+@pytest.mark.parametrize("edge", ["dead", "wrap", "unbounded"])
+def test_a_dense_fleet_is_read_in_bands_and_across_the_seam(monkeypatch, edge):
+    monkeypatch.setattr(identify_module, "_CELLS_A_BAND", 50)
+    fleet = {cell for down in (0, 6) for across in (0, 7) for cell in moved(GLIDER, down, across)}
+    corner = (11, 10) if edge == "wrap" else (1, 1)
+    board = Defaults(20, 20, edge).board().with_cells(as_cells(sorted(moved(fleet, *corner))))
+    work = identify_module.identify(board, limit=10)
+    with pytest.raises(StopIteration) as end:
+        while True:
+            next(work)
+    assert end.value.value[:5] == ("spaceship", 4, 0, 4, (1, 1))

@@ -72,7 +72,8 @@ class OpenGame:
         self._supervisor = Supervisor(partial(on_failure, self))
         self._renderers = Renderers(lambda: self._published, workers.queue())
         self._feeds = Feeds(resources.views, metrics, self._supervisor)
-        self._interruptible: dict[CancelToken, Role] = {}
+        self._changes: dict[CancelToken, Role] = {}  # unanswered, with their senders' roles
+        self._reads: set[CancelToken] = set()
         self._quick_reads = workers.queue()
         self.slow_reads = workers.queue()
         self.presence = Presence(self._write_status, self._supervisor)
@@ -111,22 +112,29 @@ class OpenGame:
             self._feeds.remove(member.viewer)
             member.viewer = None
 
-    def track(self, token: CancelToken, role: Role) -> None:
+    def track(self, token: CancelToken, role: Role, is_read: bool) -> None:
         """Let `interrupt` reach a request, from its arrival until `forget`."""
-        self._interruptible[token] = role
+        if is_read:
+            self._reads.add(token)
+        else:
+            self._changes[token] = role
 
     def forget(self, token: CancelToken) -> None:
-        self._interruptible.pop(token, None)
+        self._reads.discard(token)
+        self._changes.pop(token, None)
 
-    def interrupt(self, reason: Reason) -> None:
+    def interrupt(self, reason: Reason, reads_too: bool = False) -> None:
         """End the long commands that have arrived so far. A lock spares those of hosts."""
-        for token, role in list(self._interruptible.items()):
-            if reason is not Reason.LOCKED or role is not Role.HOST:
-                token.cancel(reason)
-                self.forget(token)
+        spared = Role.HOST if reason is Reason.LOCKED else None
+        ended = [token for token, role in self._changes.items() if role is not spared]
+        if reads_too:
+            ended += self._reads
+        for token in ended:
+            token.cancel(reason)
+            self.forget(token)
 
     async def close(self) -> None:
-        self.interrupt(Reason.CLOSED)
+        self.interrupt(Reason.CLOSED, reads_too=True)
         await self.writer.close()
         self._supervisor.cancel_all()
         await self._quick_reads.run(self.journal.close)

@@ -123,8 +123,7 @@ class Connection:
         token = CancelToken(self._sender.token)
         if command:
             self._interrupt_for(command)
-            if command.role is not Role.VIEWER:
-                self._game.track(token, self._sender.role)
+            self._game.track(token, self._sender.role, is_read=command.role is Role.VIEWER)
         self._pending.append(_Pending(request, len(text), token, loan))
         self._pending_size += len(text)
         if len(self._pending) == 1:
@@ -137,7 +136,7 @@ class Connection:
                 if pending.request.id == command.request:
                     pending.token.cancel(Reason.CANCELLED)
         elif isinstance(command, commands.Stop) and self._may_send(command):
-            self._game.interrupt(Reason.STOPPED)
+            self._game.interrupt(Reason.STOPPED, reads_too=self._sender.role is Role.HOST)
             for pending in self._pending:
                 pending.token.cancel(Reason.STOPPED)
         elif isinstance(command, commands.Lock) and command.locked and self._may_send(command):

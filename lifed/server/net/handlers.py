@@ -245,9 +245,9 @@ async def _in_slices(work: Generator[Progress, None, Result], call: Call) -> Res
             return result
         return progress
 
-    while True:
-        reached = await call.run(one_slice)
-        if isinstance(reached, Result):
-            return reached
+    reached = await call.run(one_slice)  # which is all that most need
+    while not isinstance(reached, Result):
         call.token.check()
         call.report(*reached)
+        reached = await call.services.workers.long_reads.run(lambda: call.loan.run(one_slice))
+    return reached

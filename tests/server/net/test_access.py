@@ -108,6 +108,18 @@ def test_a_viewers_stop_ends_nobodys_step(wire, url, host):
     assert [host.receive()["type"] for _ in range(3)] == ["progress"] * 3
 
 
+def test_a_hosts_stop_ends_anyones_identify_and_a_players_does_not(wire, url, host):
+    host.ask("new", edge="unbounded")
+    host.ask("place", pattern="gosper-glider-gun")
+    viewer, player = (wire(f"{url}?token=secret-{role}") for role in ("viewer", "player"))
+    viewer.send(id=1, cmd="identify", limit=10**6, progress=True)
+    viewer.receive("progress")
+    player.ask("stop")
+    assert [viewer.receive()["type"] for _ in range(3)] == ["progress"] * 3
+    host.ask("stop")
+    assert viewer.receive("error")["message"].endswith("the game was stopped")
+
+
 def test_locking_ends_a_players_long_step(wire, url, host):
     host.ask("new", edge="wrap")
     host.ask("place", pattern="glider")
