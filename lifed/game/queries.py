@@ -98,7 +98,7 @@ def pattern_in(command: commands.WithFile[Any], library: Library) -> Pattern:
         raise LifeError("bad_request", f"give exactly one of {choices}")
     if name is not None:
         return library.get(name)
-    return read_pattern(command.text or command.data or "", command.format)
+    return read_pattern(command.content, command.format)
 
 
 def inspect(state: State, pattern: Pattern) -> Inspected:

@@ -89,6 +89,11 @@ class WithFile(Command[ResultT_co], frozen=True, kw_only=True):
         None
     )
 
+    @property
+    def content(self) -> str | bytes:
+        """The file as the daemon gets it. It is empty if the command carries none."""
+        return self.text or (self.data if isinstance(self.data, bytes) else "")
+
 
 class Status(Command[messages.Status], frozen=True):
     """Tell the game's size, rule, speed and population."""

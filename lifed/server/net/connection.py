@@ -61,8 +61,7 @@ async def _reply_packet(request: Request, call: Call) -> bytes:
     while True:
         try:
             reply = packet_of(Reply(request.id, await handle(request.command, call)))
-            if request.command.role is Role.VIEWER:
-                call.loan.keep_only(len(reply))
+            call.loan.keep_only(len(reply))
             return reply
         except MemoryBusy as busy:
             wanted, reply = busy.wanted, b""

@@ -211,7 +211,7 @@ async def _read_pattern(command: commands.WithFile[Any], call: Call) -> Pattern:
 
 
 def _has_large_file(command: commands.WithFile[Any]) -> bool:
-    content = command.text or command.data or ""
+    content = command.content
     is_compressed = content[:2] in (b"\x1f\x8b", b"PK")
     return len(content) > SMALL_BYTES or is_compressed
 
