@@ -7,9 +7,11 @@ than there are threads. The long reads of all games share a single place, as non
 
 import asyncio
 import os
+import time
+from collections import deque
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
+from typing import Any, TypeVar
 
 ValueT = TypeVar("ValueT")
 
@@ -29,6 +31,56 @@ class WorkQueue:
             return await asyncio.get_running_loop().run_in_executor(self._pool, work)
 
 
+class BatchQueue:
+    """Runs many short pieces of work in order, as many as fit a slice in one visit to a thread.
+
+    Each visit costs turns of the event loop, which are slow when it is busy. So a piece waits for
+    about two visits here, however many others are waiting. The event loop owns it.
+    """
+
+    def __init__(self, pool: ThreadPoolExecutor) -> None:
+        self._pool = pool
+        self._waiting: deque[tuple[Callable[[], Any], asyncio.Future[Any]]] = deque()
+        self._is_visiting = False
+
+    async def run(self, work: Callable[[], ValueT]) -> ValueT:
+        answer: asyncio.Future[ValueT] = asyncio.get_running_loop().create_future()
+        self._waiting.append((work, answer))
+        self._visit()
+        return await answer
+
+    def _visit(self) -> None:
+        if self._waiting and not self._is_visiting:
+            self._is_visiting = True
+            visit = asyncio.get_running_loop().run_in_executor(self._pool, self._work)
+            visit.add_done_callback(self._answer)
+
+    def _work(self) -> list[tuple[asyncio.Future[Any], Any, Exception | None]]:
+        """On a thread: each future, with its value or its error."""
+        done: list[tuple[asyncio.Future[Any], Any, Exception | None]] = []
+        deadline = time.monotonic() + SLICE_SECONDS
+        while self._waiting and time.monotonic() < deadline:
+            work, answer = self._waiting.popleft()
+            try:
+                done.append((answer, None if answer.cancelled() else work(), None))
+            except Exception as error:
+                done.append((answer, None, error))
+        return done
+
+    def _answer(self, visit: asyncio.Future[Any]) -> None:
+        if visit.cancelled():  # the daemon is ending
+            return
+        for answer, value, error in visit.result():
+            if answer.cancelled():
+                continue
+            if error:
+                answer.set_exception(error)
+            else:
+                answer.set_result(value)
+        self._is_visiting = False
+        self._visit()
+
+
 class Workers:
     """The pool of threads, and the queues that all games share. The event loop owns it."""
 
@@ -40,6 +92,9 @@ class Workers:
 
     def queue(self) -> WorkQueue:
         return WorkQueue(self._pool)
+
+    def batch_queue(self) -> BatchQueue:
+        return BatchQueue(self._pool)
 
     def close(self) -> None:
         self._pool.shutdown(cancel_futures=True)

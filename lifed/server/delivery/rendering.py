@@ -10,7 +10,7 @@ from lifed.base.caching import cached
 from lifed.game.queries import View, render_view
 from lifed.game.state import Published
 from lifed.protocol.messages import Frame
-from lifed.server.workers import WorkQueue
+from lifed.server.workers import BatchQueue
 
 _MOST_BYTES_COMPRESSED_HARD = 2**14
 
@@ -42,7 +42,7 @@ class _RenderedFrame:
 class ViewRenderer:
     """The `FrameSource` of one view. The event loop calls it; it renders on the game's queue."""
 
-    def __init__(self, view: View, published: Callable[[], Published], queue: WorkQueue) -> None:
+    def __init__(self, view: View, published: Callable[[], Published], queue: BatchQueue) -> None:
         self._view = view
         self._published = published
         self._queue = queue
@@ -71,7 +71,7 @@ class ViewRenderer:
 class Renderers:
     """A game's renderers, one for each distinct view in use. The event loop owns it."""
 
-    def __init__(self, published: Callable[[], Published], queue: WorkQueue) -> None:
+    def __init__(self, published: Callable[[], Published], queue: BatchQueue) -> None:
         self._published = published
         self._queue = queue
         self._by_view: WeakValueDictionary[View, ViewRenderer] = WeakValueDictionary()

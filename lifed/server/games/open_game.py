@@ -70,7 +70,7 @@ class OpenGame:
         self._memory = resources.memory
         self._memory.record(name, COPIES_AT_ONCE * game.state.board.nbytes)
         self._supervisor = Supervisor(partial(on_failure, self))
-        self._renderers = Renderers(lambda: self._published, workers.queue())
+        self._renderers = Renderers(lambda: self._published, workers.batch_queue())
         self._feeds = Feeds(resources.views, metrics, self._supervisor)
         self._changes: dict[CancelToken, Role] = {}  # unanswered, with their senders' roles
         self._reads: set[CancelToken] = set()
