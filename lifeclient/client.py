@@ -38,6 +38,7 @@ OnProgress = Callable[[int, int], None]
 
 WINDOW = 8  # frames; half of it is acknowledged at a time
 RETRY_SECONDS = 0.05  # after `rate_limited`
+_FINAL_CLOSES = (CLOSE_DELETED, CLOSE_REMOVED)
 _KEPT_NOTICES = 2000  # for a caller who does not read them; the oldest go first
 
 
@@ -54,10 +55,13 @@ class Client(CommandMethods):
 
         return send
 
-    def __init__(self, socket: ClientConnection, hello: Hello, rejoin: Address | None) -> None:
+    def __init__(
+        self, socket: ClientConnection, hello: Hello, address: Address, reconnect: bool
+    ) -> None:
         self.hello = hello
         self._socket = socket
-        self._rejoin = rejoin  # where to reconnect, if it should
+        self._address = address
+        self._reconnects = reconnect
         self._may_send = asyncio.Event()  # clear only while reconnecting
         self._may_send.set()
         self._refusal: LifeError | None = None  # of an attempt to reconnect
@@ -79,7 +83,7 @@ class Client(CommandMethods):
         await self.close()
 
     async def close(self) -> None:
-        self._rejoin = None
+        self._reconnects = False
         if not self._may_send.is_set():
             self._reader.cancel()
         await self._socket.close()
@@ -199,8 +203,8 @@ class Client(CommandMethods):
         """Always reading: a client that stops also stops answering pings."""
         try:
             await self._read_until_closed()
-            while self._rejoin and self._socket.close_code not in (CLOSE_DELETED, CLOSE_REMOVED):
-                await self._reconnect(self._rejoin)
+            while self._reconnects and self._socket.close_code not in _FINAL_CLOSES:
+                await self._reconnect()
                 await self._read_until_closed()
         except LifeError as refusal:
             self._refusal = refusal
@@ -219,9 +223,9 @@ class Client(CommandMethods):
             for request_id in self._waiting:
                 self._answer(request_id, None)
 
-    async def _reconnect(self, address: Address) -> None:
+    async def _reconnect(self) -> None:
         self._may_send.clear()
-        self._socket, self.hello = await handshake_patiently(address)
+        self._socket, self.hello = await handshake_patiently(self._address)
         self._unacknowledged = 0
         if self._watching:
             await self._tell(self._watching)
@@ -267,7 +271,7 @@ class Client(CommandMethods):
 
 async def join(address: Address, reconnect: bool = False) -> Client:
     socket, hello = await handshake(address)
-    return Client(socket, hello, address if reconnect else None)
+    return Client(socket, hello, address, reconnect)
 
 
 class _Connecting:

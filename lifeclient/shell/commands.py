@@ -40,6 +40,8 @@ class ShellCommand:
     target: Path | None = None  # where its text goes
     frames: int | None = None  # how many to watch
     json: bool = False
+    events: bool = False  # whether watching prints them too
+    reconnect: bool = False
 
     def finish(self, result: Result) -> Result:
         if not (self.target and isinstance(result, Exported)):
@@ -90,6 +92,8 @@ def parser_for(name: str) -> Parser:
         parser.add_argument("target", metavar="FILE", type=user_path, help="- is standard output")
     elif name == "watch":
         parser.add_argument("--frames", type=whole_number(1), help="end after so many")
+        parser.add_argument("--events", action="store_true", help="also print what is done")
+        parser.add_argument("--reconnect", action="store_true", help="wait for a lost daemon")
     add_fields(parser, kind, () if name == "save" else kind.positional)
     parser.add_argument("--json", action="store_true", help="print the result as JSON")
     return parser
@@ -98,7 +102,10 @@ def parser_for(name: str) -> Parser:
 def parse(words: list[str]) -> ShellCommand:
     values = vars(parser_for(words[0]).parse_args(words[1:]))
     kind, source = KINDS[words[0]], None
-    target, frames, json = (values.pop(key, None) for key in ("target", "frames", "json"))
+    target = values.pop("target", None)
+    own = {
+        key: values.pop(key) for key in ("frames", "json", "events", "reconnect") if key in values
+    }
     name = values.pop("source", None)
     if name is not None:
         if "pattern" in kind.__struct_fields__ and not _is_file_name(name):
@@ -109,7 +116,7 @@ def parse(words: list[str]) -> ShellCommand:
     if target:
         values.setdefault("format", format_for(target))
         target = None if str(target) == "-" else target
-    return ShellCommand(command_from(kind, values), source, target, frames, json)
+    return ShellCommand(command_from(kind, values), source, target, **own)
 
 
 def _is_file_name(name: str) -> bool:

@@ -7,7 +7,7 @@ import msgspec
 
 from lifed.base.text import counted, plain
 from lifed.protocol import messages
-from lifed.protocol.messages import Frame, Result
+from lifed.protocol.messages import Frame, Notice, Result
 
 
 def as_json(message: msgspec.Struct) -> str:
@@ -15,11 +15,15 @@ def as_json(message: msgspec.Struct) -> str:
     return json.dumps(msgspec.to_builtins(message))
 
 
-def as_text(result: Result | Frame) -> str:
+def as_text(result: Result | Notice) -> str:
     return "".join(f"{plain(line)}\n" for line in _lines(result))
 
 
-def _lines(result: Result | Frame) -> list[str]:
+def _lines(result: Result | Notice) -> list[str]:
+    if isinstance(result, messages.Event):
+        return [describe_event(result)]
+    if isinstance(result, messages.People):
+        return _people(result.people)
     summary = f"generation {result.generation} population {result.population}"
     match result:
         case Frame():
@@ -42,7 +46,7 @@ def _lines(result: Result | Frame) -> list[str]:
         case messages.Games():
             return [game_line(game) for game in result.games]
         case messages.Present():
-            return [f"{person.id:4} {person.role:7}{person.name}" for person in result.people]
+            return _people(result.people)
         case messages.Explained():
             return [explanation(result)]
         case messages.Identified():
@@ -56,6 +60,10 @@ def _lines(result: Result | Frame) -> list[str]:
     if type(result) in (Result, messages.Stepped, messages.Returned):
         return [summary]
     return _facts(msgspec.to_builtins(result) | {"warnings": None})
+
+
+def _people(people: list[messages.Person]) -> list[str]:
+    return [f"{person.id:4} {person.role:7}{person.name}" for person in people]
 
 
 def entry_line(entry: messages.HistoryEntry) -> str:

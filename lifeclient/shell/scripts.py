@@ -18,7 +18,7 @@ from lifed.base.errors import LifeError
 from lifed.console.arguments import HelpWanted, UsageError, complain
 from lifed.console.progress import progress_bar
 from lifed.protocol import commands
-from lifed.protocol.messages import Frame, Result, Viewed
+from lifed.protocol.messages import Event, Frame, Notice, Result, Viewed
 
 
 def prepare(words: list[str], json: bool) -> Callable[[BlockingClient], None]:
@@ -36,11 +36,7 @@ def _record(client: BlockingClient, recording: Recording, json: bool) -> None:
 def _run_command(client: BlockingClient, parsed: ShellCommand, json: bool) -> None:
     json = json or parsed.json
     if isinstance(parsed.command, commands.Watch):
-        client._request_patiently(replace(parsed.command, window=parsed.command.window or WINDOW))
-        frames = (notice for notice in client.notices() if isinstance(notice, Frame))
-        for frame in islice(frames, parsed.frames):
-            _print(frame, json)
-        client.unwatch()
+        _watch(client, parsed.command, parsed, json)
         return
     if isinstance(parsed.command, commands.Ack):
         return  # `watch` has acknowledged its frames already
@@ -58,6 +54,22 @@ def _run_command(client: BlockingClient, parsed: ShellCommand, json: bool) -> No
         complain("lifeclient", f"warning: {warning}")
 
 
+def _watch(client: BlockingClient, watch: commands.Watch, parsed: ShellCommand, json: bool) -> None:
+    client._client._reconnects = parsed.reconnect
+    client._request_patiently(replace(watch, window=watch.window or WINDOW))
+    frames = 0
+    for notice in client.notices():
+        if isinstance(notice, Frame):
+            _print(notice, json)
+            frames += 1
+        elif parsed.events and (json or isinstance(notice, Event)):
+            _print(notice, json)
+        if frames == parsed.frames:
+            break
+    client.unwatch()
+    client._client._reconnects = False
+
+
 def run_script(client: BlockingClient, name: str, lines: Iterable[str], json: bool) -> None:
     """Stops at the first line that fails."""
     for number, line in enumerate(lines, 1):
@@ -73,6 +85,6 @@ def run_script(client: BlockingClient, name: str, lines: Iterable[str], json: bo
             raise type(error)(f"{place}: {error}") from None
 
 
-def _print(result: Result | Frame, json: bool) -> None:
+def _print(result: Result | Notice, json: bool) -> None:
     sys.stdout.write(f"{reports.as_json(result)}\n" if json else reports.as_text(result))
     sys.stdout.flush()

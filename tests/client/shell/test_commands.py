@@ -1,4 +1,7 @@
 import json
+import subprocess
+import sys
+import tomllib
 
 import pytest
 
@@ -113,3 +116,21 @@ def test_large_numbers_have_short_forms(shell):
 
 def test_a_flag_cannot_be_shortened(shell):
     assert_refused(shell("place", "glider", "--rot", 90), 2, "see lifeclient place --help")
+
+
+def test_watch_prints_events_and_outlasts_a_restart(start_daemon):
+    daemon = start_daemon()
+    words = f"--url {daemon.url} watch --rows 1 --cols 1 --events --reconnect --json".split()
+    with subprocess.Popen(
+        [sys.executable, "-m", "lifeclient", *words], stdout=subprocess.PIPE
+    ) as watch:
+        try:
+            messages = map(json.loads, watch.stdout)
+            assert next(messages)["type"] == "frame"
+            daemon.kill()
+            daemon = start_daemon(port=daemon.port)
+            assert any(message["type"] == "frame" for message in messages)
+            run("lifeclient", "--url", daemon.url, "--name", "ada", "clear")
+            assert next(each for each in messages if each["type"] == "event")["who"] == "ada"
+        finally:
+            watch.kill()
