@@ -109,6 +109,7 @@ def _parser() -> Parser:
         formatter_class=argparse.RawDescriptionHelpFormatter,
         add_help=False,  # after a command, --help is that command's
     )
+    parser.add_version()
     add = parser.add_setting
     add("--url", help=f"the daemon's address ({DEFAULT_URL})")
     add("--game", metavar="NAME", help="which game to join (main)")

@@ -74,6 +74,7 @@ def _daemon_parser() -> Parser:
         description="Serve shared games of Life. `lifed run FILE` runs a file without serving.",
         epilog="Each option can also come from a variable: LIFED_ROWS for --rows, and so on.",
     )
+    parser.add_version()
     add = parser.add_setting
     add("--host", default=limits.DEFAULT_HOST, help="the address to listen on (%(default)s)")
     add(

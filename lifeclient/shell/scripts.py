@@ -3,7 +3,6 @@
 import sys
 from collections.abc import Callable, Iterable
 from functools import partial
-from itertools import islice
 
 from msgspec.structs import replace
 

@@ -34,6 +34,15 @@ class HelpWanted(Exception):
     """Holds the help that was asked for."""
 
 
+class _ShowVersion(argparse.Action):
+    """Looks the version up only when it is asked for."""
+
+    def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
+        from importlib.metadata import version  # slow to import
+
+        raise HelpWanted(f"{parser.prog} {version('lifed')}\n")
+
+
 class Parser(argparse.ArgumentParser):
     """Raises where argparse would print and exit, since scripts and the terminal go on."""
 
@@ -52,6 +61,9 @@ class Parser(argparse.ArgumentParser):
     @property
     def flags(self) -> list[str]:
         return [flag for action in self._actions for flag in action.option_strings]
+
+    def add_version(self) -> None:
+        self.add_argument("--version", action=_ShowVersion, nargs=0, help="print the version")
 
     def add_setting(self, flag: str, **details: Any) -> None:
         """Add an option that can also come from a variable, as `LIFED_ROWS` for `--rows`."""

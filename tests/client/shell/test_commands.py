@@ -134,3 +134,9 @@ def test_watch_prints_events_and_outlasts_a_restart(start_daemon):
             assert next(each for each in messages if each["type"] == "event")["who"] == "ada"
         finally:
             watch.kill()
+
+
+@pytest.mark.parametrize("program", ["lifed", "lifeclient"])
+def test_version(program):
+    version = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["version"]
+    assert run(program, "--version").stdout == f"{program} {version}\n"
