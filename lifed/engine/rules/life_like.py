@@ -1,6 +1,7 @@
 """Two-state rules that are written as births and survivals, such as B3/S23 or B2-a/S12."""
 
 import re
+from collections import defaultdict
 from functools import cache
 from types import MappingProxyType
 
@@ -62,20 +63,28 @@ def parse(spelling: str, text: str) -> Rule | None:
 
 
 def _arrangements(half: str, suffix: str, text: str) -> frozenset[int]:
+    """As in Golly, a digit that is repeated has all of its letters together."""
     neighbourhood = NEIGHBOURHOODS[suffix]
+    written: defaultdict[int, list[str]] = defaultdict(list)
+    for digit, rest in re.findall(r"(\d)(-?[a-z]*)", half):
+        written[int(digit)].append(rest)
     found: set[int] = set()
-    for digit, minus, letters in re.findall(r"(\d)(-?)([a-z]*)", half):
-        count = int(digit)
+    for count, parts in written.items():
+        rest = "".join(parts)
+        letters = rest.replace("-", "")
         if count > neighbourhood.bit_count():
             raise LifeError("bad_rule", f"{quoted(text)}: a cell cannot have {count} neighbours")
-        if letters and suffix:
-            raise LifeError("unsupported", f"{quoted(text)}: Hensel letters with V or H")
-        if minus and not letters:
-            raise LifeError("bad_rule", f"{quoted(text)}: no letters follow {count}-")
+        if rest and suffix:
+            raise LifeError("unsupported", f"{quoted(text)}: Hensel notation with V or H")
         if unknown := set(letters) - set(_letters(count)):
             raise LifeError("bad_rule", f"{quoted(text)}: {count} has no letter {min(unknown)}")
+        if "-" in rest and any(part.isalpha() for part in parts):
+            raise LifeError("bad_rule", f"{quoted(text)}: {count} has letters with and without -")
         named = {each for letter in letters for each in _letters(count)[letter]}
-        found |= named if letters and not minus else with_count(count, neighbourhood) - named
+        if "-" in rest:
+            found |= with_count(count, neighbourhood) - named
+        else:
+            found |= named if parts[0] else with_count(count, neighbourhood)
     return frozenset(found)
 
 

@@ -22,7 +22,7 @@ from tests.oracle import at_origin, cells_of, soup
     [
         ("B3/S23", "b3/s23 S23/B3 B3S23 s23b3 B3/23 23/3 B33/S32 life Conway LifeHistory"),
         ("B23/S3", "3/23"),
-        ("B2/S", "/2 B2 seeds B2aceikn/S"),
+        ("B2/S", "/2 B2 B22a/S seeds B2aceikn/S"),
         ("B36/S23", "HighLife B36/S23History"),
         ("B3678/S34678", "Day&Night daynight DayAndNight"),
         ("B2-a/S12", "B2ceikn/S12 b2-a_s12"),
@@ -39,6 +39,7 @@ def test_spellings(name, spellings):
         ("B9/S23", "bad_rule", "9 neighbours"),
         ("B5/SV", "bad_rule", "5 neighbours"),
         ("B1a/S", "bad_rule", "1 has no letter a"),
+        ("B2a2-c/S", "bad_rule", "2 has letters with and without -"),
         ("", "bad_rule", "not a rule"),
         ("B3/S23/", "bad_rule", "not a rule"),
         ("345/2/4", "unsupported", "Generations"),
@@ -103,6 +104,27 @@ def test_a_rule_is_named_as_golly_names_it(tmp_path, rule):
     assert (
         parse_rule(rule).name == read_rle(bgolly(tmp_path, plain_rle({(0, 0)}, 1, 1, rule), 0))[0]
     )
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [
+        "B2-3/S",
+        "B3/S2-3-",
+        "B2-a2-c/S",
+        "B2-a32-c/S",
+        "B2a2c/S",
+        "B2a2/S",
+        "B22-a/S",
+        "B2-a2/S",
+    ],
+)
+def test_a_bare_minus_and_a_repeated_digit_mean_what_they_do_in_golly(tmp_path, rule):
+    cells = soup(30, 30, seed=rule, density=0.25)
+    name, expected = read_rle(bgolly(tmp_path, plain_rle(cells, 30, 30, f"{rule}:T30,30"), 1))
+    board = Defaults(30, 30, "wrap", parse_rule(rule)).board().with_cells(as_cells(sorted(cells)))
+    assert f"{board.rule.name}:T30,30" == name
+    assert at_origin(cells_of(board.after(1))) == at_origin(expected)
 
 
 @pytest.mark.parametrize("edge", ["dead", "wrap", "infertile"])
