@@ -69,7 +69,7 @@ def _script(address: Address, words: list[str], json: bool) -> None:
     is_wide = isinstance(data, io.BytesIO) and data.getvalue()[:2] in (b"\xff\xfe", b"\xfe\xff")
     lines = io.TextIOWrapper(data, "utf-16" if is_wide else "utf-8-sig", errors="replace")
     with _connect(address) as client:
-        run_script(client, "standard input" if name == "-" else name, lines, json)
+        run_script(client, name, lines, json)
 
 
 def _play(address: Address, options: argparse.Namespace) -> None:

@@ -150,7 +150,19 @@ def _run(words: list[str]) -> int:
         description="Print a pattern file's generations, on its own grid or else the plane.",
     )
     add = parser.add_argument
-    add("path", type=user_path, metavar="FILE")
+    add(
+        "file",
+        nargs="?",
+        default="inputfile",
+        metavar="FILE",
+        help="- is standard input (%(default)s)",
+    )
+    add(
+        "--format",
+        dest="format_name",
+        metavar="NAME",
+        help="the file's format, where its content leaves a doubt",
+    )
     add(
         "--generations",
         type=whole_number(0, limits.MAX_GENERATION),

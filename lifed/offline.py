@@ -10,7 +10,7 @@ from lifed.base.geometry import Edge, Region
 from lifed.base.limits import Limits
 from lifed.console import images
 from lifed.console.arguments import complain
-from lifed.console.files import check_writable, format_for, read_file, save_text
+from lifed.console.files import check_writable, format_for, input_label, read_input, save_text
 from lifed.console.progress import progress_bar
 from lifed.engine.board import Board
 from lifed.engine.rules.rule import Rule
@@ -25,7 +25,8 @@ _BETWEEN_BOARDS = "\n\n\n"
 
 
 def run_file(
-    path: Path,
+    file: str,
+    format_name: str | None,
     generations: int | None,
     rows: int | None,
     cols: int | None,
@@ -35,14 +36,14 @@ def run_file(
     cell_size: int | None,
     frames: int,
 ) -> None:
-    content = read_file(path)
+    content = read_input(file)
     try:
-        pattern = read_pattern(content)
+        pattern = read_pattern(content, format_name)
         defaults = _defaults(pattern, bool(rows or cols))
         empty = defaults.board(rows, cols, edge, rule or pattern.rule)
         board = filled(empty, pattern, defaults)
     except LifeError as error:
-        raise LifeError(error.code, f"{path}: {error}") from None
+        raise LifeError(error.code, f"{input_label(file)}: {error}") from None
     _warn(pattern.warnings)
     generations = pattern.run_for if generations is None else generations
     if output:

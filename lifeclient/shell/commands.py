@@ -1,7 +1,6 @@
 """Shell commands: the words that a command line, a script's line and the terminal all take."""
 
 import difflib
-import gzip
 import shlex
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -13,7 +12,16 @@ from lifeclient.shell.arguments import add_fields, command_from
 from lifed.base.errors import LifeError
 from lifed.base.text import quoted
 from lifed.console.arguments import Parser, UsageError, whole_number
-from lifed.console.files import format_for, read_file, save_text, user_path
+from lifed.console.files import (
+    STANDARD_INPUT,
+    for_sending,
+    format_for,
+    input_label,
+    read_file,
+    read_input,
+    save_text,
+    user_path,
+)
 from lifed.protocol import commands
 from lifed.protocol.commands import COMMANDS, Command
 from lifed.protocol.messages import Exported, Result
@@ -36,7 +44,7 @@ class ShellCommand:
     """A command, and what happens on this machine around it."""
 
     command: Command[Any]
-    source: Path | None = None  # the file that it carries
+    source: str | None = None  # what messages call the file that it carries
     target: Path | None = None  # where its text goes
     frames: int | None = None  # how many to watch
     json: bool = False
@@ -57,13 +65,7 @@ class ShellCommand:
 
 
 def load_command(path: Path, grow: bool = False) -> ShellCommand:
-    return ShellCommand(commands.Load(data=_content(path), grow=grow), source=path)
-
-
-def _content(path: Path) -> bytes:
-    """Large files travel compressed, to stay within the message size limit."""
-    data = read_file(path)
-    return gzip.compress(data, 1) if len(data) > 2**23 and data[:2] != b"\x1f\x8b" else data
+    return ShellCommand(commands.Load(data=for_sending(read_file(path)), grow=grow), str(path))
 
 
 def save_command(path: Path) -> ShellCommand:
@@ -85,9 +87,11 @@ def parser_for(name: str) -> Parser:
     kind = KINDS[name]
     parser = Parser(prog=f"lifeclient {name}", description=HELP[name])
     if "pattern" in kind.__struct_fields__:
-        parser.add_argument("source", metavar="PATTERN", help="a pattern's name, or a file")
+        parser.add_argument(
+            "source", metavar="PATTERN", help="a pattern's name, a file, or - for standard input"
+        )
     elif issubclass(kind, commands.WithFile):
-        parser.add_argument("source", metavar="FILE")
+        parser.add_argument("source", metavar="FILE", help="- is standard input")
     elif name == "save":
         parser.add_argument("target", metavar="FILE", type=user_path, help="- is standard output")
     elif name == "watch":
@@ -99,7 +103,8 @@ def parser_for(name: str) -> Parser:
     return parser
 
 
-def parse(words: list[str]) -> ShellCommand:
+def parse(words: list[str], may_read_input: bool = False) -> ShellCommand:
+    """`may_read_input` says that standard input is not where the commands come from."""
     values = vars(parser_for(words[0]).parse_args(words[1:]))
     kind, source = KINDS[words[0]], None
     target = values.pop("target", None)
@@ -110,9 +115,11 @@ def parse(words: list[str]) -> ShellCommand:
     if name is not None:
         if "pattern" in kind.__struct_fields__ and not _is_file_name(name):
             values["pattern"] = name
+        elif name == STANDARD_INPUT and not may_read_input:
+            raise UsageError("- is standard input, which the commands come from: name a file")
         else:
-            source = user_path(name)
-            values["data"] = _content(source)
+            source = input_label(name)
+            values["data"] = for_sending(read_input(name))
     if target:
         values.setdefault("format", format_for(target))
         target = None if str(target) == "-" else target
@@ -120,4 +127,6 @@ def parse(words: list[str]) -> ShellCommand:
 
 
 def _is_file_name(name: str) -> bool:
-    return any(mark in name for mark in "./\\") or user_path(name).is_file()
+    return (
+        name == STANDARD_INPUT or any(mark in name for mark in "./\\") or user_path(name).is_file()
+    )

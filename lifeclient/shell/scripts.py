@@ -15,17 +15,20 @@ from lifeclient.shell.commands import ShellCommand
 from lifeclient.shell.record import Recording
 from lifed.base.errors import LifeError
 from lifed.console.arguments import HelpWanted, UsageError, complain
+from lifed.console.files import STANDARD_INPUT, input_label
 from lifed.console.progress import progress_bar
 from lifed.protocol import commands
 from lifed.protocol.messages import Event, Frame, Notice, Result, Viewed
 
 
-def prepare(words: list[str], json: bool) -> Callable[[BlockingClient], None]:
+def prepare(
+    words: list[str], json: bool, may_read_input: bool = True
+) -> Callable[[BlockingClient], None]:
     """A command's words are checked before any daemon is needed."""
     if words[0] == "record":
         recording = Recording([word for word in words[1:] if word != "--json"])
         return partial(_record, recording=recording, json=json or "--json" in words)
-    return partial(_run_command, parsed=shell_commands.parse(words), json=json)
+    return partial(_run_command, parsed=shell_commands.parse(words, may_read_input), json=json)
 
 
 def _record(client: BlockingClient, recording: Recording, json: bool) -> None:
@@ -72,10 +75,10 @@ def _watch(client: BlockingClient, watch: commands.Watch, parsed: ShellCommand, 
 def run_script(client: BlockingClient, name: str, lines: Iterable[str], json: bool) -> None:
     """Stops at the first line that fails."""
     for number, line in enumerate(lines, 1):
-        place = f"{name}, line {number}"
+        place = f"{input_label(name)}, line {number}"
         try:
             if words := shell_commands.split(line):
-                prepare(words, json)(client)
+                prepare(words, json, may_read_input=name != STANDARD_INPUT)(client)
         except HelpWanted as help_text:
             print(help_text, end="")
         except LifeError as error:

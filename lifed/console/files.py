@@ -3,6 +3,7 @@
 import gzip
 import os
 import stat
+import sys
 from pathlib import Path
 from types import MappingProxyType
 
@@ -19,6 +20,10 @@ WRITTEN_FORMATS = MappingProxyType(
         "lab": (".lab", ".grid"),
     }
 )
+STANDARD_INPUT = "-"
+GZIP_MARK = b"\x1f\x8b"
+ZIP_MARK = (b"PK\x03\x04", b"PK\x05\x06")  # the second begins an empty one
+_LARGEST_SENT_PLAIN = 2**23  # bytes
 _IMAGE_SUFFIXES = (".gif", ".png", ".jpg", ".jpeg", ".webp", ".bmp", ".svg")
 
 
@@ -60,8 +65,42 @@ def read_file(path: Path) -> bytes:
             data = file.read(MAX_TEXT_BYTES + 1)
     except OSError as error:
         raise LifeError("not_found", f"cannot read {path}: {error.strerror}") from None
+    return _within_limit(data, str(path))
+
+
+def read_input(name: str) -> bytes:
+    """The content of a file that the user named. `-` is standard input, which is read once."""
+    if name != STANDARD_INPUT:
+        return read_file(user_path(name))
+    if not sys.stdin or sys.stdin.closed:
+        raise LifeError("not_found", "standard input is closed, or has been read already")
+    try:
+        with sys.stdin:
+            data = sys.stdin.buffer.read(MAX_TEXT_BYTES + 1)
+    except OSError as error:
+        raise LifeError("not_found", f"cannot read standard input: {error.strerror}") from None
+    return _within_limit(data, input_label(name))
+
+
+def input_label(name: str) -> str:
+    """What a message calls the file that `read_input` reads."""
+    return "standard input" if name == STANDARD_INPUT else str(user_path(name))
+
+
+def _within_limit(data: bytes, label: str) -> bytes:
     if len(data) > MAX_TEXT_BYTES:
-        raise LifeError("too_big", f"{path} is over the file limit of {MAX_TEXT_BYTES >> 20} MiB")
+        raise LifeError("too_big", f"{label} is over the file limit of {MAX_TEXT_BYTES >> 20} MiB")
+    return data
+
+
+def is_compressed(content: str | bytes) -> bool:
+    return isinstance(content, bytes) and content.startswith((GZIP_MARK, *ZIP_MARK))
+
+
+def for_sending(data: bytes) -> bytes:
+    """Large files travel compressed, to stay within the message size limit."""
+    if len(data) > _LARGEST_SENT_PLAIN and not data.startswith(GZIP_MARK):
+        return gzip.compress(data, 1)
     return data
 
 

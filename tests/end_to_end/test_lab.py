@@ -21,6 +21,21 @@ def test_it_prints_each_generation_and_nothing_else(tmp_path, rows, cols, count)
     assert (done.returncode, done.stderr) == (0, "")
 
 
+def test_without_a_name_it_reads_inputfile(tmp_path):
+    assert_refused(run("lifed", "run", cwd=tmp_path), 1, "cannot read inputfile")
+    (tmp_path / "inputfile").write_text("0\n...\n.X.\n")
+    assert run("lifed", "run", cwd=tmp_path).stdout == "...\n.X.\n"
+
+
+def test_a_dash_is_standard_input():
+    assert run("lifed", "run", "-", stdin="0\n...\n.X.\n").stdout == "...\n.X.\n"
+    assert_refused(run("lifed", "run", "-", stdin="1 2\n3 x"), 1, "standard input: line 2")
+
+
+def test_a_format_settles_a_doubt():
+    assert run("lifed", "run", "-", "--format", "cells", stdin="1 1\n1 0").stdout == "XX\nX.\n"
+
+
 def test_the_sample_is_25_by_25():
     printed = run("lifed", "run", ROOT / "docs/examples/inputfile").stdout
     assert [len(row) for row in printed.split()] == [25] * 25 * 5

@@ -57,6 +57,21 @@ def test_a_script_stops_at_its_failing_line(shell, game):
     assert_refused(shell("script", "-", stdin="play\njump"), 2, "line 2: unknown command 'jump'")
 
 
+def test_a_dash_is_standard_input_wherever_a_file_is_read(shell, game):
+    shell("load", "-", stdin="1 2\n").check_returncode()
+    shell("place", "-", "--at", 5, 5, stdin="2o!").check_returncode()
+    assert picture(game.view().grid) == {(1, 2), (5, 5), (5, 6)}
+    assert "cells 3" in shell("inspect", "-", stdin="XXX").stdout
+    assert_refused(shell("load", "-", stdin="1 x"), 1, "standard input: line 1")
+
+
+def test_standard_input_serves_one_reader(shell, game, tmp_path):
+    assert_refused(shell("script", "-", stdin="load -\n1 2\n"), 2, "line 1: - is standard input")
+    (tmp_path / "twice").write_text("load -\nload -\n")
+    assert_refused(shell("script", "twice", stdin="1 2\n"), 1, "line 2: standard input is closed")
+    assert picture(game.view().grid) == {(1, 2)}
+
+
 def test_help_does_not_end_a_script(shell):
     done = shell("script", "-", stdin="place --help\nset 1 1")
     assert done.stdout.startswith("usage:") and done.stdout.endswith("population 1\n")
