@@ -10,6 +10,7 @@ from lifed.base.errors import LifeError
 from lifed.base.limits import MAX_COORDINATE
 from lifed.base.text import counted, quoted
 from lifed.engine.cells import Cells, check_listable
+from lifed.formats import list_headers
 from lifed.formats.pattern import Pattern, bad_line, comments_from
 
 _SEPARATORS = str.maketrans(dict.fromkeys(",;|()[]{}\"'", " ") | {"\N{MINUS SIGN}": "-"})
@@ -65,9 +66,11 @@ def read(lines: list[str]) -> Pattern:
     if not (numbers or header) and any(line.strip() and not _NAME.match(line) for line in lines):
         raise LifeError("bad_pattern", "there are comments, but no cells")
     check_listable(len(numbers) // 2)
-    cells, cell_lines = _paired(np.array(numbers, np.int64), np.array(places, np.int64))
+    above, cells, cell_lines = _paired(np.array(numbers, np.int64), np.array(places, np.int64))
     comments = [line.strip() for line in lines[:100] if line.lstrip().startswith("#")]
     warnings = [f"line {place} was read as a title" for place, _ in titles]
+    if not header:
+        warnings += list_headers.doubts(above, cells, cell_lines)
     return Pattern(
         cells[:, ::-1] if header == "column first" else cells,
         name=next((match[1] for match in map(_NAME.match, comments) if match), None),
@@ -79,13 +82,17 @@ def read(lines: list[str]) -> Pattern:
 
 
 def _header(words: list[str]) -> str | None:
-    if len(words) == 2:
-        first, second = (word.lower() for word in words)
-        if first in _ROW_WORDS and second in _COLUMN_WORDS:
-            return "row first"
-        if first in _COLUMN_WORDS and second in _ROW_WORDS:
-            return "column first"
-    return None
+    columns = row_and_column(words) if len(words) == 2 else None
+    if not columns:
+        return None
+    return "row first" if columns == (0, 1) else "column first"
+
+
+def row_and_column(names: list[str]) -> tuple[int, int] | None:
+    """Which of the names stands for the row, and which for the column, if just one does each."""
+    rows = [at for at, name in enumerate(names) if name.lower() in _ROW_WORDS]
+    cols = [at for at, name in enumerate(names) if name.lower() in _COLUMN_WORDS]
+    return (rows[0], cols[0]) if len(rows) == len(cols) == 1 else None
 
 
 def is_title(words: list[str]) -> bool:
@@ -95,10 +102,13 @@ def is_title(words: list[str]) -> bool:
     return words[0] == "sep=" or any(re.match(r"[^\W\d]{3}", word) for word in words)
 
 
-def _paired(numbers: Cells, places: Cells) -> tuple[Cells, Cells]:
-    """The cells, and the line of each. A count of the pairs may come first."""
-    if len(numbers) % 2 and numbers[0] == len(numbers) // 2 and _may_be_count(places):
-        numbers, places = numbers[1:], places[1:]
+def _paired(numbers: Cells, places: Cells) -> tuple[Cells, Cells, Cells]:
+    """The numbers above the pairs, the cells, and the line of each cell."""
+    start = list_headers.length(numbers, np.unique(places, return_counts=True)[1])
+    is_counted = len(numbers) % 2 and numbers[0] == len(numbers) // 2
+    if not start and is_counted and _may_be_count(places):
+        start = 1
+    above, numbers, places = numbers[:start], numbers[start:], places[start:]
     lines, counts = np.unique(places, return_counts=True)
     odd = np.flatnonzero(counts % 2)
     if len(odd) and (counts > 1).any():
@@ -109,7 +119,7 @@ def _paired(numbers: Cells, places: Cells) -> tuple[Cells, Cells]:
         raise bad_line(lines[odd[0]], cause)
     if len(numbers) % 2:
         raise bad_line(places[-1], f"row {numbers[-1]} has no column")
-    return numbers.reshape(-1, 2), places[::2]
+    return above, numbers.reshape(-1, 2), places[::2]
 
 
 def _may_be_count(places: Cells) -> bool:

@@ -1,13 +1,10 @@
 """From a file's bytes to its lines, however it was saved."""
 
 import codecs
-import gzip
-import io
 import re
-import zlib
 
 from lifed.base.errors import LifeError
-from lifed.base.limits import MAX_LINES, MAX_TEXT_BYTES
+from lifed.base.limits import MAX_LINES
 
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -18,7 +15,7 @@ _MARKS = (
 
 
 def lines_of(content: str | bytes) -> list[str]:
-    text = content if isinstance(content, str) else _decode(_inflated(content))
+    text = content if isinstance(content, str) else _decode(content)
     text = text.lstrip("\ufeff").rstrip("\x1a")  # a byte order mark; DOS's end of file
     if "\0" in text:
         raise LifeError("bad_pattern", "this is not a text file, so it holds no pattern")
@@ -27,18 +24,6 @@ def lines_of(content: str | bytes) -> list[str]:
     if text.count("\n") > MAX_LINES:
         raise LifeError("too_big", f"the file is over the limit of {MAX_LINES:,} lines")
     return text.split("\n")
-
-
-def _inflated(data: bytes) -> bytes:
-    if not data.startswith(b"\x1f\x8b"):
-        return data
-    try:
-        inflated = gzip.GzipFile(fileobj=io.BytesIO(data)).read(MAX_TEXT_BYTES + 1)
-    except (OSError, EOFError, zlib.error):
-        raise LifeError("bad_pattern", "the gzip data is damaged or cut short") from None
-    if len(inflated) > MAX_TEXT_BYTES:
-        raise LifeError("too_big", f"it inflates past the file limit of {MAX_TEXT_BYTES >> 20} MiB")
-    return inflated
 
 
 def _decode(data: bytes) -> str:

@@ -20,7 +20,7 @@ def check_drawable(region: Region) -> None:
         raise LifeError(
             "too_big",
             f"{region.rows:,} rows of {region.cols:,} characters are over the file limit "
-            f"of {MAX_TEXT_BYTES >> 20} MiB",
+            f"of {MAX_TEXT_BYTES >> 20} MiB: save it as .rle or .mc",
         )
     current_budget().claim("picture", 4 * region.area + 64 * region.rows)
 

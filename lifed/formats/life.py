@@ -7,7 +7,7 @@ import numpy as np
 from lifed.base.text import quoted
 from lifed.engine.cells import Cells, as_cells, check_listable
 from lifed.engine.rules.parsing import LIFE
-from lifed.formats import coords, picture
+from lifed.formats import coords, marks
 from lifed.formats.pattern import Pattern, bad_line, comments_from, golly_corner, rule_on_line
 
 
@@ -24,10 +24,10 @@ def read(lines: list[str]) -> Pattern:
             rule, shape = rule_on_line(place, text)
         elif line == "#N":
             rule = LIFE
-        elif line.startswith("#") and (line == "#" or not picture.is_row(line)):
+        elif line.startswith("#") and (line == "#" or not marks.is_row(line)):
             comments.append("" if tag == "#L" else text)
-        elif picture.is_row(line):
-            for col in picture.live_columns(line):
+        elif marks.is_row(line):
+            for col in marks.live_columns(line):
                 numbers.extend((left + col, row))
             row += 1
         elif coords.words_of(line):

@@ -1,28 +1,60 @@
 """Telling formats apart by content."""
 
 import re
-from itertools import islice
+from dataclasses import replace
+from itertools import dropwhile, islice
 from types import MappingProxyType
 
 from lifed.base.errors import LifeError
-from lifed.base.text import quoted
-from lifed.formats import apgcode, coords, life, macrocell, picture, rle
+from lifed.base.text import counted, quoted
+from lifed.formats import (
+    apgcode,
+    archives,
+    coords,
+    digits,
+    json_lists,
+    life,
+    macrocell,
+    marks,
+    pbm,
+    picture,
+    rle,
+    sizes,
+    table,
+)
 from lifed.formats.decoding import lines_of
 from lifed.formats.pattern import Pattern
+from lifed.formats.stated_rules import with_stated_rule
+
+
+def _read_list(lines: list[str]) -> Pattern:
+    header = table.header_in(lines)
+    pattern = coords.read(lines) if header is None else table.read(lines, header)
+    return with_stated_rule(pattern, lines)
+
+
+def _read_picture(lines: list[str]) -> Pattern:
+    if json_lists.is_json(lines):
+        return json_lists.read(lines, as_rows=True)
+    return with_stated_rule(picture.read(lines), lines)
+
 
 _READERS = MappingProxyType(
     {
-        "coords": coords.read,
-        "lab": picture.read,
-        "cells": picture.read,
+        "coords": _read_list,
+        "lab": _read_picture,
+        "cells": _read_picture,
         "rle": rle.read,
         "life105": life.read,
         "life106": life.read,
         "macrocell": macrocell.read,
         "apgcode": apgcode.read,
+        "json": json_lists.read,
+        "pbm": pbm.read,
     }
 )
 _LINES_LOOKED_AT = 20
+_MOST_NAMES_LISTED = 20
 
 
 def read_pattern(content: str | bytes, format_name: str | None = None) -> Pattern:
@@ -30,8 +62,55 @@ def read_pattern(content: str | bytes, format_name: str | None = None) -> Patter
         raise LifeError(
             "unsupported", f"unknown format {quoted(format_name)}: try {', '.join(_READERS)}"
         )
+    if isinstance(content, bytes):
+        content = archives.inflated(content)
+        if archives.is_zip(content):
+            return _read_zip(archives.files_in(content), format_name)
+    return _read_file(content, format_name)
+
+
+def _read_file(content: str | bytes, format_name: str | None) -> Pattern:
+    if isinstance(content, bytes) and format_name in (None, "pbm") and pbm.is_raw(content):
+        return pbm.read_bytes(content)
     lines = lines_of(content)
     return _READERS[format_name or _detect(lines)](lines)
+
+
+def _read_zip(files: list[tuple[str, bytes]], format_name: str | None) -> Pattern:
+    """The one pattern among a zip's files. Others, such as a README, are named in a warning."""
+    found: list[tuple[str, Pattern]] = []
+    for name, content in files:
+        try:
+            pattern = _read_file(content, format_name)
+        except LifeError as error:
+            if len(files) == 1:
+                raise LifeError(error.code, f"{quoted(name)} in the zip: {error}") from None
+            if error.code != "bad_pattern":  # it is a pattern, though not one that can be read
+                raise _no_single_pattern(files) from None
+            continue
+        if content.strip() or len(files) == 1:
+            found.append((name, pattern))
+        if len(found) > 1:
+            break
+    if len(found) != 1:
+        raise _no_single_pattern(files)
+    [(name, pattern)] = found
+    if len(files) == 1:
+        return pattern
+    warning = f"only {quoted(name)} could be read as a pattern; {_contents(files)}"
+    return replace(pattern, warnings=(warning, *pattern.warnings))
+
+
+def _no_single_pattern(files: list[tuple[str, bytes]]) -> LifeError:
+    return LifeError("bad_pattern", f"{_contents(files)}; unpack it, and choose one pattern")
+
+
+def _contents(files: list[tuple[str, bytes]]) -> str:
+    names = [quoted(name, 80) for name, _ in files[:_MOST_NAMES_LISTED]]
+    if len(files) > len(names):
+        names.append("...")
+    listed = f": {', '.join(names)}" if names else ""
+    return f"the zip holds {counted(len(files), 'file')}{listed}"
 
 
 def _detect(lines: list[str]) -> str:
@@ -48,23 +127,40 @@ def _detect(lines: list[str]) -> str:
         return "life105"
     if content and apgcode.CODE.fullmatch(content[0]):
         return "apgcode"
-    rows = sum(map(picture.is_row, content))
+    if pbm.is_plain(content):
+        return "pbm"
+    if json_lists.is_json(lines):
+        return "json"
+    if table.header_in(lines) is not None:
+        return "coords"
+    rows = sum(map(marks.is_row, content))
     if rows and any(re.match(r"#P\b", line) for line in lines):
         return "life105"
     if rows and rows >= sum(map(coords.is_numbers, content)):
         return "cells"
-    if picture.is_binary(content) or (start and not content and _is_drawing(start)):
+    if _is_short_picture(start):
+        return "cells"
+    if digits.is_picture(lines) or (start and not content and _is_drawing(start)):
         return "cells"
     return "coords"
 
 
 def _is_comment(line: str) -> bool:
     """Also a row that is all `#`: that alone does not make a picture."""
-    return picture.is_comment(line) or (line.startswith("#") and "." not in line)
+    return marks.is_comment(line) or (line.startswith("#") and "." not in line)
+
+
+def _is_short_picture(start: list[str]) -> bool:
+    """Rows under a size, which are fewer than its lines or look like comments."""
+    drawn = [line for line in start if marks.cells_of(line) and not marks.is_comment(line)]
+    rows = list(dropwhile(lambda line: not marks.is_row(line), drawn))
+    if len(drawn) - len(rows) > sizes.MOST_LINES or not all(map(marks.is_row, rows)):
+        return False
+    return len(rows) > 1 or any(row.strip("#") for row in rows)  # one line of # is a banner
 
 
 def _is_drawing(comments: list[str]) -> bool:
-    return comments[0].startswith("!") or all(map(picture.is_row, comments))
+    return comments[0].startswith("!") or all(map(marks.is_row, comments))
 
 
 def _is_bare_rle(content: list[str]) -> bool:

@@ -49,7 +49,7 @@ class _Preamble:
                 self.generation = generation_on_line(place, match[1])
         elif tag == "N" and not self.name:
             self.name = text or None
-        elif tag == "r" and line[2:3].isspace():
+        elif line[2:3].isspace() and (tag == "r" or (tag == "R" and "/" in text)):
             self.rule = self.rule or (place, text)
         elif tag not in "PR":
             self.comments.append(text if tag in "CcDON" else line[1:])
@@ -119,6 +119,13 @@ def _offset(preamble: _Preamble, shape: Shape | None) -> Cells:
     if shape and 0 < rows <= shape.rows and 0 < cols <= shape.cols:
         return as_cells([-(rows // 2), -(cols // 2)]) - golly_corner(shape)
     return np.zeros((1, 2), np.int64)
+
+
+def stated_size(text: str) -> Cell:
+    """The rows and columns in the header of a file that `write` gave."""
+    size = _SIZE.search(text)
+    assert size
+    return int(size[2]), int(size[1])
 
 
 def rule_with_shape(rule: Rule, shape: Shape | None) -> str:

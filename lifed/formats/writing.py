@@ -10,6 +10,7 @@ from lifed.engine.hashlife.tiers import Tiers
 from lifed.engine.rules.parsing import LIFE
 from lifed.formats import coords, grids, life, macrocell, picture, rle
 from lifed.formats.pattern import golly_corner
+from lifed.formats.reloading import load_warnings
 
 _DEAD_CELL = Region(0, 0, 1, 1)
 
@@ -17,7 +18,10 @@ _DEAD_CELL = Region(0, 0, 1, 1)
 def write_board(
     board: Board, generation: int, format_name: str, region: Region | None = None
 ) -> tuple[str, tuple[str, ...]]:
-    """The text, and warnings of what it leaves out. A region is written with no shape."""
+    """The text, and warnings of what it leaves out or why it would not load.
+
+    A region is written with no shape.
+    """
     is_whole_board = board.is_bounded and not region
     shape = Shape(board.extent.rows, board.extent.cols, board.edge) if is_whole_board else None
     match format_name:
@@ -38,7 +42,7 @@ def write_board(
                 "unsupported",
                 f"unknown format {quoted(format_name)}: try {', '.join(WRITTEN_FORMATS)}",
             )
-    return text, _losses(board, format_name, region)
+    return text, _losses(board, format_name, region) + load_warnings(text, format_name, generation)
 
 
 def _drawable(board: Board, region: Region | None) -> Bitmap:

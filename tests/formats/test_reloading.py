@@ -1,0 +1,88 @@
+"""What lifed saves, it loads; or else the save says that it will not."""
+
+import numpy as np
+import pytest
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
+
+from lifed.base.errors import LifeError
+from lifed.console.files import WRITTEN_FORMATS
+from lifed.engine.cells import as_cells
+from lifed.formats.reading import read_pattern
+from lifed.formats.reloading import load_warnings
+from lifed.formats.writing import write_board
+from lifed.game.state import Defaults
+from tests.formats.test_files import listed, load
+from tests.oracle import at_origin
+
+NUMBERS = st.sampled_from([0, 1, 2, 3, 10, 11])
+
+
+def board_of(cells, rows=12, cols=12, edge="dead"):
+    return Defaults(rows, cols, edge).board().with_cells(as_cells(sorted(cells)))
+
+
+@given(
+    st.sets(st.tuples(NUMBERS, NUMBERS), min_size=1, max_size=6),
+    st.sampled_from(list(WRITTEN_FORMATS)),
+    st.sampled_from(["dead", "unbounded"]),
+)
+@example({(2, 2), (0, 1), (1, 0)}, "coords", "unbounded")
+@example({(3, 2), (0, 1), (1, 0), (1, 1)}, "coords", "dead")
+@example({(0, 0), (0, 1), (1, 0), (1, 1)}, "coords", "dead")
+@example({(0, 0)}, "lab", "unbounded")
+@settings(max_examples=400)
+def test_a_save_is_never_taken_for_another_kind_of_file(cells, format_name, edge):
+    text, _ = write_board(board_of(cells, edge=edge), 0, format_name)
+    assert read_pattern(text).warnings == ()
+    assert at_origin(listed(text)) == at_origin(cells)
+    if format_name == "coords":
+        assert listed(text) == cells
+
+
+def far_apart():
+    return board_of(
+        {(row, col) for row in range(4) for col in (-(2**52), 2**52 - 1)}, edge="unbounded"
+    )
+
+
+@pytest.mark.parametrize(
+    ("board", "format_name", "cause"),
+    [
+        (lambda: board_of({(0, 0), (2**22, 0)}, edge="unbounded"), "cells", "4,194,304 lines"),
+        (lambda: board_of({(0, 0)}, 4096, 8192), "lab", "32 MiB"),
+        (lambda: board_of({(0, 0), (0, 2**20)}, edge="unbounded"), "lab", "1,048,576 cells a side"),
+        (far_apart, "rle", "runs"),
+    ],
+)
+def test_a_save_that_would_not_load_warns(board, format_name, cause):
+    text, warnings = write_board(board(), 0, format_name)
+    assert cause in warnings[-1] and ".rle" in warnings[-1] and ".mc" in warnings[-1]
+    if cause != "32 MiB":  # that one is refused as the file is read from the disk
+        with pytest.raises(LifeError):
+            load(text)
+
+
+def test_the_format_that_a_warning_names_holds_the_board():
+    text, warnings = write_board(far_apart(), 0, "macrocell")
+    assert warnings == ()
+    assert load(text, edge="unbounded").has_same_cells(far_apart())
+
+
+def test_a_generation_that_would_not_load_warns():
+    text, [warning] = write_board(board_of({(1, 1)}), 10**60 + 1, "rle")
+    assert "10^60" in warning
+    with pytest.raises(LifeError, match="not a generation"):
+        load(text)
+
+
+def test_a_picture_of_too_many_live_cells_warns():
+    [warning] = load_warnings("!Name: full\n" + ("O" * 4097 + "\n") * 4096, "cells", 0)
+    assert "16,777,216 listed cells" in warning
+
+
+def test_a_list_that_does_not_compress_into_a_request_warns():
+    characters = np.random.default_rng(1).integers(ord("0"), ord("9") + 1, (900_000, 32), np.uint8)
+    characters[:, 15], characters[:, 31] = ord(" "), ord("\n")
+    [warning] = load_warnings(characters.tobytes().decode(), "coords", 0)
+    assert "request limit of 16 MiB" in warning
