@@ -8,6 +8,7 @@ from lifed.formats import marks, sizes
 
 _SEPARATORS = str.maketrans(dict.fromkeys(",;|()[]{}\"'", " "))
 _CELLS = re.compile(f"[01]+|[0{re.escape(marks.LIVE)}]+")
+_ZERO_DECIMALS = re.compile(r"(?<=[0-9])(?:\.0+(?:e\+?0+)?|e\+?0+)(?![0-9.])", re.IGNORECASE)
 _AS_MARKS = str.maketrans("01", ".*")
 _ROWS_LOOKED_AT = 20
 
@@ -42,7 +43,8 @@ def _beginnings(lines: list[str]) -> Iterator[tuple[int, bool]]:
 
 
 def _words(line: str) -> list[str]:
-    return line.translate(_SEPARATORS).split()
+    """A number may be written as numpy saves it: `1.0`, or `1.000e+00`."""
+    return _ZERO_DECIMALS.sub("", line).translate(_SEPARATORS).split()
 
 
 def _cells(line: str) -> str:

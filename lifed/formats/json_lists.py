@@ -1,6 +1,7 @@
 """JSON: a list of pairs or of rows, alone or inside an object."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -15,13 +16,16 @@ from lifed.formats import coords, marks, picture
 from lifed.formats.pattern import Pattern, rule_on_line
 
 _OPENING = re.compile(r'\[\s*[\[{"]|\{\s*"')
+_TRAILING_COMMA = re.compile(r",(?=\s*[\]}])")
 _MAY_BE_ROWS = "the list was read as pairs; --format cells reads it as rows of 0 and 1"
 
 
 def is_json(lines: list[str]) -> bool:
     """A flat list of numbers is left to the reader of lists, as is anything that is not JSON."""
-    first = next(filter(None, map(str.strip, lines)), "")
-    if not first.startswith(("[", "{")) or not _OPENING.match("".join(lines).lstrip()):
+    first = next(filter(None, map(str.strip, _uncommented(lines))), "")
+    if not first.startswith(("[", "{")):
+        return False
+    if not _OPENING.match("".join(_uncommented(lines)).lstrip()):
         return False
     try:
         document = _decoded(lines)
@@ -40,9 +44,15 @@ def read(lines: list[str], as_rows: bool = False) -> Pattern:
     return _from_list(document, as_rows)
 
 
+def _uncommented(lines: list[str]) -> Iterator[str]:
+    return (line for line in lines if not marks.is_comment(line))
+
+
 def _decoded(lines: list[str]) -> Any:
+    """Comment lines and trailing commas are allowed, as in a program's source."""
+    text = "\n".join(_uncommented(lines))
     try:
-        return msgspec.json.decode("\n".join(lines))
+        return msgspec.json.decode(_TRAILING_COMMA.sub("", text))
     except (msgspec.DecodeError, RecursionError, UnicodeError) as error:
         raise LifeError("bad_pattern", f"this is not valid JSON: {error}") from None
 

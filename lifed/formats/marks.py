@@ -29,4 +29,4 @@ def is_comment(line: str) -> bool:
     """`#` also draws a live cell, so it starts a comment only if the line is not a row."""
     line = line.strip()
     is_ruler = line[:2] == "# " and any(len(word) > 1 for word in line.split())
-    return line.startswith(("#", "!", "//")) and (is_ruler or not is_row(line))
+    return line.startswith(("#", "!", "//", "```")) and (is_ruler or not is_row(line))

@@ -33,9 +33,13 @@ def _read_list(lines: list[str]) -> Pattern:
     return with_stated_rule(pattern, lines)
 
 
+def _read_json(lines: list[str], as_rows: bool = False) -> Pattern:
+    return with_stated_rule(json_lists.read(lines, as_rows), lines)
+
+
 def _read_picture(lines: list[str]) -> Pattern:
     if json_lists.is_json(lines):
-        return json_lists.read(lines, as_rows=True)
+        return _read_json(lines, as_rows=True)
     return with_stated_rule(picture.read(lines), lines)
 
 
@@ -49,7 +53,7 @@ _READERS = MappingProxyType(
         "life106": life.read,
         "macrocell": macrocell.read,
         "apgcode": apgcode.read,
-        "json": json_lists.read,
+        "json": _read_json,
         "pbm": pbm.read,
     }
 )
