@@ -1,6 +1,5 @@
 """How a file on this machine travels in a command."""
 
-import gzip
 from os import PathLike
 from pathlib import Path
 from typing import Any, TypeVar
@@ -8,12 +7,10 @@ from typing import Any, TypeVar
 from msgspec.structs import replace
 
 from lifed.base.errors import LifeError
-from lifed.console.files import read_file
+from lifed.console.files import LARGEST_SENT_PLAIN, for_sending, read_file
 from lifed.protocol.commands import Command, WithFile
 
 CommandT = TypeVar("CommandT", bound=Command[Any])
-
-_MOST_UNCOMPRESSED_BYTES = 2**23  # in base64 it must stay within the message size limit
 
 
 def with_content(command: CommandT) -> CommandT:
@@ -29,16 +26,9 @@ def with_content(command: CommandT) -> CommandT:
     [(name, value)] = given
     if isinstance(value, PathLike):
         content = read_file(Path(value))
-    elif name != "pattern" and len(value) > _MOST_UNCOMPRESSED_BYTES:
+    elif name != "pattern" and len(value) > LARGEST_SENT_PLAIN:
         content = value.encode(errors="replace") if isinstance(value, str) else value
     else:
         return command
-    changes: dict[str, Any] = {name: None, "data": _compressed_if_large(content)}
+    changes: dict[str, Any] = {name: None, "data": for_sending(content)}
     return replace(command, **changes)
-
-
-def _compressed_if_large(data: bytes) -> bytes:
-    is_compressed = data.startswith((b"\x1f\x8b", b"PK\x03\x04"))
-    return (
-        data if is_compressed or len(data) <= _MOST_UNCOMPRESSED_BYTES else gzip.compress(data, 1)
-    )

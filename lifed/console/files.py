@@ -22,8 +22,7 @@ WRITTEN_FORMATS = MappingProxyType(
 )
 STANDARD_INPUT = "-"
 GZIP_MARK = b"\x1f\x8b"
-ZIP_MARK = (b"PK\x03\x04", b"PK\x05\x06")  # the second begins an empty one
-_LARGEST_SENT_PLAIN = 2**23  # bytes
+LARGEST_SENT_PLAIN = 2**23  # bytes
 _IMAGE_SUFFIXES = (".gif", ".png", ".jpg", ".jpeg", ".webp", ".bmp", ".svg")
 
 
@@ -93,13 +92,9 @@ def _within_limit(data: bytes, label: str) -> bytes:
     return data
 
 
-def is_compressed(content: str | bytes) -> bool:
-    return isinstance(content, bytes) and content.startswith((GZIP_MARK, *ZIP_MARK))
-
-
 def for_sending(data: bytes) -> bytes:
     """Large files travel compressed, to stay within the message size limit."""
-    if len(data) > _LARGEST_SENT_PLAIN and not data.startswith(GZIP_MARK):
+    if len(data) > LARGEST_SENT_PLAIN and not data.startswith(GZIP_MARK):
         return gzip.compress(data, 1)
     return data
 

@@ -9,9 +9,10 @@ from pathlib import PurePosixPath
 from lifed.base.errors import LifeError
 from lifed.base.limits import MAX_TEXT_BYTES
 from lifed.base.text import quoted
-from lifed.console.files import GZIP_MARK, ZIP_MARK
+from lifed.console.files import GZIP_MARK
 
 _MOST_MEMBERS = 1000
+_ZIP_MARKS = (b"PK\x03\x04", b"PK\x05\x06")  # the second begins an empty one
 _DIRECTORY_ENTRY = b"PK\x01\x02"
 _ENCRYPTED = 1  # a bit of a member's flags
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, OverflowError, NotImplementedError)
@@ -30,7 +31,7 @@ def inflated(data: bytes) -> bytes:
 
 
 def is_zip(data: bytes) -> bool:
-    return data.startswith(ZIP_MARK)
+    return data.startswith(_ZIP_MARKS)
 
 
 def files_in(data: bytes) -> list[tuple[str, bytes]]:
