@@ -1,7 +1,9 @@
 """Shell commands: the words that a command line, a script's line and the terminal all take."""
 
 import difflib
+import re
 import shlex
+import sys
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -37,6 +39,7 @@ COMPOUND_COMMANDS = (
     "record",
     "script",
 )  # these send many requests each, so `parse` leaves them out
+_QUOTED_OR_ESCAPED = re.compile(r"""'[^']*'|"(?:\\.|[^"\\])*"|\\(?P<name>[\w.])|\\.""")
 
 
 @dataclass(frozen=True)
@@ -72,11 +75,26 @@ def save_command(path: Path) -> ShellCommand:
     return ShellCommand(commands.Export(format_for(path)), target=path)
 
 
-def split(line: str) -> list[str]:
+def split(line: str, platform: str = sys.platform) -> list[str]:
+    """A line's words, with a shell's quotes and comments, but a path keeps its backslashes.
+
+    On Windows a backslash escapes nothing. Elsewhere it escapes spaces, quotes and other marks.
+    """
+    is_windows = platform == "win32"
+    text = line if is_windows else _QUOTED_OR_ESCAPED.sub(_keep_separator, line)
+    lexer = shlex.shlex(text, posix=True)
+    lexer.whitespace_split = True
+    if is_windows:
+        lexer.escape = ""
     try:
-        return shlex.split(line, comments=True)
+        return list(lexer)
     except ValueError as error:
         raise UsageError(str(error).lower()) from None
+
+
+def _keep_separator(match: re.Match[str]) -> str:
+    """Doubles a backslash that stands before the start of a name, which needs no escape."""
+    return f"\\{match[0]}" if match["name"] else match[0]
 
 
 def parser_for(name: str) -> Parser:
