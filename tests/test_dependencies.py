@@ -1,0 +1,24 @@
+import tomllib
+
+import pytest
+from packaging.requirements import Requirement
+
+from tests.harness import ROOT
+
+
+@pytest.mark.parametrize(
+    ("platform", "machine", "allowed"),
+    [
+        ("darwin", "x86_64", ["0.62.1"]),
+        ("darwin", "arm64", ["0.62.1", "0.63.0"]),
+        ("linux", "x86_64", ["0.62.1", "0.63.0"]),
+    ],
+)
+def test_only_intel_macs_keep_to_an_older_numba(platform, machine, allowed):
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+    system = {"sys_platform": platform, "platform_machine": machine}
+    versions = ["0.62.1", "0.63.0"]
+    for need in map(Requirement, project["dependencies"]):
+        if need.name == "numba" and (not need.marker or need.marker.evaluate(system)):
+            versions = list(need.specifier.filter(versions))
+    assert versions == allowed
