@@ -73,6 +73,16 @@ class HttpHandler:
         )
 
     def respond(self, peer: ServerConnection, request: Request) -> Response | None:
+        response = self._response_to(peer, request)
+        if request.method != "HEAD":
+            return response
+        if response is None:
+            response = self._refusal(HTTPStatus.METHOD_NOT_ALLOWED, "a websocket begins with GET")
+            response.headers["Allow"] = "GET"
+        response.body = b""
+        return response
+
+    def _response_to(self, peer: ServerConnection, request: Request) -> Response | None:
         path, join_request = request.path.partition("?")[0], self.join_request(request)
         if objection := self._origins.objection(request.headers, peer.local_address[0]):
             return self._refusal(HTTPStatus.FORBIDDEN, objection)
