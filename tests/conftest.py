@@ -1,10 +1,11 @@
+import subprocess
 import uuid
 
 import pytest
 from hypothesis import settings
 
 from lifeclient import connect_blocking
-from tests.harness import Daemon, Wire, run
+from tests.harness import Daemon, Wire, required, run
 
 settings.register_profile("quick", derandomize=True, deadline=None, database=None)
 settings.load_profile("quick")
@@ -13,7 +14,8 @@ settings.load_profile("quick")
 @pytest.fixture(autouse=True)
 def data_home(tmp_path, monkeypatch):
     """No test touches the user's own games."""
-    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "home"))
+    for name in ("XDG_DATA_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA"):
+        monkeypatch.setenv(name, str(tmp_path / "home"))
 
 
 @pytest.fixture(scope="session")
@@ -36,6 +38,14 @@ def start_daemon(tmp_path):
     yield start
     for each in started:
         each.kill()
+
+
+@pytest.fixture
+def certificate(tmp_path):
+    options = "req -x509 -newkey rsa:2048 -nodes -keyout key.pem -out chain.pem -subj /CN=localhost"
+    command = [required("openssl"), *options.split(), "-addext", "subjectAltName=DNS:localhost"]
+    subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
+    return str(tmp_path / "chain.pem")
 
 
 @pytest.fixture

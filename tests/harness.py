@@ -4,9 +4,11 @@ import http.client
 import json
 import os
 import shutil
+import signal
 import socket
 import subprocess
 import sys
+import tempfile
 import time
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -16,6 +18,17 @@ from websockets.sync.client import connect
 
 ROOT = Path(__file__).parent.parent
 PATIENCE = 60  # seconds: enough for a first compile on a busy machine
+IS_WINDOWS = sys.platform == "win32"
+# Windows signals a process only through a shared console, and wine cannot aim at one process. So
+# there a daemon raises the signal itself, once a file with the signal's number appears.
+_AWAIT_SIGNAL = """
+import pathlib, signal, threading, time
+def await_signal(folder):
+    while not (files := list(folder.glob("*.signal"))):
+        time.sleep(0.02)
+    signal.raise_signal(int(files[0].stem))
+threading.Thread(target=await_signal, args=[pathlib.Path({folder!r})], daemon=True).start()
+"""
 
 
 def environment(**extra):
@@ -66,6 +79,9 @@ def free_port():
 class Daemon:
     def __init__(self, folder, *options, port=0, prelude=None, **popen):
         """`prelude` is Python that runs in the daemon first, to plant a fault."""
+        if IS_WINDOWS:
+            self._signals = Path(tempfile.mkdtemp(dir=folder))
+            prelude = _AWAIT_SIGNAL.format(folder=str(self._signals)) + (prelude or "")
         program = ["-c", f"{prelude}\nimport lifed.__main__"] if prelude else ["-m", "lifed"]
         self.data_dir = folder / "data"
         options = ("--data-dir", self.data_dir, *options)
@@ -96,8 +112,14 @@ class Daemon:
         connection.close()
         return response
 
+    def send_signal(self, number):
+        if IS_WINDOWS:
+            (self._signals / f"{number:d}.signal").touch()
+        else:
+            self.process.send_signal(number)
+
     def stop(self):
-        self.process.terminate()
+        self.send_signal(signal.SIGTERM)
         try:
             return self.process.wait(PATIENCE)
         finally:

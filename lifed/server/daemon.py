@@ -36,6 +36,10 @@ _FIRST_CLIENT_SECONDS = 60  # how long --exit-when-empty waits for anyone to com
 # The event loop gives up the GIL at every system call, and waits this long to get it back from a
 # worker that is running Python.
 _SWITCH_SECONDS = 0.0002
+# Only Windows has SIGBREAK. It is Ctrl-Break, and the one signal that a program can aim at another.
+_STOP_SIGNALS = tuple(
+    number for number in signal.Signals if number.name in ("SIGINT", "SIGTERM", "SIGBREAK")
+)
 
 
 def run_daemon(settings: Settings) -> None:
@@ -79,7 +83,7 @@ class _Daemon:
 
     async def run(self, listener: socket.socket) -> None:
         loop = asyncio.get_running_loop()
-        for number in (signal.SIGINT, signal.SIGTERM):
+        for number in _STOP_SIGNALS:
             signal.signal(number, lambda *_: loop.call_soon_threadsafe(self._stopping.set))
         tls = listening.tls_context(self._settings)
         watchdog = asyncio.create_task(self._drop_stalled_peers())

@@ -7,7 +7,9 @@ from pathlib import Path
 import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
-from tests.harness import PATIENCE, assert_refused, run, until
+from tests.harness import IS_WINDOWS, PATIENCE, assert_refused, run, until
+
+STOP_SIGNALS = [signal.SIGINT, signal.SIGTERM, *([signal.SIGBREAK] if IS_WINDOWS else [])]
 
 
 @pytest.mark.parametrize(("rows", "cols"), [(30, 60), (25, 25), (1, 1), (7, 129)])
@@ -19,14 +21,14 @@ def test_any_size_works(start_daemon, wire, rows, cols):
     assert client.ask("place", pattern="u").get("code") == ("out_of_bounds" if rows == 1 else None)
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize("number", STOP_SIGNALS)
 def test_a_signal_stops_it_cleanly_even_in_a_long_step(start_daemon, wire, number):
     daemon = start_daemon("--edge", "wrap")
     client = wire(daemon.url)
     client.ask("place", pattern="glider")
     client.send(id=1, cmd="step", generations=10**15, progress=True)
     client.receive("progress")
-    daemon.process.send_signal(number)
+    daemon.send_signal(number)
     with pytest.raises(ConnectionClosed) as closed:
         client.receive("nothing")
     assert closed.value.rcvd.code == 1001

@@ -19,7 +19,7 @@ def metric(daemon, name):
 
 
 def test_the_table_has_every_limit():
-    table = (ROOT / "docs/hosting.md").read_text()
+    table = (ROOT / "docs/hosting.md").read_text("utf-8")
     for limit in dataclasses.fields(Limits):
         assert f"| `--max-{limit.name.replace('_', '-')}` | {limit.default:,} |" in table
 

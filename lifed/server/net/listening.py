@@ -1,8 +1,8 @@
 """The daemon's socket, and the addresses that lead to it."""
 
+import errno
 import ipaddress
 import logging
-import os
 import socket
 import ssl
 from contextlib import suppress
@@ -23,11 +23,19 @@ def listen(host: str, port: int) -> socket.socket:
         family, *_, address = min(socket.getaddrinfo(host, port, type=socket.SOCK_STREAM))
         listener = socket.create_server(address, family=family, backlog=BACKLOG)
     except (OSError, UnicodeError) as error:
-        number = getattr(error, "errno", None) or 0
-        cause = os.strerror(number) if number > 0 else error
+        cause = _cause_of(error)
         raise LifeError("conflict", f"cannot listen on {host} port {port}: {cause}") from None
     # asyncio turns Nagle's algorithm off only for sockets that say they are TCP.
     return socket.socket(family, socket.SOCK_STREAM, socket.IPPROTO_TCP, listener.detach())
+
+
+def _cause_of(error: OSError | UnicodeError) -> str:
+    """The error's own words are used, since `os.strerror` knows no socket errors on Windows."""
+    if not isinstance(error, OSError) or not error.strerror:
+        return str(error)
+    if error.errno == errno.EADDRINUSE:
+        return "Address already in use"
+    return error.strerror.partition(" (while attempting to bind")[0]
 
 
 def is_loopback(listener: socket.socket) -> bool:

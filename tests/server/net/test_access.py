@@ -7,7 +7,7 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from lifeclient import LifeError, connect_blocking
 from lifed.protocol.commands import COMMANDS
-from tests.harness import ROOT, Daemon, free_port, required, run, until
+from tests.harness import IS_WINDOWS, ROOT, Daemon, free_port, required, run, until
 
 ROLES = ["viewer", "player", "host"]
 TOKENS = [word for role in ROLES for word in (f"--{role}-token", f"secret-{role}")]
@@ -164,7 +164,8 @@ def test_tokens_are_made_once_and_kept_private(start_daemon, options):
     for role, address in addresses:
         with connect_blocking(address) as game:
             assert game.hello.role == role
-    assert (daemon.data_dir / "tokens").stat().st_mode & 0o777 == 0o600
+    if not IS_WINDOWS:  # which has no modes: there a file takes the rights of its folder
+        assert (daemon.data_dir / "tokens").stat().st_mode & 0o777 == 0o600
     assert daemon.get("/metrics").status == 401
     daemon.stop()
     assert printed_addresses(start_daemon(*options, port=daemon.port), 3) == addresses
@@ -179,14 +180,6 @@ def test_another_address_needs_tokens_and_prints_hosts_that_pass(start_daemon):
         assert game.status().rows == 40
 
 
-@pytest.fixture
-def certificate(tmp_path):
-    options = "req -x509 -newkey rsa:2048 -nodes -keyout key.pem -out chain.pem -subj /CN=localhost"
-    command = [required("openssl"), *options.split(), "-addext", "subjectAltName=DNS:localhost"]
-    subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
-    return str(tmp_path / "chain.pem")
-
-
 def test_tls(start_daemon, certificate, tmp_path):
     daemon = start_daemon("--tls-cert", certificate, "--tls-key", tmp_path / "key.pem")
     assert daemon.url.startswith("wss://")
@@ -197,7 +190,9 @@ def test_tls(start_daemon, certificate, tmp_path):
 
 def test_the_nginx_recipe(start_daemon, certificate, tmp_path):
     daemon, port = start_daemon("--allow-host", "localhost", *TOKENS), free_port()
-    [recipe] = re.findall("```nginx\n(.*?)```", (ROOT / "docs/hosting.md").read_text(), re.DOTALL)
+    [recipe] = re.findall(
+        "```nginx\n(.*?)```", (ROOT / "docs/hosting.md").read_text("utf-8"), re.DOTALL
+    )
     for old, new in [
         ("443", f"127.0.0.1:{port}"),
         (":3323", f":{daemon.port}"),
