@@ -4,6 +4,7 @@ import os
 import sqlite3
 from contextlib import closing, suppress
 from pathlib import Path
+from urllib.parse import quote
 
 from lifed.base.errors import LifeError
 from lifed.store.migrations import APPLICATION_ID, FORMAT_VERSION, migrate, version_of
@@ -12,6 +13,11 @@ from lifed.store.migrations import APPLICATION_ID, FORMAT_VERSION, migrate, vers
 def _connect(uri: str) -> sqlite3.Connection:
     """A game's turns run on any thread, but one at a time."""
     return sqlite3.connect(uri, uri=True, isolation_level=None, check_same_thread=False, timeout=1)
+
+
+def _uri(path: Path) -> str:
+    """`Path.as_uri` would make a network folder's server the URI's host, which SQLite refuses."""
+    return f"file:{quote(os.fsencode(path.absolute()), safe='')}"
 
 
 def in_memory(source: sqlite3.Connection | None = None) -> sqlite3.Connection:
@@ -26,7 +32,7 @@ def in_memory(source: sqlite3.Connection | None = None) -> sqlite3.Connection:
 def open_to_read(path: Path, thorough: bool) -> sqlite3.Connection:
     """Leaves the file exactly as it is, and works on a read-only disk."""
     has_log = Path(f"{path}-wal").exists()
-    database = _connect(f"{path.absolute().as_uri()}?{'mode=ro' if has_log else 'immutable=1'}")
+    database = _connect(f"{_uri(path)}?{'mode=ro' if has_log else 'immutable=1'}")
     try:
         if database.execute("PRAGMA application_id").fetchone() != (APPLICATION_ID,):
             raise damaged(path, "it is not a lifed store")
@@ -51,7 +57,7 @@ def open_to_read(path: Path, thorough: bool) -> sqlite3.Connection:
 
 def open_to_write(path: Path) -> sqlite3.Connection:
     """Migrates the file, if it is of an earlier version."""
-    database = _connect(f"{path.absolute().as_uri()}?mode=rw")
+    database = _connect(f"{_uri(path)}?mode=rw")
     try:
         database.executescript(
             "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;"
@@ -69,7 +75,7 @@ def copy(source: sqlite3.Connection, path: Path, head: str | None = None) -> Non
     draft = path.with_suffix(".draft")
     try:
         remove(draft)
-        with closing(_connect(draft.absolute().as_uri())) as target:
+        with closing(_connect(_uri(draft))) as target:
             source.backup(target)
             if head:
                 target.execute("UPDATE head SET facts = ?", [head])

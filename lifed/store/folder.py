@@ -3,6 +3,7 @@
 import logging
 import re
 import sqlite3
+import sys
 from contextlib import closing
 from pathlib import Path
 
@@ -18,6 +19,9 @@ log = logging.getLogger(__name__)
 
 _SUFFIX = ".sqlite"
 _LOCK_SECONDS = 1.5  # a daemon that is just ending gets this long to let go
+# Windows takes these names for devices, whatever their extension, so their files get a prefix.
+_DEVICE_NAME = r"con|prn|aux|nul|com\d|lpt\d"
+_DEVICE_PREFIX = "@"
 
 
 class Folder:
@@ -35,8 +39,8 @@ class Folder:
         self._lock = self._locked()
 
     def names(self) -> list[str]:
-        stems = (file.stem for file in self.path.glob(f"*{_SUFFIX}"))
-        return sorted(stem for stem in stems if re.fullmatch(GAME_NAME, stem))
+        stems = {file.stem.removeprefix(_DEVICE_PREFIX) for file in self.path.glob(f"*{_SUFFIX}")}
+        return sorted(stem for stem in stems if re.fullmatch(GAME_NAME, stem) and self.holds(stem))
 
     def holds(self, name: str) -> bool:
         return self._file(name).exists()
@@ -81,7 +85,9 @@ class Folder:
             raise LifeError("storage", self._refusal)
 
     def _file(self, name: str) -> Path:
-        return self.path / f"{name}{_SUFFIX}"
+        is_device = sys.platform == "win32" and re.fullmatch(_DEVICE_NAME, name)
+        prefix = _DEVICE_PREFIX if is_device else ""
+        return self.path / f"{prefix}{name}{_SUFFIX}"
 
     def _locked(self) -> sqlite3.Connection | None:
         """SQLite's own lock works on every system, and ends with the process."""

@@ -128,7 +128,7 @@ class SqliteJournal:
         self._write(
             "INSERT INTO snapshots (entry, generation, pinned, effort, board) "
             "VALUES (?, ?, ?, ?, ?) "
-            "ON CONFLICT DO UPDATE SET pinned = pinned OR excluded.pinned",
+            "ON CONFLICT (entry, generation) DO UPDATE SET pinned = pinned OR excluded.pinned",
             *_key(info.moment),
             info.pinned,
             info.effort,
