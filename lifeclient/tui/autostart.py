@@ -4,7 +4,9 @@ import asyncio
 import subprocess
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
+from typing import IO
 from urllib.parse import urlsplit
 
 from lifeclient.client import Client, join
@@ -35,17 +37,25 @@ def _start(address: Address, patterns: Path | None) -> str | None:
     if patterns:
         options += ["--patterns", str(patterns)]
     with tempfile.TemporaryFile() as log:
-        # In a session of its own, it outlives this terminal for as long as others are playing.
-        daemon = subprocess.Popen(
-            [sys.executable, "-P", "-m", "lifed", *options],
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=log,
-            start_new_session=True,
-        )
+        daemon = _start_detached([sys.executable, "-P", "-m", "lifed", *options], log)
         assert daemon.stdout
         if daemon.stdout.readline():
             return None
         daemon.wait()
         log.seek(0)
         return log.read().decode(errors="replace").strip().rpartition("\n")[2] or "it ended"
+
+
+def _start_detached(command: list[str], log: IO[bytes]) -> subprocess.Popen[bytes]:
+    """Start a program that outlives this terminal, since others may still be playing."""
+    start = partial(
+        subprocess.Popen, command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=log
+    )
+    if sys.platform == "win32":
+        # It gets a hidden console. With none, a virtual environment's launcher would open a window.
+        flags = subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP
+        try:
+            return start(creationflags=flags | subprocess.CREATE_BREAKAWAY_FROM_JOB)
+        except PermissionError:  # this terminal's job lets no process leave it
+            return start(creationflags=flags)
+    return start(start_new_session=True)
