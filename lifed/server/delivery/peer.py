@@ -5,10 +5,15 @@ beside `send`, since the daemon never fragments a message and has no websocket e
 
 The library's keepalive is not used: it waits for the write buffer to drain before its timeout
 starts, so it never drops a reader that has stalled.
+
+A slow link is told from a dead one by progress, in both directions. A long message goes to the
+transport a piece at a time, because under TLS and on Windows a transport shows no progress within
+one write. A long request gets a pong for each piece, because its sender's pings wait behind it.
 """
 
 import asyncio
 import socket
+from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
@@ -25,7 +30,9 @@ CLOSING_SECONDS = 1
 CHECKS_A_DEADLINE = 4
 _READ_BYTES = 4096  # all the messages in one read are parsed without a break
 _UNSENT_BYTES = 16_384  # the system would otherwise queue megabytes of stale frames
+_PIECE_BYTES = 65_536
 _PING = Frame(Opcode.PING, b"").serialize(mask=False)
+_PONG = Frame(Opcode.PONG, b"").serialize(mask=False)
 
 
 def packet(payload: bytes, binary: bool = False) -> bytes:
@@ -46,6 +53,8 @@ class Peer(ServerConnection):
         self.on_drained: Callable[[], None] | None = None
         self.on_ack: Callable[[int], None] | None = None
         self._owed: dict[object, bytes] = {}
+        self._waiting: deque[memoryview] = deque()  # empty unless `backed_up`
+        self._partial_bytes = 0  # received since the last whole frame, or the last pong for them
         self._has_spoken = self._has_drained = True  # since the last check for stalling
         self._unwritten = self._quiet_checks = 0
 
@@ -53,16 +62,29 @@ class Peer(ServerConnection):
         super().connection_made(transport)
         with suppress(AttributeError):  # not every transport and system has these
             transport.max_size = _READ_BYTES  # type: ignore[attr-defined]
-        with suppress(AttributeError, OSError):
+        if hasattr(socket, "TCP_NOTSENT_LOWAT"):
             option = socket.IPPROTO_TCP, socket.TCP_NOTSENT_LOWAT, _UNSENT_BYTES
+        else:  # Windows can only limit sent and unsent bytes together
+            option = socket.SOL_SOCKET, socket.SO_SNDBUF, _PIECE_BYTES
+        with suppress(AttributeError, OSError):
             transport.get_extra_info("socket").setsockopt(*option)
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._waiting.clear()
+        super().connection_lost(exc)
 
     def data_received(self, data: bytes) -> None:
         self._has_spoken = True
+        self._partial_bytes += len(data)
         super().data_received(data)
+        if self._partial_bytes >= _PIECE_BYTES:
+            self._partial_bytes = 0
+            self.push(_PONG)
 
     def process_event(self, event: Event) -> None:
         """Acks are most of what a crowd sends, so they do not wait for a task to wake."""
+        if isinstance(event, Frame) and event.fin:
+            self._partial_bytes = 0
         if self.on_ack and isinstance(event, Frame) and event.opcode is Opcode.TEXT and event.fin:
             seq = acknowledged_in(event.data)
             if seq is not None:
@@ -71,22 +93,35 @@ class Peer(ServerConnection):
         super().process_event(event)
 
     def pause_writing(self) -> None:
-        super().pause_writing()
+        if not self.paused:  # it stays paused from one piece to the next
+            super().pause_writing()
         self.backed_up = True
 
     def resume_writing(self) -> None:
-        super().resume_writing()
         self.backed_up, self._has_drained = False, True
+        self._write_waiting()
+        if self.backed_up:
+            return
+        super().resume_writing()
         owed, self._owed = self._owed, {}
         for topic, data in owed.items():
             self.push_latest(topic, data)
         if self.on_drained:
             self.on_drained()
 
+    def send_data(self) -> None:
+        """What the library sends keeps its place among the pieces."""
+        self._waiting.extend(map(memoryview, self.protocol.data_to_send()))
+        self._write_waiting()
+
     def push(self, data: bytes) -> None:
         """Write a packet without waiting."""
         if self.protocol.state is State.OPEN and not self.transport.is_closing():
-            self.transport.write(data)
+            if self.backed_up or len(data) > _PIECE_BYTES:
+                self._waiting.append(memoryview(data))
+                self._write_waiting()
+            else:
+                self.transport.write(data)
 
     def push_latest(self, topic: object, data: bytes) -> None:
         """As `push`; but while the reader is behind, only the latest on each topic is kept."""
@@ -113,3 +148,16 @@ class Peer(ServerConnection):
             async with asyncio.timeout(CLOSING_SECONDS):
                 await self.close(code, reason)
         self.transport.abort()
+
+    def _write_waiting(self) -> None:
+        while self._waiting and not self.backed_up and not self.transport.is_closing():
+            data = self._waiting.popleft()
+            if len(data) > _PIECE_BYTES:
+                self._waiting.appendleft(data[_PIECE_BYTES:])
+            if data:
+                self.transport.write(data[:_PIECE_BYTES])
+            elif self.transport.can_write_eof():  # no data is the library's sign for the end
+                with suppress(OSError):
+                    self.transport.write_eof()
+            else:
+                self.transport.close()
