@@ -5,7 +5,7 @@ import io
 import sys
 
 from lifeclient.blocking import BlockingClient
-from lifeclient.connecting import DEFAULT_URL, Address, Disconnected
+from lifeclient.connecting import DEFAULT_URL, Address, Disconnected, ProxyFailed
 from lifeclient.shell import record, reports
 from lifeclient.shell.commands import HELP
 from lifeclient.shell.scripts import prepare, run_script
@@ -57,6 +57,8 @@ def _run(arguments: list[str]) -> int:
 def _connect(address: Address) -> BlockingClient:
     try:
         return BlockingClient(address)
+    except ProxyFailed:
+        raise
     except Disconnected as error:
         raise Disconnected(f"{error}: start one with `lifed`, or give another --url") from None
 

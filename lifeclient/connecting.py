@@ -1,6 +1,6 @@
 """From an address to an open websocket."""
 
-import ipaddress
+import asyncio
 import re
 import ssl
 from dataclasses import dataclass, field
@@ -9,14 +9,18 @@ from typing import Self
 from urllib.parse import parse_qs, urlencode, urlsplit
 
 from websockets.asyncio.client import ClientConnection, connect
-from websockets.exceptions import InvalidStatus, WebSocketException
+from websockets.exceptions import InvalidProxy, InvalidStatus, WebSocketException
 from websockets.http11 import Response
+from websockets.protocol import State
 
+from lifeclient.proxies import proxy_for, without_password
 from lifed.base.errors import LifeError
 from lifed.base.limits import DEFAULT_HOST, DEFAULT_PORT, GAME_NAME, MAIN_GAME, TOKEN
 from lifed.base.text import plain, quoted
 
 DEFAULT_URL = f"ws://{DEFAULT_HOST}:{DEFAULT_PORT}"
+PING_SECONDS = 10.0
+_SILENT_PINGS = 2  # after so many in a row, with not a byte in return, the daemon is gone
 
 
 class Disconnected(ConnectionError):
@@ -25,6 +29,10 @@ class Disconnected(ConnectionError):
     def __init__(self, message: str, close_code: int | None = None) -> None:
         super().__init__(message)
         self.close_code = close_code
+
+
+class ProxyFailed(Disconnected):
+    """The way through a proxy failed, so the daemon itself may well be running."""
 
 
 @dataclass(frozen=True)
@@ -67,27 +75,48 @@ class Address:
             token or query.get("token"),
         )
 
-    @property
-    def is_local(self) -> bool:
-        host = urlsplit(self.server).hostname or ""
-        try:
-            return ipaddress.ip_address(host).is_loopback
-        except ValueError:
-            return host == "localhost"
+
+class _PatientConnection(ClientConnection):
+    """A websocket that takes any byte as a sign of life.
+
+    The library's keepalive waits for the pong itself, which on a slow link is stuck behind a long
+    reply. The event loop owns it.
+    """
+
+    _has_heard = False  # since the last ping
+
+    def data_received(self, data: bytes) -> None:
+        self._has_heard = True
+        super().data_received(data)
+
+    async def keepalive(self) -> None:
+        silent_pings = 0
+        await asyncio.sleep(PING_SECONDS)
+        while silent_pings < _SILENT_PINGS:
+            self._has_heard = False
+            if self.protocol.state is State.OPEN:
+                # `ping` would wait for the write buffer to drain, which it may never do.
+                self.protocol.send_ping(b"")
+                self.send_data()
+            await asyncio.sleep(PING_SECONDS)
+            silent_pings = 0 if self._has_heard else silent_pings + 1
+        self.transport.abort()
 
 
 async def open_socket(address: Address) -> ClientConnection:
     query = f"?{urlencode({'name': address.name}, errors='replace')}" if address.name else ""
+    proxy = None
     try:
+        proxy = proxy_for(address.server)
         return await connect(
             f"{address.server}/games/{address.game}{query}",
-            proxy=None if address.is_local else True,  # the library would proxy even loopback
+            proxy=proxy,
             additional_headers={"Authorization": f"Bearer {address.token}"}
             if address.token
             else {},
             compression=None,
             max_size=None,
-            ping_interval=10,
+            create_connection=_PatientConnection,
             close_timeout=1,
         )
     except InvalidStatus as error:
@@ -98,9 +127,31 @@ async def open_socket(address: Address) -> ClientConnection:
             f"the certificate of {address.server} is not trusted ({error.verify_message}): "
             "for one that its host made, set SSL_CERT_FILE",
         ) from None
-    except (OSError, ValueError, WebSocketException) as error:
-        cause = "" if isinstance(error, ConnectionRefusedError) else f" ({error or 'timed out'})"
+    except (OSError, ValueError, ImportError, WebSocketException) as error:
+        if proxy:
+            raise _proxy_failure(address, proxy, error) from None
+        cause = "" if isinstance(error, ConnectionRefusedError) else f" ({_cause_of(error)})"
         raise Disconnected(f"no daemon answers at {address.server}{cause}") from None
+
+
+def _proxy_failure(address: Address, proxy: str, error: Exception) -> ProxyFailed:
+    return ProxyFailed(
+        f"cannot reach {address.server} through the proxy {without_password(proxy)} "
+        f"({_cause_of(error)}): to bypass it, set no_proxy={urlsplit(address.server).hostname}"
+    )
+
+
+def _cause_of(error: Exception) -> str:
+    match error:
+        case ImportError():
+            return "a SOCKS proxy needs the python-socks package"
+        case InvalidProxy():  # its whole message would show the proxy's password
+            return "it is not like http://HOST:PORT"
+        case ConnectionRefusedError():
+            return "connection refused"
+        case TimeoutError():
+            return "timed out"
+    return str(error) or "the connection was closed"
 
 
 def _refusal(address: Address, response: Response) -> Exception:
