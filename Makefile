@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: play test test-wheel lint install bench
+.PHONY: play test test-wheel test-windows windows-tools lint install bench
 
 play: install
 	@$(BIN)/lifeclient
@@ -11,6 +11,48 @@ test: .venv/tools
 
 test-wheel: .venv/tools
 	$(BIN)/pytest tests/wheel.py
+
+# Windows' own Python and wheels, under wine. numpy needs Microsoft's ucrtbase, not wine's.
+WINDOWS := $(CURDIR)/.windows
+WINDOWS_TESTS ?= tests/server tests/store tests/client/shell tests/client/test_connecting.py \
+	tests/client/tui/test_autostart.py
+WINE := env -u PYTHONPATH WINEPREFIX="$(WINDOWS)/wine" WINEDEBUG=-all \
+	WINEDLLOVERRIDES='mscoree,mshtml,winemenubuilder.exe=;ucrtbase=n,b' \
+	WINEPATH="Z:$(WINDOWS)/python/Library/bin" NUMBA_CACHE_DIR="Z:$(WINDOWS)/kernels" \
+	PYTHONPYCACHEPREFIX="Z:$(WINDOWS)/bytecode" wine
+
+# Python does not start under wine with its output in a file, so it always writes to a pipe.
+test-windows .windows/ready: SHELL := bash
+test-windows .windows/ready: .SHELLFLAGS := -o pipefail -c
+
+test-windows: .windows/ready
+	@$(WINE) .windows/python/python.exe -m pytest -p no:cacheprovider -ra $(WINDOWS_TESTS) \
+		< /dev/null 2>&1 | cat
+
+windows-tools:
+	@command -v wine > /dev/null || { \
+		echo "test-windows needs wine: on Debian, apt-get install wine wine64" >&2; exit 1; }
+	@command -v micromamba > /dev/null || { \
+		echo "test-windows needs micromamba, to fetch Windows' Python from conda-forge" >&2; exit 1; }
+
+# pip picks dependencies for the system that it runs on, so colorama is named here. The link gives
+# wine the share that Windows has for its own drive.
+.windows/ready: pyproject.toml | windows-tools
+	rm -rf .windows
+	micromamba create --yes --quiet --prefix "$(WINDOWS)/python" --platform win-64 \
+		--override-channels --channel conda-forge python=3.11
+	$(PYTHON) -c 'import tomllib; project = tomllib.load(open("pyproject.toml", "rb"))["project"]; \
+		print(*project["dependencies"], sep="\n")' > .windows/requirements.txt
+	$(PYTHON) -m venv .windows/installer
+	.windows/installer/bin/pip install --quiet --upgrade --no-compile --only-binary=:all: \
+		--platform win_amd64 --python-version 3.11 --target .windows/python/Lib/site-packages \
+		--requirement .windows/requirements.txt colorama hypothesis pytest pytest-asyncio pip setuptools
+	@$(WINE) winecfg -v win10
+	mkdir -p .windows/wine/dosdevices/unc/localhost
+	ln -s ../../../drive_c '.windows/wine/dosdevices/unc/localhost/c$$'
+	@$(WINE) .windows/python/python.exe -m pip install --quiet --no-index --no-deps \
+		--no-build-isolation --no-warn-script-location --editable . < /dev/null 2>&1 | cat
+	@touch $@
 
 lint: .venv/tools
 	$(BIN)/ruff check .
