@@ -16,10 +16,10 @@ test-wheel: .venv/tools
 WINDOWS := $(CURDIR)/.windows
 WINDOWS_TESTS ?= tests/server tests/store tests/client/shell tests/client/test_connecting.py \
 	tests/client/tui/test_autostart.py
-WINE := env -u PYTHONPATH WINEPREFIX="$(WINDOWS)/wine" WINEDEBUG=-all \
+WINE := env -u PYTHONPATH -u PYTHONDONTWRITEBYTECODE WINEPREFIX="$(WINDOWS)/wine" WINEDEBUG=-all \
 	WINEDLLOVERRIDES='mscoree,mshtml,winemenubuilder.exe=;ucrtbase=n,b' \
 	WINEPATH="Z:$(WINDOWS)/python/Library/bin" NUMBA_CACHE_DIR="Z:$(WINDOWS)/kernels" \
-	PYTHONPYCACHEPREFIX="Z:$(WINDOWS)/bytecode" wine
+	PYTHONPYCACHEPREFIX="Z:$(WINDOWS)/bytecode" OPENSSL_CONF=nul wine
 
 # Python does not start under wine with its output in a file, so it always writes to a pipe.
 test-windows .windows/ready: SHELL := bash

@@ -25,7 +25,7 @@ _AWAIT_SIGNAL = """
 import pathlib, signal, threading, time
 def await_signal(folder):
     while not (files := list(folder.glob("*.signal"))):
-        time.sleep(0.02)
+        time.sleep(0.1)
     signal.raise_signal(int(files[0].stem))
 threading.Thread(target=await_signal, args=[pathlib.Path({folder!r})], daemon=True).start()
 """
