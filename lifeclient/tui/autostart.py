@@ -4,9 +4,8 @@ import asyncio
 import subprocess
 import sys
 import tempfile
-from functools import partial
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 from urllib.parse import urlsplit
 
 from lifeclient.client import Client, join
@@ -48,9 +47,12 @@ def _start(address: Address, patterns: Path | None) -> str | None:
 
 def _start_detached(command: list[str], log: IO[bytes]) -> subprocess.Popen[bytes]:
     """Start a program that outlives this terminal, since others may still be playing."""
-    start = partial(
-        subprocess.Popen, command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=log
-    )
+
+    def start(**options: Any) -> subprocess.Popen[bytes]:
+        return subprocess.Popen(
+            command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=log, **options
+        )
+
     if sys.platform == "win32":
         # It gets a hidden console. With none, a virtual environment's launcher would open a window.
         flags = subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP

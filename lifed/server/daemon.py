@@ -85,6 +85,10 @@ class _Daemon:
         loop = asyncio.get_running_loop()
         for number in _STOP_SIGNALS:
             signal.signal(number, lambda *_: loop.call_soon_threadsafe(self._stopping.set))
+        # On Windows a signal wakes the loop through a socket that busy workers can fill. The loop
+        # is awake then anyway, so Python need not print a traceback about it.
+        wakeup = signal.set_wakeup_fd(-1)
+        signal.set_wakeup_fd(wakeup, warn_on_full_buffer=False)
         tls = listening.tls_context(self._settings)
         watchdog = asyncio.create_task(self._drop_stalled_peers())
         try:

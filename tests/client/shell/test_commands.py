@@ -2,6 +2,7 @@ import json
 import subprocess
 import sys
 import tomllib
+from pathlib import Path
 
 import pytest
 
@@ -102,7 +103,7 @@ def test_load_takes_the_lab_file(shell, game):
         ("stpe", 2, "did you mean stop or step?"),
         ("--colour", 2, "unknown option"),
         ("load missing.txt", 1, "cannot read missing.txt"),
-        ("save no/where.txt", 1, "cannot write no/where.txt"),
+        ("save no/where.txt", 1, f"cannot write {Path('no/where.txt')}"),
         ("place unicorn", 1, "no pattern named 'unicorn'"),
         ("--game Main status", 2, "cannot name a game"),
         ("", 1, "needs a terminal"),
