@@ -90,6 +90,7 @@ def test_commands_a_second(start_daemon, wire, role):
 def test_a_stalled_viewer_is_dropped_and_a_quiet_one_is_not(start_daemon, wire):
     daemon = start_daemon("--max-stall-seconds", 2, "--rows", 300, "--cols", 300, "--rate", 100)
     quiet, player = wire(daemon.url), wire(daemon.url)
+    player.ask("step")  # loading the kernel may take longer than the viewer is given
     with stalled_viewer(daemon.url), connect_blocking(daemon.url) as game:
         player.ask("play")
         until(lambda: metric(daemon, "lifed_frames_skipped_total"))
