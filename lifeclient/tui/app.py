@@ -17,10 +17,13 @@ from lifeclient.connecting import Address
 from lifeclient.tui.actions.mouse import Mouse
 from lifeclient.tui.autostart import join_or_start
 from lifeclient.tui.glyphs import FAINT
+from lifeclient.tui.key_parser import PAUSE_SECONDS
+from lifeclient.tui.keyboard import Keyboard
 from lifeclient.tui.keys import key_bindings
 from lifeclient.tui.model import Model
 from lifeclient.tui.session import Session
 from lifeclient.tui.styles import Appearance
+from lifeclient.tui.suspending import suspend_on_signal
 from lifeclient.tui.widgets.board import BoardWidget
 from lifeclient.tui.widgets.menu import menu_bar
 from lifeclient.tui.widgets.picker import picker_pane
@@ -28,7 +31,6 @@ from lifeclient.tui.widgets.prompt import input_buffer, long_message, prompt_lin
 from lifeclient.tui.widgets.status import status_bar
 
 _REDRAW_SECONDS = 1 / 120
-_ESCAPE_SECONDS = 0.03
 _COLOURS = (("key", "bold #0087d7"), ("faint", FAINT), ("error", "bold #d75f5f"))
 
 
@@ -62,13 +64,14 @@ class _Screen:
         self._app: Application[None] = Application(
             style=Style(list(_COLOURS)),
             color_depth=None if appearance.colour else ColorDepth.MONOCHROME,
+            input=Keyboard(),
             full_screen=True,
             mouse_support=True,
             min_redraw_interval=_REDRAW_SECONDS,
             max_render_postpone_time=0,
             terminal_size_polling_interval=None if hasattr(signal, "SIGWINCH") else 0.5,
         )
-        self._app.ttimeoutlen = _ESCAPE_SECONDS
+        self._app.ttimeoutlen = PAUSE_SECONDS
 
     def redraw(self) -> None:
         self._app.invalidate()
@@ -91,6 +94,7 @@ class _Screen:
                     signal.signal(
                         getattr(signal, name), lambda *_: loop.call_soon_threadsafe(self.quit)
                     )
+            suspend_on_signal()
             self._app.create_background_task(session.run())
 
         self._lay_out(session)

@@ -3,6 +3,7 @@
 A key changes the mode before the next key is read, so nothing typed ahead goes astray.
 """
 
+import time
 from collections.abc import Callable, Iterable
 from functools import partial
 
@@ -21,7 +22,9 @@ from prompt_toolkit.keys import Keys
 from lifeclient.tui.actions import Action, editing, view
 from lifeclient.tui.actions.help import SECTIONS
 from lifeclient.tui.dialogs import Completing, Picker, Prompt, Question
+from lifeclient.tui.key_parser import ALT_SECONDS, PAUSE_SECONDS
 from lifeclient.tui.session import Session
+from lifeclient.tui.suspending import suspend
 from lifed.base.errors import LifeError
 from lifed.console.arguments import UsageError
 from lifed.protocol import commands
@@ -37,11 +40,16 @@ class _Mode:
 
     def bind(self, keys: Iterable[str], action: Callable[[], object]) -> None:
         def handle(event: KeyPressEvent) -> None:
-            self._session.model.say("")
+            model = self._session.model
+            model.say("")
+            since_escape = time.monotonic() - model.idle_escape_at + PAUSE_SECONDS
+            if event.data and event.data.isprintable() and since_escape < ALT_SECONDS:
+                model.say(f"Ignored what looked like Alt-{event.data}: press the key again")
+                return
             try:
                 action()
             except (LifeError, UsageError) as error:
-                self._session.model.say(error, is_error=True)
+                model.say(error, is_error=True)
 
         for key in keys:
             for spelling in {key, key.upper()} if len(key) == 1 else {key}:
@@ -175,7 +183,8 @@ def _question_keys(session: Session) -> _Mode:
 def key_bindings(session: Session, buffer: Buffer) -> KeyBindingsBase:
     """Where two modes hold, the later one wins."""
     always = KeyBindings()
-    always.add("c-z")(lambda event: event.app.suspend_to_background())
+    always.add("c-z")(lambda event: suspend())
+    always.add(Keys.Ignore)(lambda event: session.model.say(event.data))
     always.add(Keys.SIGINT)(lambda event: session.terminal.quit())
     modes = (
         _board_keys(session),

@@ -1,5 +1,6 @@
 """Everything that the interface knows. No terminal and no network."""
 
+import math
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -62,6 +63,7 @@ class Model:
     progress: str | None = None  # of this viewer's long command
     message: str = ""
     is_error: bool = False
+    idle_escape_at: float = -math.inf  # when Escape last found nothing to end
 
     def __post_init__(self) -> None:
         self.camera, self.status = Camera(self.appearance), self.hello.status

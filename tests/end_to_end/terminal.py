@@ -47,7 +47,12 @@ class Terminal:
         fcntl.ioctl(self.master, termios.TIOCSWINSZ, struct.pack("HHHH", lines, columns, 0, 0))
 
     def type(self, keys):
-        os.write(self.master, keys.encode())
+        """Keys are text or bytes. The screen is read meanwhile, or both sides could block."""
+        data = memoryview(keys if isinstance(keys, bytes) else keys.encode())
+        while data:
+            data = data[os.write(self.master, data[:1024]) :]
+            if data:
+                self.read()
 
     def drag(self, *places, button=0, release=True):
         """Places are (line, column). Buttons: 0 left, 1 middle, 2 right, 16 Ctrl-left, 64 wheel."""

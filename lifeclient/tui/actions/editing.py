@@ -1,5 +1,6 @@
 """Drawing, selecting, and pasting through a ghost."""
 
+import time
 from functools import partial
 
 from msgspec.structs import asdict, replace
@@ -140,8 +141,10 @@ def back_out(session: Session) -> None:
         model.ghost = None
     elif model.anchor:
         model.anchor = None
-    else:
+    elif model.cursor or model.camera.following is not None:
         model.cursor = model.camera.following = None
+    else:
+        model.idle_escape_at = time.monotonic()
 
 
 EDIT_ACTIONS = (

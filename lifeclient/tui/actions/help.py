@@ -13,6 +13,7 @@ from lifeclient.tui.actions.library import LIBRARY_ACTIONS
 from lifeclient.tui.actions.menu import MENU
 from lifeclient.tui.actions.view import VIEW_ACTIONS
 from lifeclient.tui.dialogs import Choice, Completing, Picker, Prompt
+from lifeclient.tui.keyboard import check_not_keyboard
 from lifeclient.tui.session import Session
 from lifed.base.geometry import Region
 from lifed.console.arguments import HelpWanted, UsageError
@@ -56,6 +57,11 @@ def show_help(session: Session) -> None:
     session.model.dialog = Picker("Help: Down for more; Enter does a key's job", choices)
 
 
+def _reads_a_file(name: str) -> bool:
+    kind = shell_commands.KINDS.get(name)
+    return issubclass(kind, commands.WithFile) if kind else name == "script"
+
+
 def command_line(session: Session) -> None:
     model = session.model
 
@@ -82,6 +88,9 @@ def command_line(session: Session) -> None:
     def accept(line: str) -> None:
         model.typed_commands.append(line)
         words = shell_commands.split(line) or [""]
+        if _reads_a_file(words[0]):
+            for word in words[1:]:
+                check_not_keyboard(word)
         if words[0] in shell_commands.COMPOUND_COMMANDS:
             session.start(run_outside(line, words))
             return

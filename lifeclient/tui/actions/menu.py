@@ -8,6 +8,7 @@ from lifeclient.shell import commands as shell_commands
 from lifeclient.shell.arguments import pairs_in
 from lifeclient.tui.actions import Action, sends
 from lifeclient.tui.dialogs import Completing, Prompt, Question
+from lifeclient.tui.keyboard import check_not_keyboard
 from lifeclient.tui.session import Session
 from lifed.base.errors import LifeError
 from lifed.base.geometry import Region
@@ -65,9 +66,11 @@ def load(session: Session) -> None:
             session, f"Loaded {counted(result.population, 'cell')} from {path}", result.warnings
         )
 
-    session.model.dialog = Prompt(
-        "Load file:", lambda name: session.start(read(user_path(name))), Completing.FILES
-    )
+    def accept(name: str) -> None:
+        check_not_keyboard(name)
+        session.start(read(user_path(name)))
+
+    session.model.dialog = Prompt("Load file:", accept, Completing.FILES)
 
 
 def _report(session: Session, message: str, warnings: tuple[str, ...]) -> None:
