@@ -1,6 +1,6 @@
 """What the interface can be asking."""
 
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import partial
@@ -42,6 +42,7 @@ class Choice(NamedTuple):
     accept: Callable[[], object]
     style: str = ""
     listing: Listing | None = None  # to preview
+    key: int | str | None = None  # what it stands for, in a list that changes
 
     def matches(self, query: str) -> bool:
         if self.listing:
@@ -60,6 +61,7 @@ class Picker:
     query: str = ""
     index: int = 0
     label: str = "Search:"
+    fetch: Callable[[], Awaitable[list[Choice]]] | None = None  # the choices, if they can change
 
     @property
     def matches(self) -> list[Choice]:
@@ -80,6 +82,17 @@ class Picker:
     @property
     def chosen(self) -> Choice | None:
         return next(iter(self.matches[self.index :]), None)
+
+    async def refresh(self) -> None:
+        """Fetch the choices again. The highlight stays with what it was on."""
+        if not self.fetch:
+            return
+        choices = await self.fetch()
+        chosen, self.choices = self.chosen, choices
+        names = [choice.key or choice.text for choice in self.matches]
+        if chosen and (chosen.key or chosen.text) in names:
+            self.index = names.index(chosen.key or chosen.text)
+        self.move(0)
 
     def search(self, query: str) -> None:
         self.query, self.index = query, 0

@@ -4,7 +4,7 @@ Live cells take the terminal's own foreground, and the other colours are mid-ton
 it reads on light and dark backgrounds. A dead cell is never drawn as a solid block.
 """
 
-from lifeclient.tui.styles import BLOCKS, BRAILLE, HALF, Appearance, Style
+from lifeclient.tui.styles import BLOCKS, BRAILLE, CHARS, HALF, Appearance, Style
 
 ALIVE, BORN, DIED, GHOST, SELECTED, CURSOR = (1 << bit for bit in range(6))
 
@@ -34,6 +34,24 @@ def _colour(flags: int) -> str | None:
 
 
 def glyph(key: Key, style: Style, appearance: Appearance) -> tuple[str, str]:
+    """Its text, which is as wide as the style says, and its colours."""
+    upper, lower = key
+    flags = lower if style is BRAILLE else upper | lower
+    if flags & ~DIED or style is CHARS:
+        char, colours = _marked(key, style, appearance)
+        return char * style.width, colours
+    ink = _DIED if flags & DIED and style is not BRAILLE else FAINT
+    return _dead(style, appearance).rjust(style.width), f"fg:{ink}" if appearance.colour else ""
+
+
+def _dead(style: Style, appearance: Appearance) -> str:
+    """A dot, except in the styles where a dot is a live cell."""
+    if style is BRAILLE or (style is HALF and not appearance.unicode):
+        return "-"
+    return "·" if appearance.unicode else "."
+
+
+def _marked(key: Key, style: Style, appearance: Appearance) -> tuple[str, str]:
     upper, lower = key
     if style is HALF and appearance.unicode and appearance.colour:
         return _halves(upper, lower)
@@ -48,8 +66,6 @@ def glyph(key: Key, style: Style, appearance: Appearance) -> tuple[str, str]:
         )
     ink = _colour(flags & ~(CURSOR | SELECTED)) or (_DIED if flags & DIED else FAINT)
     paper = _DEAD_CURSOR if flags & CURSOR else _SELECTED if flags & SELECTED else None
-    if char == " " and not paper and (style is BRAILLE or not flags & DIED):
-        return " ", ""
     if char == " " and flags & DIED and appearance.unicode and style is not BRAILLE:
         char = "·"
     return char, ("" if ink == _OWN else f"fg:{ink}") + (f" bg:{paper}" if paper else "")
@@ -68,8 +84,6 @@ def _shape(key: Key, style: Style, appearance: Appearance) -> str:
 
 def _halves(upper: int, lower: int) -> tuple[str, str]:
     above, below = _colour(upper), _colour(lower)
-    if not (above or below):
-        return ("·", f"fg:{_DIED}") if (upper | lower) & DIED else (" ", "")
     if above == below:
         char, ink, paper = "█", above, None
     elif not above or below == _OWN:  # the terminal's own foreground cannot be a background

@@ -88,9 +88,8 @@ class KeyParser:
 
     def _abandon(self, data: bytes) -> None:
         """Only Ctrl-C gives up a paste, since the rest of it would be many keys."""
-        if self._state in (_State.SEQUENCE, _State.STRING):
-            self._state = _State.TEXT
-        elif self._state is _State.PASTE and data == _INTERRUPT:
+        gives_up_paste = self._state is _State.PASTE and data == _INTERRUPT
+        if gives_up_paste or self._state in (_State.SEQUENCE, _State.STRING):
             self._state = _State.TEXT
 
     def _take(self, byte: bytes, now: float) -> None:
@@ -106,7 +105,7 @@ class KeyParser:
                 self._keys.append(KeyPress(Keys.Escape, ""))
             case _State.ESCAPE:
                 self._extend(byte)
-            case _State.DOUBT if byte < b" " or self._held[1:] + byte in (b"]]", b"__"):
+            case _State.DOUBT if byte < b" " or bytes(self._held[1:] + byte) in (b"]]", b"__"):
                 self._take_text(bytes(self._held[1:]) + byte)  # no sequence goes on like this
             case _State.DOUBT | _State.STRING if self._held[:2] in STRING_STARTS:
                 self._take_string(byte)

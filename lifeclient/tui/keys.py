@@ -69,7 +69,7 @@ _ACCEPT, _CANCEL = ("enter", "c-j"), ("escape", "c-c")
 
 def _board_keys(session: Session) -> _Mode:
     def interrupt() -> None:
-        if not session.cancel_long_command():
+        if not session.model.activities.cancel():
             session.terminal.quit()
 
     mode = _Mode(session, lambda: not session.model.dialog)

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from lifeclient.shell.reports import describe_event
+from lifeclient.tui.activities import Activities
 from lifeclient.tui.camera import Camera
 from lifeclient.tui.dialogs import Dialog
 from lifeclient.tui.drawing import Ghost, Stroke
@@ -26,6 +27,8 @@ from lifed.protocol.messages import (
     Role,
     Status,
 )
+
+_UNDO_OFFER, _REDO_OFFER = ": U to undo", ": R to redo"
 
 
 @dataclass
@@ -60,7 +63,7 @@ class Model:
     pattern_keys: list[str] = field(default_factory=list)
     typed_commands: list[str] = field(default_factory=list)
     dialog: Dialog | None = None
-    progress: str | None = None  # of this viewer's long command
+    activities: Activities = field(default_factory=Activities)
     message: str = ""
     is_error: bool = False
     idle_escape_at: float = -math.inf  # when Escape last found nothing to end
@@ -114,11 +117,22 @@ class Model:
     def enter(self, hello: Hello) -> None:
         """Begin with a game, or begin again after reconnecting."""
         is_another, self.hello = hello.game != self.hello.game, hello
+        was_connected = self.connected
         self.connected, self.frame, self.others, self.meter = True, None, [], RateMeter()
-        self.undo_targets.learn(hello.status.history.undo, hello.status.history.redo)
+        self._withdraw_offer()
+        undo, redo = hello.status.history.undo, hello.status.history.redo
+        if was_connected or is_another or self.undo_targets.are(undo, redo):
+            self.undo_targets.learn(undo, redo)
+        else:
+            self.undo_targets.learn_overtaken(undo, redo, time.monotonic())
+            self.say("The game was edited while you were away: H lists the edits")
         self.receive(hello.status)
         if is_another:
             self.go_home()
+
+    def lose_daemon(self) -> None:
+        self.connected, self.others = False, []
+        self._withdraw_offer()
 
     def go_home(self) -> None:
         self.cursor = self.anchor = None
@@ -164,6 +178,8 @@ class Model:
             self.undo_targets.learn_overtaken(event.undo, event.redo, time.monotonic())
         elif event.entry is not None:
             self.undo_targets.learn(event.undo, event.redo)
+        if event.entry is not None:
+            self._withdraw_offer()
         if event.kind == "load":
             self.loads += 1
         needs_no_word = is_mine and (self.dialog or event.kind == "set")
@@ -173,4 +189,9 @@ class Model:
     def _hint_after(self, event: Event) -> str:
         if self.hello.role is Role.VIEWER or event.entry is None:
             return ""
-        return ": R to redo" if event.kind == "undo" else ": U to undo"
+        return _REDO_OFFER if event.kind == "undo" else _UNDO_OFFER
+
+    def _withdraw_offer(self) -> None:
+        """U and R may now mean another edit than the one that the message names."""
+        if self.message.endswith((_UNDO_OFFER, _REDO_OFFER)):
+            self.say("")

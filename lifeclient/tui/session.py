@@ -4,12 +4,12 @@ import asyncio
 import os
 import signal
 import sys
-from collections.abc import Coroutine, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Coroutine
+from contextlib import AbstractContextManager, suppress
 from dataclasses import replace
 from typing import Any, Protocol, TypeVar
 
-from lifeclient.client import Client, join
+from lifeclient.client import Client, OnProgress, join
 from lifeclient.connecting import Address, Disconnected
 from lifeclient.shell.commands import ShellCommand
 from lifeclient.tui.model import Model
@@ -24,6 +24,7 @@ ResultT = TypeVar("ResultT", bound=Result)
 _FIRST_RETRY_SECONDS = 0.1
 _LONGEST_RETRY_SECONDS = 2
 _QUIT_SECONDS = 2
+_INTERRUPT = signal.SIGTERM if sys.platform == "win32" else signal.SIGINT
 _BUSY = "a long command is under way: Escape cancels it"
 
 
@@ -46,11 +47,11 @@ class Session:
         self.terminal = terminal
         self.sync = Sync(model, terminal.redraw)
         self.one_at_a_time = asyncio.Lock()  # for a request that depends on the last one's reply
-        self._is_jumping = False
+        self.no_jump = asyncio.Event()  # clear during this person's own jump
+        self.no_jump.set()
         self._address = address
         self._client = client
         self._tasks: set[asyncio.Task[None]] = set()
-        self._long_task: asyncio.Task[Any] | None = None
 
     async def run(self) -> None:
         """Keep the model up to date, reconnecting for as long as it takes."""
@@ -73,20 +74,23 @@ class Session:
         await left.close()
 
     async def close(self) -> None:
-        self.cancel_long_command()
+        self.model.activities.cancel_long()
         if self._tasks:  # such as a save, asked for just before quitting
             await asyncio.wait(self._tasks, timeout=_QUIT_SECONDS)
         await self._client.close()
 
-    async def request(self, command: commands.Command[ResultT]) -> ResultT:
-        if not self.model.connected:
-            raise Disconnected("not sent: there is no daemon yet")
+    async def request(self, command: commands.Command[ResultT], doing: str = "") -> ResultT:
+        """If it turns out to be slow, the bottom line says what it is `doing`."""
+        self._check_connected()
         changes = command.role is not Role.VIEWER
-        if self._is_jumping and changes and not isinstance(command, commands.Stop):
-            raise LifeError("conflict", _BUSY)  # it would wait, and then come as a surprise
+        if changes and not isinstance(command, commands.Stop):
+            self._check_not_jumping()
+        doing = doing or f"Waiting for {commands.name_of(type(command))}"
+        activities, redraw = self.model.activities, self.terminal.redraw
         self.model.undo_targets.changes_under_way += changes
         try:
-            result = await self._client._request(command)
+            with activities.track(doing, redraw, is_long=False, only_reads=not changes) as report:
+                result = await self._client._request(command, report)
         finally:
             self.model.undo_targets.changes_under_way -= changes
         if result.warnings:
@@ -95,15 +99,40 @@ class Session:
 
     async def request_long(self, command: commands.Command[ResultT], doing: str) -> ResultT:
         """A long command gets a connection of its own, so that the view can move meanwhile."""
+        self._check_connected()
+        is_jump = command.role is not Role.VIEWER
+        if is_jump:
+            self._check_not_jumping()
+            self.no_jump.clear()
+        try:
+            with self._long_command(doing) as report:
+                async with await self._join_again() as client:
+                    return await client._request(command, report)
+        finally:
+            if is_jump:
+                self.no_jump.set()
 
-        def report(done: int, total: int) -> None:
-            self.model.progress = f"{doing}: {done:,} of {total:,} ({100 * done // max(total, 1)}%)"
-            self.terminal.redraw()
+    def _check_not_jumping(self) -> None:
+        """A change would wait for the jump, and then come as a surprise."""
+        if not self.no_jump.is_set():
+            raise LifeError("conflict", _BUSY)
 
-        with self._long_command(doing):
-            self._is_jumping = command.role is not Role.VIEWER
-            async with await join(replace(self._address, name=self.model.hello.name)) as client:
-                return await client._request(command, report)
+    def _check_connected(self) -> None:
+        if not self.model.connected:
+            raise Disconnected("not sent: there is no daemon yet")
+
+    async def _join_again(self) -> Client:
+        """A second connection with this person's role, and where possible their name.
+
+        A guest's name was chosen by the daemon. Giving it lets the others see who acted, but the
+        daemon knows the maker of a fork by the name that they gave, which was none.
+        """
+        hello = self._client.hello
+        client = await join(replace(self._address, name=self._address.name or hello.name))
+        if client.hello.role is hello.role:
+            return client
+        await client.close()
+        return await join(self._address)
 
     async def run_outside(self, words: list[str], doing: str) -> str:
         """What a `lifeclient` of its own prints. Cancelling it is its Ctrl-C."""
@@ -111,7 +140,7 @@ class Session:
         given = {
             "URL": address.server,
             "GAME": address.game,
-            "NAME": self.model.hello.name,
+            "NAME": address.name or "",
             "TOKEN": address.token or "",
         }
         with self._long_command(doing):
@@ -126,34 +155,23 @@ class Session:
             with suppress(asyncio.CancelledError):
                 await asyncio.shield(ending)
             if not ending.done():
-                child.send_signal(signal.SIGINT)
+                child.send_signal(_INTERRUPT)
             return (await ending)[0].decode(errors="replace")
 
-    @contextmanager
-    def _long_command(self, doing: str) -> Iterator[None]:
-        if self._long_task:
+    def _long_command(self, doing: str) -> AbstractContextManager[OnProgress]:
+        if self.model.activities.is_doing(doing):
             raise LifeError("conflict", _BUSY)
-        self._long_task, self.model.progress = asyncio.current_task(), doing
-        self.terminal.redraw()
-        try:
-            yield
-        finally:
-            self._long_task = self.model.progress = None
-            self._is_jumping = False
-            self.terminal.redraw()
+        return self.model.activities.track(doing, self.terminal.redraw, is_long=True)
 
-    def cancel_long_command(self) -> bool:
-        return bool(self._long_task and self._long_task.cancel())
-
-    async def run_shell_command(self, parsed: ShellCommand) -> Result:
+    async def run_shell_command(self, parsed: ShellCommand, doing: str) -> Result:
         try:
-            result = await self.request(parsed.command)
+            result = await self.request(parsed.command, doing)
         except LifeError as error:
             raise parsed.explain(error) from None
         return parsed.finish(result)
 
-    def send(self, command: commands.Command[Any]) -> None:
-        self.start(self.request(command))
+    def send(self, command: commands.Command[Any], doing: str = "") -> None:
+        self.start(self.request(command, doing))
 
     def start(self, work: Coroutine[Any, Any, object]) -> None:
         """Do something in the background; if it is refused, say why."""
@@ -193,7 +211,7 @@ class Session:
         if close_code == CLOSE_DELETED:
             self.model.say(f"The game {self._address.game} was deleted")
             self._address = replace(self._address, game=MAIN_GAME)
-        self.model.connected = False
+        self.model.lose_daemon()
         pause = _FIRST_RETRY_SECONDS
         while True:
             self.terminal.redraw()

@@ -1,4 +1,4 @@
-"""Suspending the game, with the terminal put back as it was meanwhile. Windows has no such thing."""
+"""Suspending the game, with the terminal put back as it was meanwhile. Windows cannot."""
 
 import asyncio
 import os

@@ -5,6 +5,7 @@ It has one request under way at most, so holding a key down never queues them up
 """
 
 import asyncio
+import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import TypeVar
@@ -25,6 +26,7 @@ _WATCH_SECONDS = 0.015  # the least pause between two requests
 _POINT_SECONDS = 0.05
 _EXPLAIN_SECONDS = 0.05
 _FOLLOW_SECONDS = 0.2
+_REFRESH_SECONDS = 0.5  # for an open list of people, edits or games
 
 
 class Sync:
@@ -64,6 +66,10 @@ class Sync:
             else:
                 model.camera.reveal(model.status.bounds)
 
+        async def refresh(_: float) -> None:
+            if isinstance(model.dialog, Picker):
+                await model.dialog.refresh()
+
         def seq() -> int:
             return model.frame.seq if model.frame else -1
 
@@ -80,6 +86,7 @@ class Sync:
                 _FOLLOW_SECONDS,
             ),
             self._keep(lambda: model.loads - loads or None, find_pattern),
+            self._keep(self._time_while_listing, refresh, _REFRESH_SECONDS),
         )
         for key in MENU_PATTERNS:
             model.patterns.pop(key, None)  # another daemon may have others
@@ -134,6 +141,12 @@ class Sync:
             window=WINDOW,
             people=True,
         )
+
+    def _time_while_listing(self) -> float | None:
+        """It never stays the same, so a list that can change is fetched again and again."""
+        dialog = self._model.dialog
+        is_listing = isinstance(dialog, Picker) and dialog.fetch and dialog.choices is not None
+        return time.monotonic() if is_listing else None
 
     def _pattern_to_preview(self) -> str | None:
         dialog = self._model.dialog

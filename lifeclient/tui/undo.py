@@ -29,6 +29,10 @@ class UndoTargets:
             self._earlier, self._earlier_until = self._next, now + _REACTION_SECONDS
         self._next = {"undo": undo, "redo": redo}
 
+    def are(self, undo: int | None, redo: int | None) -> bool:
+        """Whether these are the entries that this person last heard of."""
+        return self._next == {"undo": undo, "redo": redo}
+
     def catch_up(self) -> None:
         """This person now knows how things stand."""
         self._earlier_until = 0

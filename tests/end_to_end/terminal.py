@@ -4,10 +4,12 @@ import fcntl
 import os
 import pty
 import select
+import signal
 import struct
 import subprocess
 import sys
 import termios
+from contextlib import contextmanager
 
 import pyte
 
@@ -88,6 +90,15 @@ class Terminal:
 
     def hides(self, text):
         self.until(lambda: text not in self.text)
+
+    def writes(self, *pieces):
+        self.until(lambda: self.read() or all(piece in self.output for piece in pieces))
+
+    @contextmanager
+    def frozen(self):
+        self.process.send_signal(signal.SIGSTOP)
+        yield
+        self.process.send_signal(signal.SIGCONT)
 
     def half_blocks(self):
         """The live cells, counted from the screen's top left."""

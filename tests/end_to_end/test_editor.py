@@ -125,7 +125,9 @@ def test_step_speed_and_jump(terminal, game):
     terminal.shows("generation 1,024 ")
     terminal.type(f"j-24{ENTER}")
     terminal.shows("generation 1,000 ")
-    terminal.type(f"j1e15{ENTER}")
+    terminal.type(f"j+1e14{ENTER}")
+    terminal.shows("of 100,000,000,000,000")
+    terminal.type(f"j+999999999999000{ENTER}")
     terminal.shows("of 999,999,999,999,000", "Escape cancels")
     terminal.type("c")
     terminal.shows("a long command is under way")
@@ -136,7 +138,7 @@ def test_step_speed_and_jump(terminal, game):
 def test_initial_comes_back_from_far_out(terminal, game):
     game.new(edge="unbounded")
     game.set([(0, 0), (5000, 5000)])
-    terminal.shows("unbounded", "population 2")
+    terminal.shows("more off screen", "population 2")
     terminal.type("f")
     terminal.shows(" 1:")
     terminal.type("i")
@@ -147,7 +149,8 @@ def test_a_settled_game_is_announced_and_changes_are_coloured(terminal, game):
     game.place("blinker", at=(3, 3))
     terminal.shows("population 3")
     terminal.type("n")
-    terminal.shows("·")
+    terminal.until(lambda: terminal.read() or terminal.screen.buffer[1][3].fg == "d75f5f")
+    terminal.shows("generation 1 ")
     assert terminal.screen.buffer[1][4].bg == terminal.screen.buffer[2][4].fg == "00af5f"
     terminal.type("p")
     terminal.shows("settled with period 2", "/s")
@@ -205,7 +208,7 @@ def test_two_people_who_follow_each_other_stay_where_they_are(open_terminal, gam
 def test_zooming_out_leaves_a_selection_as_it_is(terminal, game):
     game.new(edge="unbounded")
     game.random(1, top=0, left=0, rows=64, cols=64)
-    terminal.shows("unbounded")
+    terminal.shows("population 4,096")
     terminal.type(f"@10 10{ENTER}m{RIGHT}{DOWN}-------e")
     terminal.shows("population 4,092")
 

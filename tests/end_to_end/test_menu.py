@@ -26,6 +26,20 @@ def test_it_starts_dead_with_the_whole_menu_and_board_in_sight(terminal, game):
     terminal.shows_cells(corners)
 
 
+@pytest.mark.parametrize("variables", [{}, {"LC_ALL": "C", "NO_COLOR": "1"}], ids=["full", "plain"])
+def test_every_style_shows_dead_cells_and_says_what_is_off_screen(open_terminal, variables):
+    terminal = open_terminal("--style", "blocks", **variables)
+    if variables:
+        views = [(" ." * 40, 20, True), ("." * 80, 20, True), ("-" * 80, 20, False)]
+    else:
+        views = [(" ·" * 40, 20, True), ("." * 80, 20, True), ("·" * 80, 20, False)]
+        views.append((f"│{'-' * 40}│", 10, False))
+    for row, count, is_cropped in views:
+        terminal.until(lambda row=row, count=count: terminal.text.count(row) == count)
+        (terminal.shows if is_cropped else terminal.hides)("more off screen")
+        terminal.type("-")
+
+
 @pytest.mark.parametrize("case", [str.lower, str.upper])
 def test_initial_play_stop_and_clear(terminal, game, case):
     game.set([(0, 0)])

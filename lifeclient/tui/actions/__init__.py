@@ -16,5 +16,5 @@ class Action(NamedTuple):
     run: Callable[[Session], object]
 
 
-def sends(command: Command[Any]) -> Callable[[Session], None]:
-    return partial(Session.send, command=command)
+def sends(command: Command[Any], doing: str = "") -> Callable[[Session], None]:
+    return partial(Session.send, command=command, doing=doing)

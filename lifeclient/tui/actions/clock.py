@@ -39,6 +39,7 @@ def generations_in(text: str) -> tuple[str, int]:
 def jump(session: Session) -> None:
     async def go(sign: str, number: int) -> None:
         now = (await session.request(commands.Stop())).generation
+        await session.no_jump.wait()  # stopping has ended any earlier one
         goal = {"": number, "+": now + number, "-": max(0, now - number)}[sign]
         if goal < now:
             await session.request_long(commands.Rewind(goal), "Rewinding")
@@ -51,7 +52,7 @@ def jump(session: Session) -> None:
 
 
 CLOCK_ACTIONS = (
-    Action(("n",), "Next generation", sends(commands.Step())),
+    Action(("n",), "Next generation", sends(commands.Step(), "Stepping")),
     Action(("]", ">"), "Faster", partial(change_speed, faster=True)),
     Action(("[", "<"), "Slower", partial(change_speed, faster=False)),
     Action(("j",), "Jump to a generation", jump),

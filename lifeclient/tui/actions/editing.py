@@ -1,5 +1,7 @@
 """Drawing, selecting, and pasting through a ghost."""
 
+import asyncio
+import gzip
 import time
 from functools import partial
 
@@ -14,6 +16,8 @@ from lifed.base.geometry import Region
 from lifed.base.text import counted
 from lifed.console.arguments import UsageError
 from lifed.protocol import commands
+
+_LARGE_TEXT = 2**20  # characters
 
 
 def send_stroke(session: Session, stroke: Stroke) -> None:
@@ -64,8 +68,8 @@ def _taken_selection(session: Session) -> Region:
 def copy(session: Session, cut: bool = False) -> None:
     async def fetch(region: Region) -> None:
         async with session.one_at_a_time:
-            text = (await session.request(commands.Export("rle", **asdict(region)))).text
-            session.model.clipboard = text.partition("\n")[2]  # without its position
+            exported = await session.request(commands.Export("rle", **asdict(region)), "Copying")
+            session.model.clipboard = exported.text.partition("\n")[2]  # without its position
         session.terminal.copy(session.model.clipboard)
         if cut:
             await session.request(commands.Erase(**asdict(region)))
@@ -93,6 +97,14 @@ def identify(session: Session) -> None:
     session.start(ask(commands.Identify(**asdict(selection)) if selection else commands.Identify()))
 
 
+async def _compressed(source: commands.Place) -> commands.Place:
+    """A large pattern travels compressed, to stay within the message size limit."""
+    if not source.text or len(source.text) < _LARGE_TEXT:
+        return source
+    data = await asyncio.to_thread(gzip.compress, source.text.encode(), 1)
+    return replace(source, text=None, data=data)
+
+
 def pick_up(session: Session, source: commands.Place | None = None) -> None:
     """Raise the ghost of a pattern, or else of what was copied."""
     model = session.model
@@ -108,7 +120,9 @@ def pick_up(session: Session, source: commands.Place | None = None) -> None:
                 raise LifeError(
                     "not_found", "nothing is copied; RLE can be pasted into the terminal too"
                 )
-            found = await session.request(commands.Inspect(chosen.pattern, text=chosen.text))
+            chosen = await _compressed(chosen)
+            inspect = commands.Inspect(chosen.pattern, text=chosen.text, data=chosen.data)
+            found = await session.request(inspect, "Reading the pattern")
         finally:
             model.keys_for_ghost = None
         if not found.cells:
@@ -135,7 +149,7 @@ def turn_ghost(session: Session, flip: bool) -> None:
 def back_out(session: Session) -> None:
     """End one thing: the long command, else the ghost, else the selection, else the cursor."""
     model = session.model
-    if session.cancel_long_command():
+    if model.activities.cancel():
         model.say("Cancelled")
     elif model.ghost:
         model.ghost = None

@@ -76,7 +76,7 @@ def command_line(session: Session) -> None:
         if isinstance(parsed.command, commands.Step | commands.Identify | commands.Rewind):
             result = await session.request_long(parsed.command, line)
         else:
-            result = await session.run_shell_command(parsed)
+            result = await session.run_shell_command(parsed, line)
         if isinstance(result, Placed):
             model.camera.reveal(Region(*result.at, 1, 1))
         text = reports.as_json(result) if parsed.json else reports.as_text(result)

@@ -28,16 +28,18 @@ async def _take_back(session: Session, kind: type[commands.Undo | commands.Redo]
 
 
 def history(session: Session) -> None:
-    picker = session.model.dialog = Picker("History: Enter goes back to just before")
+    def restore(entry: int) -> None:
+        session.send(commands.Restore(entry), "Going back")
 
-    async def fill() -> None:
+    async def fetch() -> list[Choice]:
         entries = (await session.request(commands.History(1000))).entries
-        picker.choices = [
-            Choice(entry_line(entry), partial(session.send, commands.Restore(entry.entry)))
+        return [
+            Choice(entry_line(entry), partial(restore, entry.entry), key=entry.entry)
             for entry in reversed(entries)
         ]
 
-    session.start(fill())
+    picker = session.model.dialog = Picker("History: Enter goes back to just before", fetch=fetch)
+    session.start(picker.refresh())
 
 
 def games(session: Session) -> None:
@@ -57,22 +59,26 @@ def games(session: Session) -> None:
         label = f"Delete {model.hello.game} and its history for good? (y/n)"
         model.dialog = Question(label, partial(session.send, commands.Delete(model.hello.game)))
 
-    async def fill() -> None:
+    async def fetch() -> list[Choice]:
         listed = (await session.request(commands.Games())).games
-        picker.choices = [
-            *(Choice(game_line(game), partial(switch, game.name)) for game in listed),
+        return [
+            *(
+                Choice(game_line(game), partial(switch, game.name), key=game.name)
+                for game in listed
+            ),
             Choice("Fork this game...", ask_for_fork),
             Choice("Delete this game...", ask_to_delete),
         ]
 
-    picker = model.dialog = Picker("Games: pick one, or type a new name", otherwise=switch)
-    session.start(fill())
+    picker = Picker("Games: pick one, or type a new name", otherwise=switch, fetch=fetch)
+    model.dialog = picker
+    session.start(picker.refresh())
 
 
 HISTORY_ACTIONS = (
     Action(("u",), "Undo", lambda session: session.start(_take_back(session, commands.Undo))),
     Action(("r",), "Redo", lambda session: session.start(_take_back(session, commands.Redo))),
-    Action(("b",), "Back one generation", sends(commands.Rewind(back=1))),
+    Action(("b",), "Back one generation", sends(commands.Rewind(back=1), "Stepping back")),
     Action(("h",), "History", history),
     Action(("g",), "Games: switch, fork, delete", games),
 )

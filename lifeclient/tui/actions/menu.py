@@ -39,7 +39,7 @@ def custom(session: Session) -> None:
 
 def save(session: Session) -> None:
     async def write(path: Path) -> None:
-        result = await session.run_shell_command(shell_commands.save_command(path))
+        result = await session.run_shell_command(shell_commands.save_command(path), "Saving")
         _report(session, f"Saved {counted(result.population, 'cell')} to {path}", result.warnings)
 
     def accept(name: str) -> None:
@@ -56,7 +56,8 @@ def save(session: Session) -> None:
 def load(session: Session) -> None:
     async def read(path: Path, grow: bool = False) -> None:
         try:
-            result = await session.run_shell_command(shell_commands.load_command(path, grow))
+            command = shell_commands.load_command(path, grow)
+            result = await session.run_shell_command(command, "Loading")
         except LifeError as error:
             if error.code == "out_of_bounds" and not grow:
                 label = "Load it on the unbounded plane instead? (y/n)"

@@ -75,16 +75,23 @@ def people(session: Session) -> None:
         model.camera.following = person
         model.follow_leader()
 
-    choices = [
-        Choice(
-            f"{each.name}  ({each.role})",
-            partial(follow, each.id),
-            f"fg:{colour_of_person(each.id)}",
-        )
-        for each in model.others
-    ]
-    own = Choice(f"{model.hello.name}  (you: keep your own view)", partial(follow, None))
-    model.dialog = Picker("Who is here: Enter follows their view", [*choices, own])
+    def choices() -> list[Choice]:
+        others = [
+            Choice(
+                f"{each.name}  ({each.role})",
+                partial(follow, each.id),
+                f"fg:{colour_of_person(each.id)}",
+                key=each.id,
+            )
+            for each in model.others
+        ]
+        own = Choice(f"{model.hello.name}  (you: keep your own view)", partial(follow, None))
+        return [*others, own]
+
+    async def fetch() -> list[Choice]:
+        return choices()
+
+    model.dialog = Picker("Who is here: Enter follows their view", choices(), fetch=fetch)
 
 
 VIEW_ACTIONS = (

@@ -23,7 +23,12 @@ from lifeclient.tui.styles import Appearance, Style
 
 @cache
 def _chars(style: Style, appearance: Appearance) -> Callable[[Key], tuple[Char, ...]]:
-    return cache(lambda key: (Char(*glyph(key, style, appearance)),) * style.width)
+    @cache
+    def chars_of(key: Key) -> tuple[Char, ...]:
+        text, colours = glyph(key, style, appearance)
+        return tuple(Char(char, colours) for char in text)
+
+    return chars_of
 
 
 def _tool(event: MouseEvent) -> Tool:

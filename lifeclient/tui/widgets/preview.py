@@ -27,7 +27,7 @@ def _preview_rows(pattern: Inspected, appearance: Appearance, height: int, width
     canvas.mark(sample(pattern.cells), ALIVE)
     style = viewport.style
     return [
-        "".join(glyph(key, style, appearance)[0] * style.width for key in keys)
+        "".join(glyph(key, style, appearance)[0] if any(key) else " " * style.width for key in keys)
         for keys in canvas.keys(style)
     ]
 

@@ -43,7 +43,9 @@ def _place(model: Model) -> str:
 
 def _needs_more_room(model: Model) -> bool:
     length = len(_place(model)) + len(model.message) + 2
-    return bool(model.dialog or model.progress) or length > get_app().output.get_size().columns
+    return (
+        bool(model.dialog or model.activities.text) or length > get_app().output.get_size().columns
+    )
 
 
 def _hint(model: Model) -> str:
@@ -64,8 +66,8 @@ def bottom_line(model: Model) -> StyleAndTextTuples:
     shown = model.appearance.shown
     if model.dialog:
         return [("bold", shown(f" {model.dialog.label} "))]
-    if model.progress:
-        return [("", shown(f" {model.progress}  Escape cancels"))]
+    if model.activities.text:
+        return [("", shown(f" {model.activities.text}"))]
     place: StyleAndTextTuples = [("bold", _place(model))]
     if model.message and not _needs_more_room(model):
         return place + _message(model)

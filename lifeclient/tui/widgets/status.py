@@ -4,8 +4,11 @@ from prompt_toolkit.application import get_app
 from prompt_toolkit.layout import FormattedTextControl, Window
 
 from lifeclient.tui.model import Model
+from lifed.base.geometry import LIVE, PLANE
 from lifed.base.limits import MAIN_GAME
 from lifed.base.text import counted
+
+_ALWAYS_SHOWN = 5  # of the parts
 
 
 def _number(value: float) -> str:
@@ -21,16 +24,27 @@ def _state(model: Model) -> str:
     return f"running {f'{rate:.2g}' if rate < 9.95 else _number(rate)}/s" if rate else "running"
 
 
+def _is_partly_off_screen(model: Model) -> bool:
+    """The plane always is, so there it is the live cells that count."""
+    shown, frame = model.camera.viewport.region, model.frame
+    if model.board != PLANE:
+        return not shown.covers(model.board)
+    if frame and frame.scale == 1:
+        return "".join(frame.grid).count(LIVE) < frame.population
+    return bool(model.status.bounds and not shown.covers(model.status.bounds))
+
+
 def status_text(model: Model, width: int) -> str:
     now, status, scale = model.frame or model.status, model.status, model.camera.viewport.scale
     parts = [
         f"generation {_number(now.generation)}",
         f"population {_number(now.population)}",
         _state(model),
-        counted(status.viewers, "viewer"),
+        "more off screen" if _is_partly_off_screen(model) else "",
+        counted(status.viewers, "viewer") if model.connected else "",
         "locked" if status.locked else "",
-        model.hello.game if model.hello.game != MAIN_GAME else "",
         f"1:{_number(scale)}" if scale > 1 else "",
+        model.hello.game if model.hello.game != MAIN_GAME else "",
         model.meter.sparkline("▁▂▃▄▅▆▇" if model.appearance.unicode else "_.-=^"),
         f"{status.rows}x{status.cols} {status.edge}" if status.rows else status.edge,
         status.rule,
@@ -38,7 +52,7 @@ def status_text(model: Model, width: int) -> str:
     ]
     text = ""
     for rank, part in enumerate(parts):
-        if part and (rank < 4 or len(text) + len(part) + 1 <= width):
+        if part and (rank < _ALWAYS_SHOWN or len(text) + len(part) + 1 <= width):
             text += f" {part} "
     return model.appearance.shown(text)
 

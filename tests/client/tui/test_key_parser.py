@@ -96,7 +96,9 @@ ANY_SEQUENCE = st.from_regex(
 )
 
 
-@given(st.lists(ANY_SEQUENCE, min_size=1, max_size=4), st.sets(st.integers(1, 60)), st.floats(0, 0.9))
+@given(
+    st.lists(ANY_SEQUENCE, min_size=1, max_size=4), st.sets(st.integers(1, 60)), st.floats(0, 0.9)
+)
 def test_only_the_typed_characters_come_out_of_any_stream(sequences, cuts, delay):
     stream = "é".encode().join(sequences)
     edges = [0, *sorted(cut for cut in cuts if cut < len(stream))]
