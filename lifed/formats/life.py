@@ -7,8 +7,9 @@ import numpy as np
 from lifed.base.text import quoted
 from lifed.engine.cells import Cells, as_cells, check_listable
 from lifed.engine.rules.parsing import LIFE
-from lifed.formats import coords, marks
+from lifed.formats.lists import coords
 from lifed.formats.pattern import Pattern, bad_line, comments_from, golly_corner, rule_on_line
+from lifed.formats.pictures import marks
 
 
 def read(lines: list[str]) -> Pattern:

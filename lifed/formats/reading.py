@@ -7,23 +7,11 @@ from types import MappingProxyType
 
 from lifed.base.errors import LifeError
 from lifed.base.text import counted, quoted
-from lifed.formats import (
-    apgcode,
-    archives,
-    coords,
-    digits,
-    json_lists,
-    life,
-    macrocell,
-    marks,
-    pbm,
-    picture,
-    rle,
-    sizes,
-    table,
-)
+from lifed.formats import apgcode, archives, life, macrocell, rle
 from lifed.formats.decoding import lines_of
+from lifed.formats.lists import coords, json_lists, table
 from lifed.formats.pattern import Pattern
+from lifed.formats.pictures import digits, marks, pbm, picture, sizes
 from lifed.formats.stated_rules import with_stated_rule
 
 

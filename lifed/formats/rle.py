@@ -11,7 +11,7 @@ from lifed.engine.cells import Cells, as_cells, at_origin, bounds_of
 from lifed.engine.rules.parsing import LIFE
 from lifed.engine.rules.rule import Rule
 from lifed.formats import runs
-from lifed.formats.coords import number_in
+from lifed.formats.lists.coords import number_in
 from lifed.formats.pattern import (
     Pattern,
     bad_line,

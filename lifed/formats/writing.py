@@ -8,8 +8,10 @@ from lifed.engine.board import Board, Unbounded
 from lifed.engine.cells import Bitmap
 from lifed.engine.hashlife.tiers import Tiers
 from lifed.engine.rules.parsing import LIFE
-from lifed.formats import coords, grids, life, macrocell, picture, rle
+from lifed.formats import grids, life, macrocell, rle
+from lifed.formats.lists import coords
 from lifed.formats.pattern import golly_corner
+from lifed.formats.pictures import picture
 from lifed.formats.reloading import load_warnings
 
 _DEAD_CELL = Region(0, 0, 1, 1)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from lifed.formats import marks, sizes
+from lifed.formats.pictures import marks, sizes
 
 _SEPARATORS = str.maketrans(dict.fromkeys(",;|()[]{}\"'", " "))
 _CELLS = re.compile(f"[01]+|[0{re.escape(marks.LIVE)}]+")

@@ -10,7 +10,7 @@ from lifed.base.errors import LifeError
 from lifed.base.limits import MAX_COORDINATE
 from lifed.base.text import counted, quoted
 from lifed.engine.cells import Cells, check_listable
-from lifed.formats import list_headers
+from lifed.formats.lists import list_headers
 from lifed.formats.pattern import Pattern, bad_line, comments_from
 
 _SEPARATORS = str.maketrans(dict.fromkeys(",;|()[]{}\"'", " ") | {"\N{MINUS SIGN}": "-"})

@@ -4,8 +4,9 @@ import csv
 from dataclasses import replace
 
 from lifed.base.text import quoted
-from lifed.formats import coords, marks
+from lifed.formats.lists import coords
 from lifed.formats.pattern import Pattern, bad_line
+from lifed.formats.pictures import marks
 
 _STATE_NAMES = frozenset({"alive", "is_alive", "live", "state", "status", "value", "on"})
 _LIVE = frozenset({"1", "1.0", "true", "yes", "alive", "live", "on", "x"})

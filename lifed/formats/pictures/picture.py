@@ -12,8 +12,10 @@ from lifed.base.errors import LifeError
 from lifed.base.geometry import Shape
 from lifed.base.text import counted, quoted
 from lifed.engine.cells import Bitmap
-from lifed.formats import coords, digits, grids, marks, sizes
+from lifed.formats import grids
+from lifed.formats.lists import coords
 from lifed.formats.pattern import Pattern, bad_line, comments_from
+from lifed.formats.pictures import digits, marks, sizes
 
 Row = tuple[int, str]  # a line's number, and its cells
 

@@ -12,8 +12,9 @@ from lifed.base.errors import LifeError
 from lifed.base.limits import MAX_COORDINATE
 from lifed.base.text import counted, quoted
 from lifed.engine.cells import as_cells, check_listable
-from lifed.formats import coords, marks, picture
+from lifed.formats.lists import coords
 from lifed.formats.pattern import Pattern, rule_on_line
+from lifed.formats.pictures import marks, picture
 
 _OPENING = re.compile(r'\[\s*[\[{"]|\{\s*"')
 _TRAILING_COMMA = re.compile(r",(?=\s*[\]}])")

@@ -2,7 +2,7 @@
 
 import re
 
-from lifed.formats import coords
+from lifed.formats.lists import coords
 
 MOST_LINES = 4  # of titles and numbers
 

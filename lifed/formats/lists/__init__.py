@@ -1,0 +1,1 @@
+"""Files that list cells as numbers: plain pairs, tables with a header, and JSON."""

@@ -1,0 +1,1 @@
+"""Files that draw cells in rows: pictures of characters or digits, the lab's file, and PBM."""
