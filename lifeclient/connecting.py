@@ -17,6 +17,7 @@ from lifeclient.proxies import proxy_for, without_password
 from lifed.base.errors import LifeError
 from lifed.base.limits import DEFAULT_HOST, DEFAULT_PORT, GAME_NAME, MAIN_GAME, TOKEN
 from lifed.base.text import plain, quoted
+from lifed.base.transports import disarm
 
 DEFAULT_URL = f"ws://{DEFAULT_HOST}:{DEFAULT_PORT}"
 PING_SECONDS = 10.0
@@ -88,6 +89,10 @@ class _PatientConnection(ClientConnection):
     def data_received(self, data: bytes) -> None:
         self._has_heard = True
         super().data_received(data)
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        disarm(self.transport)
+        super().connection_lost(exc)
 
     async def keepalive(self) -> None:
         silent_pings = 0

@@ -190,3 +190,10 @@ def test_reconnecting_gives_up_where_it_is_not_wanted(start_daemon, ending):
             start_daemon("--auth", port=daemon.port)
         with pytest.raises((lifeclient.Disconnected, lifeclient.LifeError), match=r"removed|token"):
             next(game.notices())
+
+
+async def test_a_request_that_is_cut_off_as_it_is_sent_is_refused(start_daemon):
+    daemon = start_daemon("--max-message-bytes", 1000)
+    async with lifeclient.connect(daemon.url) as game, asyncio.timeout(PATIENCE):
+        with pytest.raises(lifeclient.LifeError, match="message size limit"):
+            await game.inspect(text="ob" * 4_000_000)

@@ -24,6 +24,7 @@ from websockets.exceptions import ConnectionClosed
 from websockets.frames import Frame, Opcode
 from websockets.protocol import Event, State
 
+from lifed.base.transports import disarm
 from lifed.protocol.wire import acknowledged_in
 
 CLOSING_SECONDS = 1
@@ -71,6 +72,7 @@ class Peer(ServerConnection):
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._waiting.clear()
+        disarm(self.transport)
         super().connection_lost(exc)
 
     def data_received(self, data: bytes) -> None:
