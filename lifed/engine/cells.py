@@ -15,7 +15,7 @@ Words = NDArray[np.uint64]  # one bit a cell; the lowest bit of a word is its le
 
 LINE_WORDS = 8  # in a cache line, and in the widest vector
 FEW_CELLS = 16  # up to this many, a Python loop is quicker than calling numpy
-_BYTES_A_LISTED_CELL = 96  # at the peak of reading, placing or writing a list
+_BYTES_A_LISTED_CELL = 136  # at the peak of reading, placing or writing a list
 
 
 def as_cells(pairs: object) -> Cells:

@@ -3,8 +3,13 @@
 import codecs
 import re
 
+from lifed.base.budget import current_budget
 from lifed.base.errors import LifeError
 from lifed.base.limits import MAX_LINES
+
+# What the readers hold at their peak, beside the cells.
+_BYTES_A_CHARACTER = 6
+_BYTES_A_LINE = 64
 
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -15,14 +20,17 @@ _MARKS = (
 
 
 def lines_of(content: str | bytes) -> list[str]:
+    current_budget().claim("text", len(content) * _BYTES_A_CHARACTER)
     text = content if isinstance(content, str) else _decode(content)
     text = text.lstrip("\ufeff").rstrip("\x1a")  # a byte order mark; DOS's end of file
     if "\0" in text:
         raise LifeError("bad_pattern", "this is not a text file, so it holds no pattern")
     if "\r" in text:
         text = re.sub(r"\r{1,2}\n|\r", "\n", text)
-    if text.count("\n") > MAX_LINES:
+    breaks = text.count("\n")
+    if breaks > MAX_LINES:
         raise LifeError("too_big", f"the file is over the limit of {MAX_LINES:,} lines")
+    current_budget().claim("lines", breaks * _BYTES_A_LINE)
     return text.split("\n")
 
 

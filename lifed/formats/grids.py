@@ -9,10 +9,22 @@ from lifed.base.limits import MAX_TEXT_BYTES
 from lifed.engine.cells import Bitmap, Cells, as_cells, check_listable
 
 
-def draw(bitmap: Bitmap, live: str = LIVE, dead: str = DEAD) -> list[str]:
+def draw(bitmap: Bitmap) -> list[str]:
     rows, cols = bitmap.shape
-    text = np.where(bitmap, np.uint8(ord(live)), np.uint8(ord(dead))).tobytes().decode()
+    text = np.where(bitmap, np.uint8(ord(LIVE)), np.uint8(ord(DEAD))).tobytes().decode()
     return [text[row * cols : (row + 1) * cols] for row in range(rows)]
+
+
+def as_text(heading: str, bitmap: Bitmap, live: str = LIVE) -> str:
+    """A line of heading, and the rows below it. It is built in place, as it may be large."""
+    start = len(heading) + 1
+    rows, cols = bitmap.shape
+    text = np.full(start + rows * (cols + 1), ord("\n"), np.uint8)
+    text[: start - 1] = list(heading.encode())
+    characters = text[start:].reshape(rows, cols + 1)[:, :cols]
+    characters[:] = ord(DEAD)
+    np.copyto(characters, ord(live), where=bitmap)
+    return str(text.data, "ascii")
 
 
 def check_drawable(region: Region) -> None:
@@ -22,7 +34,7 @@ def check_drawable(region: Region) -> None:
             f"{region.rows:,} rows of {region.cols:,} characters are over the file limit "
             f"of {MAX_TEXT_BYTES >> 20} MiB: save it as .rle or .mc",
         )
-    current_budget().claim("picture", 4 * region.area + 64 * region.rows)
+    current_budget().claim("picture", 4 * region.area)
 
 
 def cells_in(rows: list[str], live: str) -> Cells:

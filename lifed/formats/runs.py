@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from lifed.base.errors import LifeError
 from lifed.base.limits import MAX_COORDINATE
 from lifed.base.text import quoted
-from lifed.engine.cells import Bitmap, Cells, check_listable, from_columns
+from lifed.engine.cells import Bitmap, Cells, check_listable, claim_cells, from_columns
 from lifed.formats.pattern import bad_line
 
 _DEAD, _LIVE = "b.", "oApqrstuvwxy"
@@ -31,6 +31,7 @@ def decode(data: str, first_line: int, marked: bool) -> Cells:
         )
     if text[-1:].isdigit():
         text = text.rstrip(b"0123456789")
+    claim_cells(len(text) // 3)  # three characters take about as much to decode as a cell does
     chars = np.frombuffer(text, np.uint8)
     is_symbol = (chars < ord("0")) | (chars > ord("9"))
     ends = np.flatnonzero(is_symbol)

@@ -196,8 +196,8 @@ def _check_cells(rows: list[Row]) -> None:
 
 
 def write_lab(bitmap: Bitmap) -> str:
-    return "\n".join(["0", *grids.draw(bitmap), ""])
+    return grids.as_text("0", bitmap)
 
 
 def write_cells(bitmap: Bitmap) -> str:
-    return "\n".join(["!Name: lifed board", *grids.draw(bitmap, live="O"), ""])
+    return grids.as_text("!Name: lifed board", bitmap, live="O")
