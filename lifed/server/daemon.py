@@ -17,7 +17,7 @@ from lifed.protocol.messages import CLOSE_TOO_SLOW, Error, Role
 from lifed.server.delivery.peer import CHECKS_A_DEADLINE, CLOSING_SECONDS, Peer, packet_of
 from lifed.server.delivery.presence import Member
 from lifed.server.delivery.sending import ViewQuota
-from lifed.server.games.memory import Memory
+from lifed.server.games.memory import Memory, give_large_blocks_back
 from lifed.server.games.open_game import OpenGame, Resources
 from lifed.server.games.registry import GameRegistry
 from lifed.server.metrics import Metrics
@@ -52,6 +52,7 @@ def run_daemon(settings: Settings) -> None:
         tokens = None if is_open else Tokens.kept_in(folder.path, settings.tokens)
         listening.raise_open_file_limit(settings.defaults.limits.connections)
         sys.setswitchinterval(_SWITCH_SECONDS)
+        give_large_blocks_back()
         gc.freeze()  # a collection stops everything, so it should have less to look at
         asyncio.run(_Daemon(settings, folder, tokens).run(listener))
 

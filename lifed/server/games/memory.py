@@ -1,8 +1,11 @@
 """The one limit on memory: for all games' boards, and for what requests hold meanwhile."""
 
 import asyncio
+import ctypes
+import sys
 import threading
 import time
+from contextlib import suppress
 
 from lifed.base.budget import Budget, MemoryBusy
 from lifed.base.errors import LifeError
@@ -11,6 +14,20 @@ from lifed.game.cancellation import CancelToken, Reason
 UNCOUNTED_BYTES = 2**16  # a request may hold this much without a loan
 _LONGEST_WAIT_SECONDS = 30
 _RETRY_SECONDS = 0.05
+_LARGE_BLOCK_BYTES = 12 * 2**20  # smaller boards are copied too often to get fresh pages each time
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
+
+
+def give_large_blocks_back() -> None:
+    """Have glibc return a large block to the system as soon as it is freed.
+
+    Left alone, it lets each thread keep up to 64 MiB, which the limit knows nothing of.
+    """
+    if sys.platform == "linux":
+        with suppress(AttributeError):  # another C library
+            set_option = ctypes.CDLL(None).mallopt
+            set_option(_M_MMAP_THRESHOLD, _LARGE_BLOCK_BYTES)
+            set_option(_M_TRIM_THRESHOLD, 2 * _LARGE_BLOCK_BYTES)
 
 
 class Memory:
