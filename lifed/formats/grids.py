@@ -8,6 +8,8 @@ from lifed.base.geometry import DEAD, LIVE, Region
 from lifed.base.limits import MAX_TEXT_BYTES
 from lifed.engine.cells import Bitmap, Cells, as_cells, check_listable
 
+_COPIES_AT_THE_PEAK = 6  # of a picture, from its bitmap to the message that carries it
+
 
 def draw(bitmap: Bitmap) -> list[str]:
     rows, cols = bitmap.shape
@@ -34,7 +36,7 @@ def check_drawable(region: Region) -> None:
             f"{region.rows:,} rows of {region.cols:,} characters are over the file limit "
             f"of {MAX_TEXT_BYTES >> 20} MiB: save it as .rle or .mc",
         )
-    current_budget().claim("picture", 4 * region.area)
+    current_budget().claim("picture", _COPIES_AT_THE_PEAK * region.area)
 
 
 def cells_in(rows: list[str], live: str) -> Cells:

@@ -58,7 +58,7 @@ def test_a_preview_has_its_own_limit(wire):
 
 
 def test_unread_exports_make_the_next_wait_but_not_the_game(start_daemon, wire):
-    daemon = start_daemon("--max-memory-mib", 80, "--rows", 4000, "--cols", 4000)
+    daemon = start_daemon("--max-memory-mib", 108, "--rows", 4000, "--cols", 4000)
     with bare_websocket(daemon.url) as slow:
         slow.sendall(masked(b'{"cmd":"export","format":"lab"}'))
         received = b""
