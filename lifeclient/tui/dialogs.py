@@ -6,7 +6,7 @@ from enum import Enum, auto
 from functools import partial
 from typing import NamedTuple
 
-from lifed.protocol.messages import Listing
+from lifed.protocol.messages import Listing, best_matches
 
 
 class Completing(Enum):
@@ -45,8 +45,6 @@ class Choice(NamedTuple):
     key: int | str | None = None  # what it stands for, in a list that changes
 
     def matches(self, query: str) -> bool:
-        if self.listing:
-            return self.listing.matches(query)
         return all(word in self.text.lower() for word in query.split())
 
 
@@ -69,6 +67,9 @@ class Picker:
         query = self.query.lower().strip()
         if not query:
             return self.choices or []
+        library = {choice.listing: choice for choice in self.choices or () if choice.listing}
+        if library:
+            return [library[listing] for listing in best_matches(list(library), query)]
         found = [choice for choice in self.choices or () if choice.matches(query)]
         found.sort(key=lambda choice: not choice.text.lower().startswith(query))
         found.sort(key=lambda choice: not f"{choice.text.lower()} ".startswith(f"{query} "))

@@ -12,7 +12,7 @@ from lifed.console.files import read_file
 from lifed.formats import apgcode
 from lifed.formats.pattern import Pattern
 from lifed.formats.reading import read_pattern
-from lifed.protocol.messages import Listing
+from lifed.protocol.messages import Listing, best_matches
 
 _FILE_NAME = re.compile(r"([^.].*?)\.(txt|rle|cells|lif|life|mc)(\.gz)?", re.IGNORECASE)
 _HEAD_BYTES = 2048  # a listing reads no further into a file
@@ -44,9 +44,8 @@ class Library:
             raise LifeError(error.code, f"{path.name}: {message}") from None
 
     def search(self, query: str = "") -> list[Listing]:
-        """Those with every word of the query among their facts."""
-        listings = (_listing(*found) for _, found in sorted(self._files().items()))
-        return [listing for listing in listings if listing.matches(query)]
+        listings = [_listing(*found) for _, found in sorted(self._files().items())]
+        return best_matches(listings, query)
 
     def _files(self) -> dict[str, tuple[str, Path]]:
         shipped = [Path(str(entry)) for entry in resources.files("lifed.patterns").iterdir()]

@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 
 PROTOCOL_VERSION = 1
 
+MENU_FILES = ("pattern1", "pattern2", "pattern3")
+
 CLOSE_TOO_SLOW, CLOSE_DELETED, CLOSE_REMOVED = 4000, 4001, 4002
 
 RequestId = int | float | str | None
@@ -135,9 +137,36 @@ class Listing(Struct, frozen=True):
         period = f"period {self.period}" if self.period else None
         return [fact for fact in (self.kind, period, self.speed, self.discoverer) if fact]
 
-    def matches(self, query: str) -> bool:
-        text = " ".join([self.key, self.name, *self.facts]).lower()
-        return all(word in text for word in query.lower().split())
+    def _rank(self, query: str) -> int | None:
+        """How well it matches, from 0 for its very name; None if it does not."""
+        names = [_spaced(self.name), _spaced(self.key)]
+        words = query.split()
+        tests = (
+            query in names,
+            any(name.startswith(query) for name in names),
+            all(word in " ".join(names) for word in words),
+            all(word in _spaced(" ".join([*names, *self.facts])) for word in words),
+        )
+        return tests.index(True) if any(tests) else None
+
+
+def _spaced(text: str) -> str:
+    return " ".join(text.lower().replace("-", " ").replace("_", " ").split())
+
+
+def best_matches(listings: list[Listing], query: str) -> list[Listing]:
+    """Those with every word of the query, by name before those that have it among their facts.
+
+    A search leaves out a menu's file that only repeats another pattern which it has found.
+    """
+    query = _spaced(query)
+    if not query:
+        return listings
+    ranks = {listing: listing._rank(query) for listing in listings}
+    found = [listing for listing in listings if ranks[listing] is not None]
+    others = {listing.name for listing in found if listing.key not in MENU_FILES}
+    found = [each for each in found if each.key not in MENU_FILES or each.name not in others]
+    return sorted(found, key=lambda listing: ranks[listing] or 0)
 
 
 class Listed(Result, frozen=True, kw_only=True):

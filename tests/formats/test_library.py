@@ -70,3 +70,19 @@ def test_search_and_a_folder_of_ones_own(tmp_path):
     assert [listing.key for listing in library.search("GOSPER gun period")] == ["gosper-glider-gun"]
     assert [listing.name for listing in library.search("block")] == ["My block"]
     assert len(library.get("block").cells) == 6
+
+
+@pytest.mark.parametrize(
+    ("query", "first"),
+    [
+        ("gosper", ["gosper-glider-gun", "eater-1"]),
+        ("LWSS", ["lwss"]),
+        ("glider", ["glider", "gosper-glider-gun", "simkin-glider-gun"]),
+        ("r pentomino", ["r-pentomino"]),
+        ("pattern3", ["pattern3"]),
+    ],
+)
+def test_a_search_ranks_by_name_and_finds_each_pattern_once(query, first):
+    found = Library().search(query)
+    assert [listing.key for listing in found[: len(first)]] == first
+    assert len({listing.name for listing in found}) == len(found)
