@@ -85,7 +85,13 @@ def status(state: State, viewers: int) -> Status:
         viewers=viewers,
         locked=state.locked,
         bounds=board.bounds,
-        history=Reach(past.reach, past.horizon.entry + 1, past.last.undo, past.last.redo),
+        history=Reach(
+            past.reach,
+            past.horizon.entry + 1,
+            past.last.undo,
+            past.last.redo,
+            past.ahead if past.ahead > state.generation else None,
+        ),
     )
 
 

@@ -27,6 +27,7 @@ class HistoryState(Struct, frozen=True):
     reach: int  # the earliest generation that `rewind` can go to
     effort: float = 0  # of replaying from the last snapshot
     spacing: float = 0  # the effort at which another is due
+    ahead: int = 0  # the furthest generation that the rewinds since the last edit have left
 
 
 class State(Struct, frozen=True):

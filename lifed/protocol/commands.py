@@ -267,6 +267,7 @@ class Rewind(Command[messages.Returned], frozen=True):
     positional = ("generation",)
     generation: Annotated[Count | None, _help("which one")] = None
     back: Annotated[Count | None, _help("or how many to go back")] = None
+    forward: Annotated[bool, _help("also to a later one that rewinding has left behind")] = False
 
 
 class History(Command[messages.Entries], frozen=True):

@@ -75,13 +75,14 @@ class Result(Struct, frozen=True, kw_only=True, omit_defaults=True):
     warnings: tuple[str, ...] = ()
 
 
-class Reach(Struct, frozen=True):
+class Reach(Struct, frozen=True, omit_defaults=True):
     """How far history goes back."""
 
     generation: int  # the earliest for `rewind`
     entry: int  # the earliest for `restore`
     undo: int | None  # the entry that `undo` would take back
     redo: int | None
+    ahead: int | None = None  # the latest generation for `rewind` with `forward`
 
 
 class Status(Result, frozen=True, kw_only=True):

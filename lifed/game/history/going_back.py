@@ -28,6 +28,12 @@ def destination(command: commands.Command[Any], state: State, history: History) 
 @destination.register
 def _rewind(command: commands.Rewind, state: State, history: History) -> Destination:
     generation = _generation(command, state.generation)
+    if generation > state.generation:
+        ahead = history.moment_ahead(state.past, generation) if command.forward else None
+        if ahead is None:
+            raise LifeError("not_found", f"generation {generation} is still to come: step to it")
+        summary = f"went forward again to generation {generation:,}"
+        return Destination(ahead, summary, state.past.last.id + 1)
     moment = history.moment_on_the_way(state.past, generation)
     steps_back = generation == state.generation - 1
     summary = f"{'stepped back' if steps_back else 'rewound'} to generation {generation:,}"
@@ -74,7 +80,4 @@ def _next_to(verb: str, number: int | None, expected: int | None) -> int:
 def _generation(command: commands.Rewind, now: int) -> int:
     if (command.generation is None) == (command.back is None):
         raise LifeError("bad_request", "give exactly one of `generation` or `back`")
-    generation = now - (command.back or 0) if command.generation is None else command.generation
-    if generation > now:
-        raise LifeError("not_found", f"generation {generation} is still to come: step to it")
-    return generation
+    return now - (command.back or 0) if command.generation is None else command.generation

@@ -71,7 +71,8 @@ class History:
         if entry.id == past.last.id:
             self._journal.forget_snapshots_after(Moment(entry.id - 1, entry.generation))
         self._journal.put_entry(entry, pack_patch(patch) if patch else None)
-        past = replace(past, last=entry)
+        ahead = max(past.ahead, entry.generation) if entry.kind == "rewind" else 0
+        past = replace(past, last=entry, ahead=ahead)
         if patch:
             return self.add_effort(past, board, entry.start, _effort_of(patch, board))
         return self._snapshot(past, board, entry.start, pinned=True)
@@ -100,9 +101,9 @@ class History:
         for later, _, spent in self._replay(board, legs):
             board, effort = later, effort + spent
         last = self._journal.entry(moment.entry)
-        return board, HistoryState(
-            last, horizon, self._reach(last, horizon), effort, _spacing(snapshot)
-        )
+        ahead = max((each.generation for each in self._last_rewinds(last, horizon)), default=0)
+        reach = self._reach(last, horizon)
+        return board, HistoryState(last, horizon, reach, effort, _spacing(snapshot), ahead)
 
     def board_at(
         self, moment: Moment, past: HistoryState, token: CancelToken
@@ -130,7 +131,23 @@ class History:
         """The last moment at `generation` on the way to the present."""
         if generation < past.reach:
             raise self._forgotten(past, generation)
-        entry = past.last
+        return self._moment_before(past.last, generation, past)
+
+    def moment_ahead(self, past: HistoryState, generation: int) -> Moment | None:
+        """The moment at `generation` in the past that rewinding most lately left behind."""
+        for rewind in self._last_rewinds(past.last, past.horizon):
+            if rewind.generation >= generation:
+                return self._moment_before(self.entry_before(rewind), generation, past)
+        return None
+
+    def _last_rewinds(self, entry: Entry, horizon: Moment) -> Iterator[Entry]:
+        """The unbroken run of rewinds that ends with `entry`, the latest first."""
+        while entry.kind == "rewind" and entry.id > horizon.entry:
+            yield entry
+            entry = self.entry_before(entry)
+
+    def _moment_before(self, entry: Entry, generation: int, past: HistoryState) -> Moment:
+        """The last moment at `generation` on the way to `entry`, or after it."""
         while base := self._base_of(entry, past.horizon):
             if base.start <= generation:
                 break
@@ -207,9 +224,8 @@ class History:
             SnapshotInfo(Moment(past.last.id, generation), pinned, past.effort), snapshot
         )
         horizon = thin(self._journal, self._defaults.limits.history_mib << 20, past.horizon)
-        return HistoryState(
-            past.last, horizon, self._reach(past.last, horizon), 0, _spacing(snapshot)
-        )
+        reach = self._reach(past.last, horizon)
+        return replace(past, horizon=horizon, reach=reach, effort=0, spacing=_spacing(snapshot))
 
     def _base_of(self, entry: Entry, horizon: Moment) -> Entry | None:
         return self._journal.entry(entry.base) if entry.base > horizon.entry else None

@@ -263,3 +263,24 @@ def test_an_undo_reads_no_more_for_all_the_undos_before_it(tmp_path, monkeypatch
             perform(game, command)
         counts.append(len(reads))
     assert counts[-1] == counts[5]
+
+
+def test_rewinding_forward_returns_along_the_same_past_until_an_edit(tmp_path):
+    folder, block = Folder(tmp_path), oracle.picture("XX XX")
+    game, journal = folder.open("main", Defaults(), 0)
+    for command in (commands.Step(10), commands.Set(sorted(block)), commands.Step(10)):
+        perform(game, command)
+    perform(game, commands.Rewind(5))
+    perform(game, commands.Step(1))
+    journal.close()
+    game, _ = folder.open("main", Defaults(), 0)
+    assert game.state.past.ahead == 20
+    for refused in (commands.Rewind(7), commands.Rewind(21, forward=True)):
+        with pytest.raises(LifeError, match="still to come"):
+            perform(game, refused)
+    for generation, cells in [(9, set()), (15, block), (2, set()), (20, block), (10, block)]:
+        assert perform(game, commands.Rewind(generation, forward=True)).generation == generation
+        assert oracle.cells_of(game.state.board) == cells
+    perform(game, commands.Set([]))
+    with pytest.raises(LifeError, match="still to come"):
+        perform(game, commands.Rewind(11, forward=True))
