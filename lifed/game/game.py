@@ -279,5 +279,12 @@ class Game:
         running = state.running and entry.base != entry.id
         self.state = replace(state, board=board, past=past, generation=entry.start, running=running)
         return Event(
-            entry.kind, entry.who, entry.generation, entry.summary, entry.id, entry.undo, entry.redo
+            entry.kind,
+            entry.who,
+            entry.generation,
+            entry.summary,
+            entry.id,
+            entry.undo,
+            entry.redo,
+            restarts=entry.origin is None,
         )

@@ -332,6 +332,7 @@ class Event(Message, frozen=True, omit_defaults=True):
     undo: int | None = None
     redo: int | None = None
     period: int | None = None  # of a game that has settled
+    restarts: bool = False  # whether the edit put a fresh board in the old one's place
 
 
 class People(Message, frozen=True):
