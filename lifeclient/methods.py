@@ -110,6 +110,7 @@ class CommandMethods:
     who = _Method(commands.Who)
     lock = _Method(commands.Lock)
     remove = _Method(commands.Remove)
+    ping = _Method(commands.Ping)
     watch = _Method(commands.Watch)
     unwatch = _Method(commands.Unwatch)
 

@@ -348,6 +348,12 @@ class Remove(Command[Result], frozen=True):
     person: Annotated[int | Word, _help("their name, or their id in `who`")]
 
 
+class Ping(Command[Result], frozen=True):
+    """Get a reply at once, ahead of any other, to learn that the daemon is there."""
+
+    role = Role.VIEWER
+
+
 def name_of(kind: type[Command[Any]]) -> str:
     return str(kind.__struct_config__.tag)
 

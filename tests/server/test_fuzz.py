@@ -109,7 +109,7 @@ def test_several_clients_on_a_running_game(start_daemon, wire, seed):
     for _ in range(60):
         bursts = []
         for client in clients:
-            requests = [request_from(chance, ("ack", "remove")) for _ in range(5)]
+            requests = [request_from(chance, ("ack", "ping", "remove")) for _ in range(5)]
             bursts.append([request | {"id": number} for number, request in enumerate(requests)])
             for request in bursts[-1]:
                 client.send(**request)

@@ -112,6 +112,9 @@ class Connection:
         if excess := self._excess(len(text), isinstance(command, commands.Stop | commands.Cancel)):
             await self._send(Error(request.id, "rate_limited", f"over the limit of {excess}"))
             return
+        if isinstance(command, commands.Ping):
+            await self._send(Reply(request.id, await self._game.result()))
+            return
         loan = self._new_loan()
         try:
             loan.claim("request", _bytes_held_by(command, len(text)))

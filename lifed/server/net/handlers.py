@@ -1,6 +1,6 @@
 """A handler for each command that reads a game, or concerns its people or other games.
 
-Any other command changes the game, and goes to its writer. `ack` has no reply, and never gets here.
+Any other command changes the game, and goes to its writer. The connection takes `ack` and `ping`.
 """
 
 import asyncio

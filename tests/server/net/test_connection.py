@@ -130,3 +130,8 @@ def test_no_tick_comes_at_the_old_speed(game):
     game.play()
     until(lambda: game.status().generation > 1000)
     assert game.speed(0.001).generation == game.stop().generation
+
+
+def test_a_ping_overtakes_a_long_command(busy):
+    busy.send(id="ping", cmd="ping")
+    assert busy.receive("reply")["id"] == "ping"
