@@ -5,6 +5,7 @@ import itertools
 from collections import deque
 from collections.abc import AsyncGenerator, Callable, Generator
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any, Self, TypeVar
 
 import msgspec
@@ -27,6 +28,7 @@ from lifed.protocol.messages import (
     Hello,
     Notice,
     Progress,
+    Renamed,
     Reply,
     RequestId,
     Result,
@@ -181,7 +183,11 @@ class Client(CommandMethods):
             self._most_notices, self._watching = _KEPT_NOTICES, command
         elif isinstance(command, commands.Unwatch):
             self._watching = None
-        return msgspec.convert(reply.result, commands.result_of(type(command)))
+        result = msgspec.convert(reply.result, commands.result_of(type(command)))
+        if isinstance(command, commands.Rename) and isinstance(result, Renamed):
+            self._address = replace(self._address, name=command.name)  # for reconnecting
+            self.hello = msgspec.structs.replace(self.hello, name=result.name)
+        return result
 
     async def _acknowledge(self, frame: Frame) -> None:
         self._unacknowledged += 1

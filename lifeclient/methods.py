@@ -111,6 +111,7 @@ class CommandMethods:
     lock = _Method(commands.Lock)
     remove = _Method(commands.Remove)
     ping = _Method(commands.Ping)
+    rename = _Method(commands.Rename)
     watch = _Method(commands.Watch)
     unwatch = _Method(commands.Unwatch)
 

@@ -354,6 +354,14 @@ class Ping(Command[Result], frozen=True):
     role = Role.VIEWER
 
 
+class Rename(Command[messages.Renamed], frozen=True):
+    """Change what the others see this connection as."""
+
+    role = Role.VIEWER
+    positional = ("name",)
+    name: Annotated[Word, _help("up to 32 characters; an empty one makes you a guest again")]
+
+
 def name_of(kind: type[Command[Any]]) -> str:
     return str(kind.__struct_config__.tag)
 

@@ -270,6 +270,12 @@ class Viewed(Result, _WithGrid, frozen=True, kw_only=True):
     grid: list[str]
 
 
+class Renamed(Result, frozen=True, kw_only=True):
+    """The result of `rename`."""
+
+    name: str
+
+
 class Message(Struct, frozen=True, tag_field="type", tag=str.lower):
     """The base of what the daemon sends. A class's name is its `type`."""
 

@@ -124,11 +124,10 @@ class _Daemon:
         address = (peer.remote_address or ["?"])[0]
 
         def join(opened: OpenGame) -> Member:
-            maker_key = f"{address} {name}"
-            is_maker = role is Role.PLAYER and opened.maker == maker_key
-            return opened.presence.join(
-                peer, name, Role.HOST if is_maker else role, role, maker_key
-            )
+            member = opened.presence.join(peer, name, role, address)
+            if role is Role.PLAYER and opened.maker == member.maker_key:
+                member.role = Role.HOST
+            return member
 
         self._peers.add(peer)
         try:

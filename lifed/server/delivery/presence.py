@@ -12,7 +12,7 @@ from itertools import islice
 
 from lifed.base.errors import LifeError
 from lifed.base.geometry import Cell, Region
-from lifed.base.text import quoted
+from lifed.base.text import plain, quoted
 from lifed.game.cancellation import CancelToken
 from lifed.protocol.messages import Event, People, Person, Role
 from lifed.server.delivery.peer import Peer, packet_of
@@ -24,6 +24,11 @@ _DELAY_A_VIEWER_SECONDS = 0.001
 _EVENT_DELAY_A_VIEWER_SECONDS = 0.0001
 _MOST_EVENTS_SENT = 100  # at once; the latest
 _MOST_PEOPLE_SENT = 50
+_LONGEST_NAME = 32
+
+
+def _tidied(name: str) -> str:
+    return plain(name).strip()[:_LONGEST_NAME]
 
 
 @dataclass(eq=False, slots=True)
@@ -32,15 +37,24 @@ class Member:
 
     peer: Peer
     id: int
-    name: str
     role: Role  # in this game: the maker of a fork is its host
     token_role: Role
-    maker_key: str  # for knowing the maker of a fork again
+    address: str
+    chosen_name: str = ""
     cursor: Cell | None = None
     view: Region | None = None
     following: int | None = None
     viewer: Viewer | None = None  # while it is watching
     token: CancelToken = field(default_factory=CancelToken)  # the parent of its requests' tokens
+
+    @property
+    def name(self) -> str:
+        return self.chosen_name or f"guest-{self.id}"
+
+    @property
+    def maker_key(self) -> str:
+        """What the maker of a fork is known again by."""
+        return f"{self.address} {self.chosen_name}"
 
     @property
     def person(self) -> Person:
@@ -89,11 +103,9 @@ class Presence:
     def viewers(self) -> set[Peer]:
         return self.status.readers
 
-    def join(self, peer: Peer, name: str, role: Role, token_role: Role, maker_key: str) -> Member:
+    def join(self, peer: Peer, name: str, role: Role, address: str) -> Member:
         self._joined += 1
-        member = Member(
-            peer, self._joined, name or f"guest-{self._joined}", role, token_role, maker_key
-        )
+        member = Member(peer, self._joined, role, role, address, _tidied(name))
         self.members[member.id] = member
         return member
 
@@ -123,6 +135,10 @@ class Presence:
         member.cursor, member.following = cursor, following
         if member.peer in self.viewers:
             self._moved(member)
+
+    def rename(self, member: Member, name: str) -> None:
+        member.chosen_name = _tidied(name)
+        self.people.mark_changed()
 
     def removable(self, person: int | str, by: Member) -> list[Member]:
         named = [each for each in self.members.values() if person in (each.name, each.id)]

@@ -22,7 +22,7 @@ from lifed.game import queries
 from lifed.game.cancellation import CancelToken, Reason
 from lifed.game.game import Submission
 from lifed.protocol import commands
-from lifed.protocol.messages import CLOSE_REMOVED, Games, Present, Result, Role
+from lifed.protocol.messages import CLOSE_REMOVED, Games, Present, Renamed, Result, Role
 from lifed.server.delivery.presence import Member
 from lifed.server.games.memory import Loan, Memory
 from lifed.server.games.open_game import OpenGame
@@ -179,6 +179,12 @@ async def _delete(command: commands.Delete, call: Call) -> Result:
 async def _cursor(command: commands.Cursor, call: Call) -> Result:
     call.game.presence.point(call.sender, command.at, command.following)
     return await call.game.result()
+
+
+@handle.register
+async def _rename(command: commands.Rename, call: Call) -> Result:
+    call.game.presence.rename(call.sender, command.name)
+    return Renamed(**asdict(await call.game.result()), name=call.sender.name)
 
 
 @handle.register

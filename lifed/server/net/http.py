@@ -12,7 +12,6 @@ from websockets.datastructures import Headers
 from websockets.http11 import Request, Response
 
 from lifed.base.limits import GAME_NAME, MAIN_GAME
-from lifed.base.text import plain
 from lifed.protocol.messages import Role
 from lifed.server.games.registry import GameRegistry
 from lifed.server.metrics import Metrics
@@ -21,7 +20,6 @@ from lifed.server.net.access import Tokens
 from lifed.server.net.origins import Origins
 from lifed.server.settings import Settings
 
-_LONGEST_NAME = 32
 _WHERE_GAMES_ARE = "a game is at /games/NAME, where NAME is up to 64 of a-z, 0-9, _ and -"
 
 
@@ -68,7 +66,7 @@ class HttpHandler:
         game = re.fullmatch(f"/|/games/({GAME_NAME})/?", path)
         return JoinRequest(
             (game[1] or MAIN_GAME) if game else None,
-            plain(fields.get("name", "")).strip()[:_LONGEST_NAME],
+            fields.get("name", ""),
             self._tokens.role_of(token) if self._tokens else Role.HOST,
         )
 

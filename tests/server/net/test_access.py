@@ -13,13 +13,14 @@ ROLES = ["viewer", "player", "host"]
 TOKENS = [word for role in ROLES for word in (f"--{role}-token", f"secret-{role}")]
 LEAST_ROLE = {
     "viewer": "status cancel inspect export view watch unwatch patterns identify history games "
-    "explain cursor who ping",
+    "explain cursor who rename ping",
     "player": "play stop step speed clear set place random load erase undo redo rewind restore "
     "fork",
     "host": "new rule lock delete remove",
 }
 FIELDS = {
     "cancel": {"request": 1},
+    "rename": {"name": "ada"},
     "speed": {"rate": 5},
     "set": {"cells": [[0, 0]]},
     "place": {"pattern": "block"},

@@ -135,3 +135,14 @@ def test_no_tick_comes_at_the_old_speed(game):
 def test_a_ping_overtakes_a_long_command(busy):
     busy.send(id="ping", cmd="ping")
     assert busy.receive("reply")["id"] == "ping"
+
+
+def test_a_new_name_is_seen_by_the_others_and_in_history(wire, game):
+    viewer = wire()
+    viewer.ask("watch", people=True)
+    game.watch()
+    assert game.rename(" Ada\x1b ").name == game.hello.name == "Ada?"
+    until(lambda: "Ada?" in [each["name"] for each in viewer.receive("people")["people"]])
+    game.clear()
+    assert game.history().entries[0].who == "Ada?"
+    assert game.rename("").name == f"guest-{game.hello.person}"
