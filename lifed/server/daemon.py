@@ -119,7 +119,7 @@ class _Daemon:
 
     async def _serve_client(self, peer: ServerConnection) -> None:
         assert isinstance(peer, Peer) and peer.request
-        game, name, role = self._http.join_request(peer.request)
+        game, name, role, *_ = self._http.join_request(peer.request)
         assert game and role
         address = (peer.remote_address or ["?"])[0]
 

@@ -20,6 +20,8 @@ from lifed.server.net.access import Tokens
 from lifed.server.net.origins import Origins
 from lifed.server.settings import Settings
 
+_NO_TOKEN = "this daemon needs a token: ask its host for an address with one"
+_WRONG_TOKEN = "that token is wrong, or has been replaced: ask the host for a new address"
 _WHERE_GAMES_ARE = "a game is at /games/NAME, where NAME is up to 64 of a-z, 0-9, _ and -"
 
 
@@ -29,6 +31,8 @@ class JoinRequest(NamedTuple):
     game: str | None
     name: str
     role: Role | None
+    has_token: bool
+    may_create: bool
 
 
 def _response(status: HTTPStatus, body: bytes, headers: dict[str, str]) -> Response:
@@ -63,11 +67,14 @@ class HttpHandler:
         path, _, query = request.path.partition("?")
         fields = {name: values[0] for name, values in parse_qs(query).items()}
         token = _bearer_token(request) or fields.get("token", "")
+        role = self._tokens.role_of(token) if self._tokens else Role.HOST
         game = re.fullmatch(f"/|/games/({GAME_NAME})/?", path)
         return JoinRequest(
             (game[1] or MAIN_GAME) if game else None,
             fields.get("name", ""),
-            self._tokens.role_of(token) if self._tokens else Role.HOST,
+            role,
+            has_token=bool(token),
+            may_create=role is not Role.VIEWER and fields.get("create") != "false",
         )
 
     def respond(self, peer: ServerConnection, request: Request) -> Response | None:
@@ -86,22 +93,20 @@ class HttpHandler:
             return self._refusal(HTTPStatus.FORBIDDEN, objection)
         if path == "/healthz":
             return _response(HTTPStatus.OK, b"ok\n", {"Content-Type": "text/plain"})
-        # The page is for anyone, unless it asks with a token, to learn why that was refused.
+        # The page is for anyone, unless it asks with Authorization, to learn of a refusal.
         wants_page = join_request.game and not any(request.headers.get_all("Upgrade"))
         file = page.file_at(page.INDEX if wants_page else path)
-        if file and not _bearer_token(request):
+        if file and "Authorization" not in request.headers:
             return _response(HTTPStatus.OK, *file)
+        if not join_request.game and path != "/metrics":
+            return self._refusal(HTTPStatus.NOT_FOUND, _WHERE_GAMES_ARE)
         if not join_request.role:
-            return self._refusal(
-                HTTPStatus.UNAUTHORIZED,
-                "this daemon needs a token: ask its host for an address with one",
-            )
-        if path == "/metrics":
+            reason = _WRONG_TOKEN if join_request.has_token else _NO_TOKEN
+            return self._refusal(HTTPStatus.UNAUTHORIZED, reason)
+        if not join_request.game:
             metrics = generate_latest(self._metrics.registry)
             return _response(HTTPStatus.OK, metrics, {"Content-Type": CONTENT_TYPE_LATEST})
-        if not join_request.game:
-            return self._refusal(HTTPStatus.NOT_FOUND, _WHERE_GAMES_ARE)
-        if join_request.role is Role.VIEWER and not self._registry.exists(join_request.game):
+        if not join_request.may_create and not self._registry.exists(join_request.game):
             return self._refusal(
                 HTTPStatus.NOT_FOUND, f"there is no game named {join_request.game}"
             )

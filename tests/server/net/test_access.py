@@ -80,6 +80,17 @@ def test_no_token_or_a_wrong_one_gets_401(wire, url, daemon, query):
     assert [daemon.get(path + query).status for path in ("/metrics", "/healthz")] == [401, 200]
 
 
+def test_a_refusal_names_its_own_cause(daemon):
+    for path, token, status, cause in [
+        ("/", "", 401, "needs a token"),
+        ("/", "stale", 401, "token is wrong"),
+        ("/games/Second", "", 404, "a-z"),
+        ("/games/absent?create=false", "secret-host", 404, "no game named absent"),
+    ]:
+        response = daemon.get(path, Authorization=f"Bearer {token}")
+        assert response.status == status and cause in response.text
+
+
 def test_a_viewer_cannot_start_a_game(url):
     with pytest.raises(LifeError, match="no game named"):
         connect_blocking(url, token="secret-viewer")
