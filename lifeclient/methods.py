@@ -112,6 +112,7 @@ class CommandMethods:
     remove = _Method(commands.Remove)
     ping = _Method(commands.Ping)
     rename = _Method(commands.Rename)
+    share = _Method(commands.Share)
     watch = _Method(commands.Watch)
     unwatch = _Method(commands.Unwatch)
 

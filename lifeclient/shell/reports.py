@@ -1,10 +1,12 @@
 """Results as text for people. Whatever came from the daemon passes through `plain`."""
 
 import json
+import sys
 import time
 
 import msgspec
 
+from lifed.base.geometry import DEAD, LIVE
 from lifed.base.text import counted, plain
 from lifed.protocol import messages
 from lifed.protocol.messages import Frame, Notice, Result
@@ -47,6 +49,8 @@ def _lines(result: Result | Notice) -> list[str]:
             return [game_line(game) for game in result.games]
         case messages.Present():
             return _people(result.people)
+        case messages.Shared(links=links):
+            return [*_qr_lines(links[0].qr), *(link.url for link in links)]
         case messages.Explained():
             return [explanation(result)]
         case messages.Identified():
@@ -64,6 +68,19 @@ def _lines(result: Result | Notice) -> list[str]:
 
 def _people(people: list[messages.Person]) -> list[str]:
     return [f"{person.id:4} {person.role:7}{person.name}" for person in people]
+
+
+def _qr_lines(grid: list[str]) -> list[str]:
+    """Two rows a line, inside a margin. The light squares are drawn, as a dark terminal needs."""
+    if not (sys.stdout.isatty() and sys.stdout.encoding.lower().startswith("utf")):
+        return []
+    margin = DEAD * (len(grid) + 2)
+    rows = [margin, *(f"{DEAD}{row}{DEAD}" for row in grid), margin, margin]
+    shapes = {DEAD + DEAD: "█", DEAD + LIVE: "▀", LIVE + DEAD: "▄", LIVE + LIVE: " "}
+    return [
+        "".join(shapes.get(upper + lower, " ") for upper, lower in zip(*pair, strict=False))
+        for pair in zip(rows[::2], rows[1::2], strict=False)
+    ]
 
 
 def entry_line(entry: messages.HistoryEntry) -> str:

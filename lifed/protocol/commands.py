@@ -362,6 +362,17 @@ class Rename(Command[messages.Renamed], frozen=True):
     name: Annotated[Word, _help("up to 32 characters; an empty one makes you a guest again")]
 
 
+class Share(Command[messages.Shared], frozen=True):
+    """Give a link to this game, with its QR code."""
+
+    role = Role.VIEWER
+    positional = ("as_role",)
+    as_role: Annotated[
+        Literal["viewer", "player", "host"] | None,
+        _help("what it lets someone be, up to your own role (a player)"),
+    ] = None
+
+
 def name_of(kind: type[Command[Any]]) -> str:
     return str(kind.__struct_config__.tag)
 

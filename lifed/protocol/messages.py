@@ -276,6 +276,20 @@ class Renamed(Result, frozen=True, kw_only=True):
     name: str
 
 
+class Link(Struct, frozen=True):
+    """An address for a browser or `--url`, and its QR code as a grid, with `X` for dark."""
+
+    url: str
+    qr: list[str]
+
+
+class Shared(Result, frozen=True, kw_only=True):
+    """The result of `share`."""
+
+    role: Role
+    links: list[Link]
+
+
 class Message(Struct, frozen=True, tag_field="type", tag=str.lower):
     """The base of what the daemon sends. A class's name is its `type`."""
 

@@ -7,6 +7,7 @@ import signal
 import socket
 import sys
 from contextlib import closing, suppress
+from functools import partial
 
 from websockets.asyncio.server import Server, ServerConnection, serve
 from websockets.frames import CloseCode
@@ -26,6 +27,7 @@ from lifed.server.net.access import Tokens
 from lifed.server.net.connection import Connection
 from lifed.server.net.handlers import Services
 from lifed.server.net.http import HttpHandler
+from lifed.server.net.sharing import Sharing
 from lifed.server.settings import Settings
 from lifed.server.workers import Workers
 from lifed.store.folder import Folder
@@ -54,13 +56,16 @@ def run_daemon(settings: Settings) -> None:
         sys.setswitchinterval(_SWITCH_SECONDS)
         give_large_blocks_back()
         gc.freeze()  # a collection stops everything, so it should have less to look at
-        asyncio.run(_Daemon(settings, folder, tokens).run(listener))
+        asyncio.run(_Daemon(settings, listener, folder, tokens).run())
 
 
 class _Daemon:
     """Joins each new websocket to its game, until a signal ends it. It owns the event loop."""
 
-    def __init__(self, settings: Settings, folder: Folder, tokens: Tokens | None) -> None:
+    def __init__(
+        self, settings: Settings, listener: socket.socket, folder: Folder, tokens: Tokens | None
+    ) -> None:
+        self._listener = listener
         self._settings = settings
         self._limits = settings.defaults.limits
         self._tokens = tokens
@@ -79,10 +84,11 @@ class _Daemon:
             self._limits,
             self._metrics,
             memory,
+            Sharing(tokens, partial(listening.sites_of, settings, listener)),
         )
         self._stopping = asyncio.Event()
 
-    async def run(self, listener: socket.socket) -> None:
+    async def run(self) -> None:
         loop = asyncio.get_running_loop()
         for number in _STOP_SIGNALS:
             signal.signal(number, lambda *_: loop.call_soon_threadsafe(self._stopping.set))
@@ -96,7 +102,7 @@ class _Daemon:
             await self._registry.start()
             server = await serve(
                 self._serve_client,
-                sock=listener,
+                sock=self._listener,
                 ssl=tls,
                 backlog=listening.BACKLOG,
                 process_request=self._http.respond,
@@ -107,7 +113,7 @@ class _Daemon:
                 max_queue=2,
                 server_header=None,
             )
-            print(listening.announcement(self._settings, listener, self._tokens), flush=True)
+            print(listening.announcement(self._settings, self._listener, self._tokens), flush=True)
             if self._settings.exit_when_empty:
                 loop.call_later(_FIRST_CLIENT_SECONDS, self._stop_if_empty)
             await self._stopping.wait()

@@ -22,13 +22,14 @@ from lifed.game import queries
 from lifed.game.cancellation import CancelToken, Reason
 from lifed.game.game import Submission
 from lifed.protocol import commands
-from lifed.protocol.messages import CLOSE_REMOVED, Games, Present, Renamed, Result, Role
+from lifed.protocol.messages import CLOSE_REMOVED, Games, Present, Renamed, Result, Role, Shared
 from lifed.server.delivery.presence import Member
 from lifed.server.games.memory import Loan, Memory
 from lifed.server.games.open_game import OpenGame
 from lifed.server.games.registry import GameRegistry
 from lifed.server.games.writer import OnProgress
 from lifed.server.metrics import Metrics
+from lifed.server.net.sharing import Sharing
 from lifed.server.workers import SLICE_SECONDS, Workers
 
 ValueT = TypeVar("ValueT")
@@ -47,6 +48,7 @@ class Services:
     limits: Limits
     metrics: Metrics
     memory: Memory
+    sharing: Sharing
 
 
 @dataclass(slots=True)
@@ -185,6 +187,21 @@ async def _cursor(command: commands.Cursor, call: Call) -> Result:
 async def _rename(command: commands.Rename, call: Call) -> Result:
     call.game.presence.rename(call.sender, command.name)
     return Renamed(**asdict(await call.game.result()), name=call.sender.name)
+
+
+@handle.register
+async def _share(command: commands.Share, call: Call) -> Result:
+    sender, sharing = call.sender, call.services.sharing
+    assert sender.peer.request
+    wanted, headers = (
+        Role(command.as_role) if command.as_role else None,
+        sender.peer.request.headers,
+    )
+    role, links, warnings = await call.run(
+        lambda: sharing.links(call.game.name, wanted, sender.token_role, headers)
+    )
+    result = await call.game.read(lambda state: state.result(warnings))
+    return Shared(**asdict(result), role=role, links=links)
 
 
 @handle.register

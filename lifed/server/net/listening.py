@@ -78,13 +78,19 @@ def announcement(settings: Settings, listener: socket.socket, tokens: Tokens | N
             _authority(settings.host, port),
         )
     else:
-        sites = [f"http{secure}://{_authority(host, port)}" for host in _hosts(settings, listener)]
-        if is_loopback(listener):  # then the other names are a proxy's
-            sites += [f"https://{name}" for name in settings.allowed_hosts]
-        for site in sites:
+        for site in sites_of(settings, listener):
             for role, token in tokens.by_role.items():
                 lines.append(f"  {role:7}{site}/?token={quote(token, safe='')}")
     return "\n".join(lines)
+
+
+def sites_of(settings: Settings, listener: socket.socket) -> list[str]:
+    """Each address that leads to the daemon, such as http://192.0.2.7:3323."""
+    scheme, port = "https" if settings.tls_cert else "http", listener.getsockname()[1]
+    sites = [f"{scheme}://{_authority(host, port)}" for host in _hosts(settings, listener)]
+    if is_loopback(listener):  # then the other names are a proxy's
+        sites += [f"https://{name}" for name in settings.allowed_hosts]
+    return sites
 
 
 def _hosts(settings: Settings, listener: socket.socket) -> list[str]:

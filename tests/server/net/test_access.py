@@ -13,7 +13,7 @@ ROLES = ["viewer", "player", "host"]
 TOKENS = [word for role in ROLES for word in (f"--{role}-token", f"secret-{role}")]
 LEAST_ROLE = {
     "viewer": "status cancel inspect export view watch unwatch patterns identify history games "
-    "explain cursor who rename ping",
+    "explain cursor who share rename ping",
     "player": "play stop step speed clear set place random load erase undo redo rewind restore "
     "fork",
     "host": "new rule lock delete remove",
