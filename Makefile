@@ -59,7 +59,7 @@ lint: .venv/tools
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	npx --yes --package typescript@5 tsc --noEmit --strict --checkJs --target es2023 lifed/web/*.js
+	npx --yes --package typescript@5 tsc --noEmit --strict --checkJs --target es2023 lifed/web/main.js
 
 # About a quarter of an hour. It needs Linux and Debian's golly; lifelib is used if it installs.
 bench: .venv/tools

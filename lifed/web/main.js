@@ -1,12 +1,12 @@
 // Puts the page together.
 
-import { listenToKeysAndButtons } from "./actions.js";
-import { canvas, drawBoard } from "./board.js";
-import { find } from "./dom.js";
-import { listenForFiles } from "./files.js";
-import { showPanels } from "./panels.js";
-import { listenToPointers } from "./pointer.js";
-import { Session } from "./session.js";
+import { listenToKeysAndButtons } from "./ui/actions.js";
+import { canvas, drawBoard } from "./board/painting.js";
+import { find } from "./ui/dom.js";
+import { listenForFiles } from "./dialogs/files.js";
+import { showPanels } from "./ui/panels.js";
+import { listenToPointers } from "./board/pointer.js";
+import { Session } from "./net/session.js";
 
 const session = new Session((model) => {
   drawBoard(model);

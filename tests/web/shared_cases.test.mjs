@@ -4,8 +4,8 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 
-import { lineBetween } from "../../lifed/web/lines.js";
-import { UndoTargets } from "../../lifed/web/undo.js";
+import { lineBetween } from "../../lifed/web/model/lines.js";
+import { UndoTargets } from "../../lifed/web/model/undo.js";
 
 const cases = (name) => JSON.parse(readFileSync(new URL(`../cases/${name}.json`, import.meta.url)));
 

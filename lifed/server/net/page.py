@@ -1,7 +1,9 @@
 """The web page's files. They hold nothing of any game, so they need no token."""
 
+from collections.abc import Iterator
 from functools import cache
 from importlib import resources
+from importlib.resources.abc import Traversable
 from pathlib import PurePath
 from types import MappingProxyType
 
@@ -19,14 +21,15 @@ INDEX = "/web/index.html"
 
 @cache
 def _files() -> MappingProxyType[str, bytes]:
-    folder = resources.files("lifed") / "web"
-    return MappingProxyType(
-        {
-            f"/web/{file.name}": file.read_bytes()
-            for file in folder.iterdir()
-            if PurePath(file.name).suffix in _TYPES
-        }
-    )
+    return MappingProxyType(dict(_files_in(resources.files("lifed") / "web", "/web")))
+
+
+def _files_in(folder: Traversable, path: str) -> Iterator[tuple[str, bytes]]:
+    for entry in folder.iterdir():
+        if entry.is_dir():
+            yield from _files_in(entry, f"{path}/{entry.name}")
+        elif PurePath(entry.name).suffix in _TYPES:
+            yield f"{path}/{entry.name}", entry.read_bytes()
 
 
 def file_at(path: str) -> tuple[bytes, dict[str, str]] | None:

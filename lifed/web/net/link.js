@@ -1,6 +1,6 @@
 // The connection. It comes back by itself, and never sends a command twice.
 
-/** @import {Notice, Result, Results} from "./types.js" */
+/** @import {Notice, Result, Results} from "../types.js" */
 
 export const WINDOW = 8; // frames; half of it is acknowledged at a time
 const FINAL_CLOSES = new Map([

@@ -1,12 +1,12 @@
 // Mouse, pen and touch on the board. A second finger turns whatever was begun into a pinch.
 
-import { canvas } from "./board.js";
-import { holds } from "./camera.js";
-import { find } from "./dom.js";
+import { canvas } from "./painting.js";
+import { holds } from "../model/camera.js";
+import { find } from "../ui/dom.js";
 import { abandonStroke, beginStroke, extendStroke, landGhost, sendStroke } from "./editing.js";
 
-/** @import {Stroke} from "./model.js" */
-/** @import {Session} from "./session.js" */
+/** @import {Stroke} from "../model/model.js" */
+/** @import {Session} from "../net/session.js" */
 /** @typedef {[across: number, down: number]} Point */
 
 const SMALLEST_DRAWABLE_CELL = 2;

@@ -1,11 +1,11 @@
 // The pattern library. A preview is fetched when it scrolls into sight.
 
-import { canvas, colour } from "./board.js";
-import { find, make } from "./dom.js";
-import { raiseGhost } from "./editing.js";
+import { canvas, colour } from "../board/painting.js";
+import { find, make } from "../ui/dom.js";
+import { raiseGhost } from "../board/editing.js";
 
-/** @import {Session} from "./session.js" */
-/** @import {Inspected, Listing} from "./types.js" */
+/** @import {Session} from "../net/session.js" */
+/** @import {Inspected, Listing} from "../types.js" */
 
 const PREVIEW_PIXELS = 112;
 const MOST_SHOWN = 200;

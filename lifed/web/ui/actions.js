@@ -1,14 +1,14 @@
 // What each key does. A button with a `data-key` does the same, and a key works only if it could.
 
-import { canvas } from "./board.js";
-import { PLANE, nearest } from "./camera.js";
+import { canvas } from "../board/painting.js";
+import { PLANE, nearest } from "../model/camera.js";
 import { find, say, write } from "./dom.js";
-import { dropGhost, flipGhost, landGhost, rotateGhost, toggle } from "./editing.js";
-import { openLibrary } from "./library.js";
-import { Refusal } from "./link.js";
+import { dropGhost, flipGhost, landGhost, rotateGhost, toggle } from "../board/editing.js";
+import { openLibrary } from "../dialogs/library.js";
+import { Refusal } from "../net/link.js";
 import { RATES, generationAt } from "./panels.js";
 
-/** @import {Session} from "./session.js" */
+/** @import {Session} from "../net/session.js" */
 /** @typedef {(session: Session) => unknown} Action */
 
 const PAN_PIXELS = 60;

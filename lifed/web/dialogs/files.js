@@ -1,10 +1,10 @@
 // Pattern files, in and out. The daemon reads and writes them; only their content travels.
 
-import { find, make, say } from "./dom.js";
-import { raiseGhost } from "./editing.js";
-import { Refusal } from "./link.js";
+import { find, make, say } from "../ui/dom.js";
+import { raiseGhost } from "../board/editing.js";
+import { Refusal } from "../net/link.js";
 
-/** @import {Session} from "./session.js" */
+/** @import {Session} from "../net/session.js" */
 
 /** @param {Blob} file @returns {Promise<string>} */
 function base64Of(file) {

@@ -1,10 +1,10 @@
 // Keeps the model and the daemon in step.
 
 import { Link, Refusal, WINDOW } from "./link.js";
-import { Model } from "./model.js";
-import { say } from "./dom.js";
+import { Model } from "../model/model.js";
+import { say } from "../ui/dom.js";
 
-/** @import {Notice} from "./types.js" */
+/** @import {Notice} from "../types.js" */
 
 const FRAMES_A_SECOND = 30;
 const PAUSE_MILLISECONDS = 40; // between two requests on one topic

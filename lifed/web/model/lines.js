@@ -1,6 +1,6 @@
 // The cells that a drag passes over. tests/cases/lines.json holds the terminal to the same.
 
-/** @import {Cell} from "./types.js" */
+/** @import {Cell} from "../types.js" */
 
 /** Each cell touches the one before, at least by a corner. @param {Cell} start @param {Cell} end @returns {Cell[]} */
 export function lineBetween(start, end) {

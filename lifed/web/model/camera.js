@@ -1,6 +1,6 @@
 // Which cells are on the canvas, and where. Lengths are CSS pixels.
 
-/** @import {Cell, Region} from "./types.js" */
+/** @import {Cell, Region} from "../types.js" */
 
 /** @type {Region} */
 export const PLANE = { top: -(2 ** 52), left: -(2 ** 52), rows: 2 ** 53, cols: 2 ** 53 };

@@ -2,8 +2,8 @@
 
 import { colourOf, find, make, write } from "./dom.js";
 
-/** @import {Model} from "./model.js" */
-/** @import {Status} from "./types.js" */
+/** @import {Model} from "../model/model.js" */
+/** @import {Status} from "../types.js" */
 
 /** @type {(number | "max")[]} */
 export const RATES = [0.2, 0.5, 1, 2, 5, 10, 20, 30, 60, 120, 500, 2000, 10_000, 100_000, "max"];

@@ -1,10 +1,10 @@
 // Draws the board. Every edge falls on a whole device pixel, which keeps it crisp at any zoom.
 
-import { PLANE } from "./camera.js";
-import { colourOf, find } from "./dom.js";
+import { PLANE } from "../model/camera.js";
+import { colourOf, find } from "../ui/dom.js";
 
-/** @import {Model} from "./model.js" */
-/** @import {Cell, Frame, Region} from "./types.js" */
+/** @import {Model} from "../model/model.js" */
+/** @import {Cell, Frame, Region} from "../types.js" */
 
 const SMALLEST_GRIDDED_CELL = 8;
 const MOST_GHOST_CELLS = 20_000;

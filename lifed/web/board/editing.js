@@ -1,12 +1,12 @@
 // Strokes, and the ghost of a pattern that is about to land.
 
-import { holds } from "./camera.js";
-import { say } from "./dom.js";
-import { lineBetween } from "./lines.js";
+import { holds } from "../model/camera.js";
+import { say } from "../ui/dom.js";
+import { lineBetween } from "../model/lines.js";
 
-/** @import {Stroke} from "./model.js" */
-/** @import {Session} from "./session.js" */
-/** @import {Cell} from "./types.js" */
+/** @import {Stroke} from "../model/model.js" */
+/** @import {Session} from "../net/session.js" */
+/** @import {Cell} from "../types.js" */
 
 /** @param {Session} session @param {boolean} alive */
 export function beginStroke({ model }, alive) {

@@ -3,7 +3,7 @@
 import { Camera, PLANE, clamp, overlap } from "./camera.js";
 import { UndoTargets } from "./undo.js";
 
-/** @import {Cell, Happening, Frame, GameEvent, Hello, Inspected, Person, Status} from "./types.js" */
+/** @import {Cell, Happening, Frame, GameEvent, Hello, Inspected, Person, Status} from "../types.js" */
 /** @typedef {{alive: boolean, cells: Map<string, Cell>, hasLanded: boolean}} Stroke */
 /** @typedef {Inspected & {source: object, rotate: number, flip: boolean}} Ghost */
 
