@@ -1,0 +1,38 @@
+// Cells and regions.
+
+/** @import {Cell, Region} from "../types.js" */
+
+/** @type {Region} */
+export const PLANE = { top: -(2 ** 52), left: -(2 ** 52), rows: 2 ** 53, cols: 2 ** 53 };
+
+/** @template {number | bigint} Value @param {Value} value @param {Value} least @param {Value} most */
+export function clamp(value, least, most) {
+  const capped = value > most ? most : value;
+  return capped < least ? least : capped;
+}
+
+/** @param {Region} region @param {Cell} cell @returns {Cell} */
+export const nearest = (region, [row, col]) => [
+  clamp(row, region.top, region.top + (region.rows - 1)),
+  clamp(col, region.left, region.left + (region.cols - 1)),
+];
+
+/** @param {Region} region @param {Cell} cell */
+export const holds = (region, cell) => String(nearest(region, cell)) === String(cell);
+
+/** @param {Region} region @returns {Cell} */
+export const lastCell = ({ top, left, rows, cols }) => [top + (rows - 1), left + (cols - 1)];
+
+/** @param {Region} outer @param {Region} inner */
+export const covers = (outer, inner) => holds(outer, [inner.top, inner.left]) && holds(outer, lastCell(inner));
+
+/** The region with these cells at opposite corners. @param {Cell} one @param {Cell} other @returns {Region} */
+export const between = (one, other) => ({
+  top: Math.min(one[0], other[0]),
+  left: Math.min(one[1], other[1]),
+  rows: Math.abs(one[0] - other[0]) + 1,
+  cols: Math.abs(one[1] - other[1]) + 1,
+});
+
+/** If they do not overlap, it is the nearest edge of `other`. @param {Region} one @param {Region} other */
+export const overlap = (one, other) => between(nearest(other, [one.top, one.left]), nearest(other, lastCell(one)));

@@ -1,0 +1,41 @@
+// Numbers as people type and read them.
+
+import { Refusal } from "./refusal.js";
+
+/** @import {Cell, Region} from "../types.js" */
+
+const MOST_GENERATIONS = 10n ** 60n;
+
+/** @param {bigint | number} count */
+export const exactly = (count) => count.toLocaleString("en");
+
+/** @param {{rows: number, cols: number}} size */
+export const sizeOf = ({ rows, cols }) => `${exactly(rows)} × ${exactly(cols)}`;
+
+/** A row and a column on the board, however they are punctuated. @param {string} text @param {Region} board @returns {Cell} */
+export function cellIn(text, board) {
+  const words = text.split(/[\s,;()]+/).filter(Boolean);
+  if (words.length !== 2 || !words.every((word) => /^-?\d+$/.test(word))) {
+    throw new Refusal("bad_request", "Give a row and a column, as whole numbers.");
+  }
+  const [row, col] = words.map(Number);
+  /** @type {[string, number, number, number][]} */
+  const axes = [["row", row, board.top, board.rows], ["column", col, board.left, board.cols]];
+  for (const [noun, value, first, count] of axes) {
+    const last = first + (count - 1);
+    if (value >= first && value <= last) continue;
+    throw new Refusal("out_of_bounds", `That ${noun} is off the board: ${noun}s run from ${exactly(first)} to ${exactly(last)}.`);
+  }
+  return [row, col];
+}
+
+/** The generation that 500, +100, -20, 1e6 or 2^20 means. @param {string} text @param {bigint} now */
+export function generationIn(text, now) {
+  const match = /^([+-]?)(\d{1,61})(?:([eE^])(\d{1,3}))?$/.exec(text.replace(/[ ,_]/g, ""));
+  if (!match) throw new Refusal("bad_request", "Give a generation such as 500, +100, 1e6 or 2^20.");
+  const [, sign, digits, mark, power = "0"] = match;
+  const count = mark === "^" ? BigInt(digits) ** BigInt(power) : BigInt(digits) * 10n ** BigInt(power);
+  const generation = { "+": now + count, "-": count < now ? now - count : 0n }[sign] ?? count;
+  if (generation > MOST_GENERATIONS) throw new Refusal("too_big", "That is past the generation limit of 10^60.");
+  return generation;
+}
