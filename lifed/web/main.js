@@ -1,44 +1,44 @@
 // Puts the page together.
 
-import { listenToKeysAndButtons } from "./ui/actions.js";
 import { canvas, drawBoard } from "./board/painting.js";
-import { find } from "./ui/dom.js";
-import { listenForFiles } from "./dialogs/files.js";
-import { showPanels } from "./ui/panels.js";
 import { listenToPointers } from "./board/pointer.js";
+import { listenForFiles } from "./dialogs/files.js";
+import { listenToShare } from "./dialogs/share.js";
 import { Session } from "./net/session.js";
+import { listenToButtons } from "./ui/actions.js";
+import { listenToKeys } from "./ui/keys.js";
+import { listenToMessages, showMessages } from "./ui/messages.js";
+import { listenToPanels, showPanels } from "./ui/panels.js";
+import { listenToName, showPeople } from "./ui/people.js";
+import { listenToSliders, showSliders } from "./ui/sliders.js";
 
 const session = new Session((model) => {
   drawBoard(model);
   showPanels(model);
+  showSliders(model);
+  showPeople(session);
+  showMessages(model);
 });
 const { model } = session;
-const name = find("#name", HTMLInputElement);
-const join = () => session.link.open(name.value);
 
-listenToKeysAndButtons(session);
-listenToPointers(session);
-listenForFiles(session);
+function measure() {
+  model.isPhone = matchMedia("(pointer: coarse), (max-width: 30rem)").matches;
+  const { width, height } = canvas.getBoundingClientRect();
+  model.camera.resize(width, height, devicePixelRatio);
+  session.changed();
+}
 
-new ResizeObserver(([{ contentRect }]) => {
-  session.attempt(() => model.camera.resize(contentRect.width, contentRect.height));
-}).observe(canvas);
-matchMedia("(prefers-color-scheme: dark)").onchange = () => session.changed();
-document.addEventListener("input", () => session.changed());
-document.addEventListener("visibilitychange", () => {
-  session.attempt(() => document.hidden || model.link !== "connected" || session.catchUp());
+const listeners = [listenToButtons, listenToKeys, listenToPointers, listenToSliders, listenToPanels];
+for (const listen of [...listeners, listenToMessages, listenToName, listenForFiles, listenToShare]) listen(session);
+session.onJoin.push(() => {
+  showPanels(model); // the controls for this role decide how much room the board has
+  measure();
 });
-
-find("#people", HTMLElement).onclick = ({ target }) => {
-  if (!(target instanceof HTMLButtonElement)) return;
-  const person = Number(target.value);
-  session.attempt(() => model.follow(person === model.camera.following ? null : person));
-};
-find("#rejoin", HTMLElement).onclick = join;
-name.value = new URLSearchParams(location.search).get("name") ?? localStorage.getItem("name") ?? "";
-name.onchange = () => {
-  localStorage.setItem("name", name.value);
-  join();
-};
-name.addEventListener("keyup", ({ key }) => key === "Enter" && name.blur()); // the next key is the game's
-join();
+new ResizeObserver(measure).observe(canvas);
+matchMedia("(prefers-color-scheme: dark)").onchange = () => session.changed();
+document.addEventListener("visibilitychange", () => {
+  session.changed();
+  if (!document.hidden && model.link === "connected") session.inBackground(() => session.catchUp());
+});
+measure();
+session.link.open();

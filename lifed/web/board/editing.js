@@ -1,17 +1,27 @@
 // Strokes, and the ghost of a pattern that is about to land.
 
-import { holds } from "../model/camera.js";
-import { say } from "../ui/dom.js";
+import { holds } from "../model/geometry.js";
 import { lineBetween } from "../model/lines.js";
+import { sizeOf } from "../model/numbers.js";
+import { Refusal } from "../model/refusal.js";
 
 /** @import {Stroke} from "../model/model.js" */
 /** @import {Session} from "../net/session.js" */
 /** @import {Cell} from "../types.js" */
 
+const SMALLEST_DRAWABLE_CELL = 2;
+
+/** Throws the reason why no stroke can begin, if there is one. @param {Session} session */
+export function checkMayDraw({ model }) {
+  const isTooSmall = () => model.camera.size < SMALLEST_DRAWABLE_CELL || model.camera.scale() > 1;
+  model.checkMayEdit();
+  if (isTooSmall()) throw new Refusal("forbidden", "The cells are too small to draw on: zoom in first.", isTooSmall);
+}
+
 /** @param {Session} session @param {boolean} alive */
 export function beginStroke({ model }, alive) {
   /** @type {Stroke} */
-  const stroke = { alive, cells: new Map(), hasLanded: false };
+  const stroke = { alive, cells: new Map(), isConfirmed: false };
   model.strokes.push(stroke);
   return stroke;
 }
@@ -31,26 +41,38 @@ export function abandonStroke({ model }, stroke) {
 /** A whole stroke is one edit. @param {Session} session @param {Stroke} stroke */
 export async function sendStroke(session, stroke) {
   try {
-    if (!stroke.cells.size) return;
-    await session.request("set", { cells: [...stroke.cells.values()], alive: stroke.alive });
-    stroke.hasLanded = true;
+    if (!stroke.cells.size) throw new Refusal("out_of_bounds", "That is off the board.");
+    await session.change("set", { cells: [...stroke.cells.values()], alive: stroke.alive });
+    stroke.isConfirmed = true;
   } finally {
-    if (!stroke.hasLanded) abandonStroke(session, stroke);
+    if (!stroke.isConfirmed) abandonStroke(session, stroke);
   }
 }
 
 /** @param {Session} session @param {Cell} cell */
 export function toggle(session, cell) {
+  checkMayDraw(session);
   const stroke = beginStroke(session, !session.model.isAlive(cell));
   extendStroke(session, stroke, cell, cell);
   return sendStroke(session, stroke);
 }
 
-/** @param {Session} session @param {{pattern: string} | {text: string}} source */
+/** @param {Session} session @param {{pattern: string} | {data: string}} source */
 export async function raiseGhost(session, source) {
+  const { model } = session;
+  model.checkMayEdit();
   const found = await session.request("inspect", source);
-  session.model.ghost = { ...found, source, rotate: 0, flip: false };
-  say("Click, tap or press Enter to place it. R rotates, F flips, Escape cancels.");
+  const { board } = model.camera;
+  const fits = (/** @type {number} */ rows, /** @type {number} */ cols) => rows <= board.rows && cols <= board.cols;
+  if (!found.cells.length) throw new Refusal("bad_pattern", "There are no live cells in that.");
+  if (!fits(found.rows, found.cols) && !fits(found.cols, found.rows)) {
+    throw new Refusal("out_of_bounds", `The pattern is ${sizeOf(found)}, but the board is ${sizeOf(board)}`);
+  }
+  model.selection = model.anchor = null;
+  model.ghost = { ...found, source, rotate: 0, flip: false };
+  if (fits(found.rows, found.cols)) return;
+  rotateGhost(session);
+  model.say("It was turned on its side to fit the board.", false, () => Boolean(model.ghost));
 }
 
 /** @param {Session} session */
@@ -70,14 +92,14 @@ export function flipGhost({ model: { ghost } }) {
 /** @param {Session} session */
 export function dropGhost({ model }) {
   model.ghost = null;
-  say("");
 }
 
 /** @param {Session} session */
 export async function landGhost(session) {
   const { ghost } = session.model;
   if (!ghost) return;
+  session.model.checkMayEdit();
   const at = session.model.placeOf(ghost);
   dropGhost(session);
-  await session.request("place", { ...ghost.source, at, rotate: ghost.rotate, flip: ghost.flip ? "horizontal" : null });
+  await session.change("place", { ...ghost.source, at, rotate: ghost.rotate, flip: ghost.flip ? "horizontal" : null });
 }

@@ -1,9 +1,9 @@
 // Draws the board. Every edge falls on a whole device pixel, which keeps it crisp at any zoom.
 
-import { PLANE } from "../model/camera.js";
+import { PLANE, overlap } from "../model/geometry.js";
 import { colourOf, find } from "../ui/dom.js";
 
-/** @import {Model} from "../model/model.js" */
+/** @import {Model, Stroke} from "../model/model.js" */
 /** @import {Cell, Frame, Region} from "../types.js" */
 
 const SMALLEST_GRIDDED_CELL = 8;
@@ -69,6 +69,28 @@ class Painter {
     }
   }
 
+  /** Until the daemon confirms a stroke, its cells are only outlined. @param {Stroke} stroke */
+  stroke({ alive, cells, isConfirmed }) {
+    const [ink, paper, outline] = [colour(alive ? "live" : "board"), colour("board"), colour(alive ? "ghost" : "error")];
+    for (const cell of cells.values()) {
+      const [across, down, width, height] = this.box(...cell);
+      const rim = Math.ceil(width / 6);
+      this.fill(isConfirmed ? ink : outline, [across, down, width, height]);
+      if (!isConfirmed && width > 3 * rim) this.fill(paper, [across + rim, down + rim, width - 2 * rim, height - 2 * rim]);
+    }
+  }
+
+  /** @param {Region} region */
+  selection(region) {
+    const sight = this.camera.region();
+    const { top, left, rows, cols } = overlap(region, { top: sight.top - 1, left: sight.left - 1, rows: sight.rows + 2, cols: sight.cols + 2 });
+    const box = this.box(top, left, rows, cols);
+    this.fill(colour("selected"), box);
+    pen.strokeStyle = colour("ghost");
+    pen.lineWidth = Math.ceil(devicePixelRatio);
+    pen.strokeRect(...box);
+  }
+
   /** @param {string} ink @param {[number, number, number, number]} box */
   fill(ink, box) {
     pen.fillStyle = ink;
@@ -94,15 +116,13 @@ export function drawBoard(model) {
   const painter = new Painter(model);
   painter.ground(camera.region());
   if (model.frame) painter.frame(model.frame, model.earlier);
-  for (const { alive, cells } of model.strokes) {
-    const ink = colour(alive ? "live" : "board");
-    for (const cell of cells.values()) painter.fill(ink, painter.box(...cell));
-  }
+  for (const stroke of model.strokes) painter.stroke(stroke);
+  if (model.selection) painter.selection(model.selection);
   if (ghost) {
     const [[top, left], ink] = [model.placeOf(ghost), colour("ghost")];
     for (let at = 0; at < ghost.cells.length; at += Math.ceil(ghost.cells.length / MOST_GHOST_CELLS)) {
       painter.fill(ink, painter.box(top + ghost.cells[at][0], left + ghost.cells[at][1]));
     }
-  } else if (model.cursor) painter.cursor(model.cursor, colour("ghost"));
+  } else if (model.cursor && !model.isPhone) painter.cursor(model.cursor, colour("ghost"));
   for (const { id, name, cursor } of model.others) if (cursor) painter.cursor(cursor, colourOf(id), name);
 }

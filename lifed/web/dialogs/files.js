@@ -1,34 +1,80 @@
 // Pattern files, in and out. The daemon reads and writes them; only their content travels.
 
-import { find, make, say } from "../ui/dom.js";
 import { raiseGhost } from "../board/editing.js";
-import { Refusal } from "../net/link.js";
+import { PLANE } from "../model/geometry.js";
+import { Refusal } from "../model/refusal.js";
+import { find, make, takesText } from "../ui/dom.js";
+import { ask } from "./asking.js";
 
 /** @import {Session} from "../net/session.js" */
+
+const MOST_UNCOMPRESSED_BYTES = 2 ** 20;
+const MOST_BYTES = 32 * 2 ** 20; // the daemon's limit on a file
 
 /** @param {Blob} file @returns {Promise<string>} */
 function base64Of(file) {
   return new Promise((resolve, reject) => {
     const reader = new FileReader();
     reader.onload = () => resolve(String(reader.result).split(",")[1] ?? "");
-    reader.onerror = () => reject(new Refusal("not_found", "That file cannot be read."));
+    reader.onerror = () => reject(reader.error);
     reader.readAsDataURL(file);
   });
 }
 
+/** A large file travels compressed, unless it already is. @param {Blob} file */
+async function dataOf(file) {
+  if (file.size > MOST_BYTES) throw new Refusal("too_big", "it is over the file limit of 32 MiB");
+  try {
+    const start = String(new Uint8Array(await file.slice(0, 2).arrayBuffer()));
+    const isCompressed = ["31,139", "80,75"].includes(start); // gzip, and zip
+    if (isCompressed || file.size <= MOST_UNCOMPRESSED_BYTES) return await base64Of(file);
+    return await base64Of(await new Response(file.stream().pipeThrough(new CompressionStream("gzip"))).blob());
+  } catch {
+    throw new Refusal("not_found", "it cannot be read");
+  }
+}
+
+/** A host is offered the plane for what does not fit. @param {Session} session @param {string} data @param {Refusal} refusal */
+async function offerPlane(session, data, refusal) {
+  if (session.model.camera.board === PLANE) throw refusal;
+  if (session.model.role !== "host") throw new Refusal(refusal.code, `${refusal.message}. Only a host can make the board larger`);
+  if (!(await ask(`${refusal.message}. Load it on the unbounded plane instead, in place of this board?`, "Load it"))) throw refusal;
+  await session.change("load", { data, grow: true });
+}
+
 /** @param {Session} session @param {File} file */
 async function load(session, file) {
-  const data = await base64Of(file);
+  session.model.checkMayEdit();
   try {
-    await session.request("load", { data });
+    const data = await dataOf(file);
+    await session.change("load", { data }).catch((/** @type {Refusal} */ refusal) => {
+      if (refusal.code !== "out_of_bounds") throw refusal;
+      return offerPlane(session, data, new Refusal(refusal.code, `It does not fit: ${refusal.message}`));
+    });
+  } catch (error) {
+    throw error instanceof Refusal ? new Refusal(error.code, `${file.name}: ${error.message}`, error.isCurrent) : error;
+  }
+}
+
+/** Text becomes a ghost, unless it is too large for the board or for a preview. @param {Session} session @param {string} text */
+async function paste(session, text) {
+  const data = await dataOf(new Blob([text]));
+  try {
+    await raiseGhost(session, { data });
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    const mayGrow = error.code === "out_of_bounds" && session.model.hello?.role === "host";
-    if (!mayGrow || !confirm(`${file.name}: ${error.message}.\nLoad it on the unbounded plane instead?`)) {
-      throw new Refusal(error.code, `${file.name}: ${error.message}`);
-    }
-    await session.request("load", { data, grow: true });
+    if (error.code === "out_of_bounds") await offerPlane(session, data, error);
+    else if (error.code === "too_big" && (await ask(`${error.message}. Load it in place of this board instead?`, "Load it"))) {
+      await load(session, new File([text], "The pasted text"));
+    } else throw error;
   }
+}
+
+/** @param {Session} session */
+export function pasteOwnCopy(session) {
+  const { clipboard } = session.model;
+  if (clipboard === null) throw new Refusal("not_found", "Nothing has been copied here yet: use the Select tool, and then Copy.");
+  return paste(session, clipboard);
 }
 
 /** @param {Session} session @param {string} format @param {string} extension */
@@ -40,6 +86,16 @@ async function download(session, format, extension) {
 }
 
 /** @param {Session} session */
+export function chooseFile({ model }) {
+  model.checkMayEdit();
+  find("#file", HTMLInputElement).click();
+}
+
+export function openSave() {
+  find("#save", HTMLDialogElement).showModal();
+}
+
+/** @param {Session} session */
 export function listenForFiles(session) {
   const chooser = find("#file", HTMLInputElement);
   const saver = find("#save", HTMLDialogElement);
@@ -48,16 +104,16 @@ export function listenForFiles(session) {
   function take(event, content) {
     event.preventDefault();
     const [file, text] = [content?.files[0], content?.getData("text/plain")];
-    if (!session.model.mayEdit) say("You can watch this game, but not change it.");
-    else if (file) session.attempt(() => load(session, file));
-    else if (text) session.attempt(() => raiseGhost(session, { text }));
+    session.attempt(async () => {
+      if ((content?.files.length ?? 0) > 1) throw new Refusal("bad_request", "Give one file at a time.");
+      if (!file && !text) throw new Refusal("bad_request", "That holds neither a file nor any text.");
+      await (file ? load(session, file) : paste(session, text ?? ""));
+    });
   }
 
   addEventListener("dragover", (event) => event.preventDefault());
   addEventListener("drop", (event) => take(event, event.dataTransfer));
-  document.addEventListener("paste", (event) => {
-    if (!(event.target instanceof HTMLInputElement)) take(event, event.clipboardData);
-  });
+  document.addEventListener("paste", (event) => takesText(event.target) || take(event, event.clipboardData));
   chooser.addEventListener("change", () => {
     const file = chooser.files?.[0];
     if (file) session.attempt(() => load(session, file).finally(() => (chooser.value = "")));

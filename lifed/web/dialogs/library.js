@@ -1,7 +1,8 @@
 // The pattern library. A preview is fetched when it scrolls into sight.
 
 import { canvas, colour } from "../board/painting.js";
-import { find, make } from "../ui/dom.js";
+import { exactly } from "../model/numbers.js";
+import { find, make, write } from "../ui/dom.js";
 import { raiseGhost } from "../board/editing.js";
 
 /** @import {Session} from "../net/session.js" */
@@ -9,6 +10,7 @@ import { raiseGhost } from "../board/editing.js";
 
 const PREVIEW_PIXELS = 112;
 const MOST_SHOWN = 200;
+const MENU_FILE = /^pattern[123]$/; // each has a button of its own
 
 /** @param {HTMLCanvasElement} preview @param {Inspected} pattern */
 function drawPreview(preview, { rows, cols, cells }) {
@@ -25,13 +27,20 @@ function drawPreview(preview, { rows, cols, cells }) {
 const factsOf = ({ kind, period, speed, discoverer }) =>
   [kind, period && period > 1 && `period ${period}`, speed, discoverer].filter(Boolean).join(", ");
 
+/** @param {number} count @param {string} query */
+function countOf(count, query) {
+  if (count > MOST_SHOWN) return `The first ${MOST_SHOWN} of ${exactly(count)}: search to find the others.`;
+  return count ? "" : `Nothing matches “${query}”.`;
+}
+
 /** @param {Session} session */
 export async function openLibrary(session) {
   const dialog = find("#library", HTMLDialogElement);
   const search = find("#search", HTMLInputElement);
   const list = find("#patterns", HTMLElement);
-  dialog.showModal();
-  search.select();
+  /** @type {Map<string, HTMLElement>} */
+  const cards = new Map();
+  let searching = Promise.resolve();
 
   const sight = new IntersectionObserver((changes) => {
     for (const { target, isIntersecting } of changes) {
@@ -42,7 +51,10 @@ export async function openLibrary(session) {
     }
   });
 
-  const cards = (await session.request("patterns")).patterns.map((listing) => {
+  /** @param {Listing} listing */
+  function cardFor(listing) {
+    const known = cards.get(listing.key);
+    if (known) return known;
     const preview = Object.assign(make("canvas"), { width: PREVIEW_PIXELS, height: PREVIEW_PIXELS });
     preview.dataset.pattern = listing.key;
     sight.observe(preview);
@@ -52,20 +64,36 @@ export async function openLibrary(session) {
       canvas.focus();
       session.attempt(() => raiseGhost(session, { pattern: listing.key }));
     };
-    return make("li", button);
-  });
-
-  function filter() {
-    const words = search.value.toLowerCase().split(" ");
-    const found = cards.filter((card) => words.every((word) => card.textContent?.toLowerCase().includes(word)));
-    list.replaceChildren(...found.slice(0, MOST_SHOWN));
+    const card = make("li", button);
+    cards.set(listing.key, card);
+    return card;
   }
-  search.oninput = filter;
-  search.onkeydown = (event) => {
+
+  /** The daemon ranks. Keys that are typed during one search share the next. @param {string} query */
+  async function show(query) {
+    if (query !== search.value) return;
+    const { patterns } = await session.request("patterns", { query });
+    const found = patterns.filter(({ key }) => query.trim() || !MENU_FILE.test(key));
+    list.replaceChildren(...found.slice(0, MOST_SHOWN).map(cardFor));
+    write("#found", countOf(found.length, query));
+  }
+
+  function searchSoon() {
+    const query = search.value;
+    searching = searching.then(() => session.attempt(() => show(query)));
+  }
+
+  session.model.checkMayEdit();
+  dialog.showModal();
+  if (session.model.isPhone) search.blur(); // a keyboard would cover the list
+  else search.select();
+  search.oninput = searchSoon;
+  search.onkeydown = async (event) => {
     if (event.key !== "Enter") return;
-    event.stopPropagation();
     event.preventDefault();
+    event.stopPropagation(); // the dialog may have closed by the time that the board hears of it
+    await searching;
     list.querySelector("button")?.click();
   };
-  filter();
+  searchSoon();
 }

@@ -1,57 +1,46 @@
 // Which cells are on the canvas, and where. Lengths are CSS pixels.
 
+import { PLANE, clamp, covers, overlap } from "./geometry.js";
+
 /** @import {Cell, Region} from "../types.js" */
 
-/** @type {Region} */
-export const PLANE = { top: -(2 ** 52), left: -(2 ** 52), rows: 2 ** 53, cols: 2 ** 53 };
-const LARGEST_CELL = 64;
+export const LARGEST_CELL = 64;
+export const FINGER_CELL = 12; // the smallest that a finger can draw on
 const LARGEST_FITTED_CELL = 28;
+const FITTED_SHARE = 0.96; // of the canvas
 const MOST_SQUARES = 250_000; // in a frame
-
-/** @param {number} value @param {number} least @param {number} most */
-export const clamp = (value, least, most) => Math.max(least, Math.min(value, most));
-
-/** @param {Region} region @param {Cell} cell @returns {Cell} */
-export const nearest = (region, [row, col]) => [
-  clamp(row, region.top, region.top + region.rows - 1),
-  clamp(col, region.left, region.left + region.cols - 1),
-];
-
-/** @param {Region} region @param {Cell} cell */
-export const holds = (region, cell) => String(nearest(region, cell)) === String(cell);
-
-/** @param {Region} one @param {Region} other @returns {Region} */
-export function overlap(one, other) {
-  const [top, left] = nearest(other, [one.top, one.left]);
-  const [bottom, right] = nearest(other, [one.top + one.rows - 1, one.left + one.cols - 1]);
-  return { top, left, rows: bottom - top + 1, cols: right - left + 1 };
-}
 
 export class Camera {
   width = 1;
   height = 1;
+  pixelRatio = 1;
   size = 10; // of a cell
   row = 0; // at the middle of the canvas
   col = 0;
   board = PLANE;
-  /** What stays fitted until the viewer moves. @type {Region | null} */
+  /** What stays fitted until the viewer moves. @type {{region: Region, largest: number} | null} */
   fitted = null;
-  /** The person whose view this one follows. @type {number | null} */
-  following = null;
+  /** Called when the viewer pans or zooms. */
+  onMove = () => {};
 
-  /** @param {number} width @param {number} height */
-  resize(width, height) {
-    [this.width, this.height] = [Math.max(width, 1), Math.max(height, 1)];
-    if (this.fitted) this.fit(this.fitted);
+  /** @param {number} width @param {number} height @param {number} pixelRatio */
+  resize(width, height, pixelRatio) {
+    [this.width, this.height, this.pixelRatio] = [Math.max(width, 1), Math.max(height, 1), pixelRatio];
+    if (this.fitted) this.fit(this.fitted.region, this.fitted.largest);
   }
 
-  /** @param {Region} region */
-  fit(region) {
-    const size = Math.min(0.96 * Math.min(this.width / region.cols, this.height / region.rows), LARGEST_FITTED_CELL);
-    const pixels = size * devicePixelRatio; // whole ones make every cell alike
-    this.size = pixels > 4 ? Math.floor(pixels) / devicePixelRatio : size;
+  /** @param {Region} region @param {number} largest The most pixels a cell. */
+  fit(region, largest = LARGEST_FITTED_CELL) {
+    this.#setSize(Math.min(FITTED_SHARE * Math.min(this.width / region.cols, this.height / region.rows), largest));
     [this.row, this.col] = [region.top + region.rows / 2, region.left + region.cols / 2];
-    this.fitted = region;
+    this.fitted = { region, largest };
+  }
+
+  /** Zooms in until the board fills the canvas, or a finger has ample room. @param {Region} middle */
+  fill(middle) {
+    const filling = Math.max(this.width / this.board.cols, this.height / this.board.rows);
+    this.#setSize(Math.max(this.size, Math.min(filling, 1.5 * FINGER_CELL)));
+    this.#centreOn(middle);
   }
 
   /** @param {number} across @param {number} down */
@@ -59,7 +48,8 @@ export class Camera {
     const { top, left, rows, cols } = this.board;
     this.row = clamp(this.row + down / this.size, top, top + rows);
     this.col = clamp(this.col + across / this.size, left, left + cols);
-    this.fitted = this.following = null;
+    this.fitted = null;
+    this.onMove();
   }
 
   /** Keeps the cell at a point where it is. @param {number} factor */
@@ -70,10 +60,27 @@ export class Camera {
     this.pan((across - this.width / 2) * (growth - 1), (down - this.height / 2) * (growth - 1));
   }
 
-  /** @param {Cell} cell */
-  reveal(cell) {
-    if (holds(this.region(), cell)) return;
-    this.pan((cell[1] - this.col) * this.size, (cell[0] - this.row) * this.size);
+  /** Brings a region into sight, and zooms out only if it must. @param {Region} region */
+  reveal(region) {
+    if (covers(this.region(), region)) return;
+    if (region.cols * this.size > this.width || region.rows * this.size > this.height) this.fit(region);
+    else this.#centreOn(region);
+    this.onMove();
+  }
+
+  /** Whole device pixels make every cell alike. @param {number} size */
+  #setSize(size) {
+    const pixels = size * this.pixelRatio;
+    this.size = pixels > 4 ? Math.floor(pixels) / this.pixelRatio : size;
+  }
+
+  /** As nearly as it can without showing more that is off the board. @param {Region} region */
+  #centreOn(region) {
+    const { top, left, rows, cols } = this.board;
+    const [halfDown, halfAcross] = [Math.min(this.height / this.size, rows) / 2, Math.min(this.width / this.size, cols) / 2];
+    this.row = clamp(region.top + region.rows / 2, top + halfDown, top + rows - halfDown);
+    this.col = clamp(region.left + region.cols / 2, left + halfAcross, left + cols - halfAcross);
+    this.fitted = null;
   }
 
   /** @param {number} across @param {number} down @returns {Cell} */

@@ -1,34 +1,100 @@
-// Everything that the page knows.
+// Everything that the page knows. No DOM and no network.
 
-import { Camera, PLANE, clamp, overlap } from "./camera.js";
+import { Camera, FINGER_CELL, LARGEST_CELL } from "./camera.js";
+import { Following } from "./following.js";
+import { PLANE, between, clamp, overlap } from "./geometry.js";
+import { Refusal } from "./refusal.js";
+import { Scrubber } from "./scrubber.js";
 import { UndoTargets } from "./undo.js";
 
-/** @import {Cell, Happening, Frame, GameEvent, Hello, Inspected, Person, Status} from "../types.js" */
-/** @typedef {{alive: boolean, cells: Map<string, Cell>, hasLanded: boolean}} Stroke */
+/** @import {Cell, Frame, GameEvent, Happening, Hello, Inspected, LinkState, Person, Region, Status} from "../types.js" */
+/** @typedef {{alive: boolean, cells: Map<string, Cell>, isConfirmed: boolean}} Stroke */
 /** @typedef {Inspected & {source: object, rotate: number, flip: boolean}} Ghost */
+/** @typedef {{text: string, isError: boolean, isCurrent?: () => boolean}} Message */
 
 const KEPT_POPULATIONS = 200;
 const KEPT_EVENTS = 30;
+const SMALLEST_CLEAR_CELL = 4; // pixels; below this, a small pattern is a speck
+/** @type {Region} */
+const NEAR_THE_ORIGIN = { top: 0, left: 0, rows: 40, cols: 80 };
 
 export class Model {
   camera = new Camera();
+  following = new Following();
+  scrubber = new Scrubber();
+  undoTargets = new UndoTargets();
+  /** Whether cells should start large enough for a finger, even if the board then does not fit. */
+  isPhone = false;
+
+  /** @type {LinkState} */ link = "connecting";
+  linkReason = "";
   /** @type {Hello | null} */ hello = null;
   /** @type {Status | null} */ status = null;
   /** @type {Frame | null} */ frame = null;
   /** The generation before, if it was seen. @type {Frame | null} */ earlier = null;
-  /** @type {"connecting" | "connected" | "reconnecting" | "left"} */ link = "connecting";
-  /** @type {Person[]} */ others = [];
+  /** Hosts first. @type {Person[]} */ others = [];
   /** The latest first. @type {Happening[]} */ events = [];
   /** @type {bigint[]} */ populations = [];
-  /** The furthest generation seen since the last edit. */ furthest = 0n;
+
   /** @type {Cell | null} */ cursor = null;
   /** Drawn over the board until a frame can show them. @type {Stroke[]} */ strokes = [];
   /** @type {Ghost | null} */ ghost = null;
-  undoTargets = new UndoTargets();
+  /** @type {Region | null} */ selection = null;
+  /** The selection's fixed corner, while the other is being moved. @type {Cell | null} */ anchor = null;
+  /** RLE. @type {string | null} */ clipboard = null;
 
-  get mayEdit() {
-    const role = this.hello?.role;
-    return this.link === "connected" && (role === "host" || (role === "player" && !this.status?.locked));
+  /** How the last attempt went. It lasts until the next, or until it is no longer current. @type {Message | null} */
+  message = null;
+  /** @type {{label: string, percent: number | null, blocksEdits: boolean} | null} */ progress = null;
+  slowRequests = 0;
+
+  constructor() {
+    this.camera.onMove = () => this.following.stop();
+  }
+
+  get role() {
+    return this.hello?.role ?? "viewer";
+  }
+
+  /** @param {string} text @param {() => boolean} [isCurrent] */
+  say(text, isError = false, isCurrent) {
+    this.message = { text, isError, isCurrent };
+  }
+
+  /** Anything but a refusal is a bug, and is thrown again. @param {unknown} error */
+  sayRefused(error) {
+    if (!(error instanceof Refusal)) {
+      this.say("That failed by a bug in this page.", true);
+      throw error;
+    }
+    this.say(error.message, error.code !== "cancelled", error.isCurrent);
+  }
+
+  /** Why this person cannot change the game now; null if they can. */
+  obstacle(isStop = false) {
+    if (this.link !== "connected") return "Not sent: you are not connected to the game.";
+    if (this.role === "viewer") return "You can watch this game, but not change it.";
+    if (this.role !== "host" && this.status?.locked) return "A host has locked this game, so you can only watch.";
+    if (this.progress?.blocksEdits && !isStop) return `${this.progress.label} is under way: cancel it first.`;
+    return null;
+  }
+
+  checkMayEdit(isStop = false) {
+    const obstacle = this.obstacle(isStop);
+    if (obstacle) throw new Refusal("forbidden", obstacle, () => this.obstacle(isStop) === obstacle);
+  }
+
+  checkConnected() {
+    if (this.link !== "connected") this.checkMayEdit();
+  }
+
+  /** @param {LinkState} state */
+  learnLink(state, reason = "") {
+    [this.link, this.linkReason] = [state, reason];
+    if (state === "connected" || state === "silent") return;
+    [this.others, this.strokes] = [[], []];
+    const lost = this.following.disconnect();
+    if (lost && state === "reconnecting") this.say(`You are no longer following ${lost.name}, as the connection was lost.`);
   }
 
   /** @param {Status} status */
@@ -37,21 +103,15 @@ export class Model {
     this.status = status;
     if (old && old.rows === status.rows && old.cols === status.cols) return;
     this.camera.board = status.rows && status.cols ? { top: 0, left: 0, rows: status.rows, cols: status.cols } : PLANE;
-    this.cursor = null;
+    this.cursor = this.selection = this.anchor = null;
     this.goHome();
   }
 
-  goHome() {
-    const { board } = this.camera;
-    this.camera.fit(board === PLANE ? (this.status?.bounds ?? { top: 0, left: 0, rows: 40, cols: 80 }) : board);
-  }
-
   /** @param {Frame} frame */
-  see(frame) {
+  learnFrame(frame) {
     const last = this.frame;
     this.frame = frame;
-    this.strokes = this.strokes.filter((stroke) => !stroke.hasLanded);
-    if (frame.generation > this.furthest) this.furthest = frame.generation;
+    this.strokes = this.strokes.filter((stroke) => !stroke.isConfirmed);
     if (last?.generation === frame.generation && last.population === frame.population) return;
     this.earlier = last && last.generation + 1n === frame.generation ? last : null;
     if (last && frame.generation < last.generation) this.populations = [];
@@ -59,34 +119,58 @@ export class Model {
   }
 
   /** @param {GameEvent} event */
-  hear(event) {
+  learnEvent(event) {
     this.events = [event, ...this.events.slice(0, KEPT_EVENTS - 1)];
+    if (event.kind === "halted") this.say(`The game ${event.summary}`, true, () => !this.frame?.running || this.frame.generation <= event.generation);
     if (event.entry === undefined) return;
-    if (event.kind !== "rewind") this.furthest = 0n;
     const isOvertaken = ["undo", "redo"].includes(event.kind) && event.who !== this.hello?.name;
     if (isOvertaken) this.undoTargets.learnOvertaken(event, performance.now() / 1000);
     else this.undoTargets.learn(event);
   }
 
   /** @param {Person[]} people */
-  meet(people) {
-    this.others = people.filter((person) => person.id !== this.hello?.person);
-    this.follow(this.camera.following);
+  learnPeople(people) {
+    const others = people.filter((person) => person.id !== this.hello?.person);
+    this.others = [...others.filter(({ role }) => role === "host"), ...others.filter(({ role }) => role !== "host")];
+    this.#takeLeadersView();
   }
 
-  /** @param {number | null} id */
-  follow(id) {
-    const { camera } = this;
-    const others = new Map(this.others.map((person) => [person.id, person]));
-    let leader = others.get(id ?? NaN);
-    camera.following = leader?.id ?? null;
-    // Only a view that follows nobody is taken: a ring of followers would zoom out for ever.
-    while (leader && leader.following !== null) {
-      others.delete(leader.id);
-      leader = others.get(leader.following);
-    }
-    if (leader?.view) camera.fit(overlap(leader.view, camera.board));
+  /** @param {Person | null} person */
+  follow(person) {
+    this.following.start(person);
+    this.#takeLeadersView();
+  }
+
+  #takeLeadersView() {
+    const leader = this.following.leaderAmong(this.others);
+    if (leader?.view) this.camera.fit(overlap(leader.view, this.camera.board), LARGEST_CELL);
     else if (leader) this.goHome();
+  }
+
+  /** Shows the board, or on the plane its live cells. */
+  goHome() {
+    const { camera } = this;
+    const bounds = this.status?.bounds;
+    const whole = camera.board === PLANE ? (bounds ?? NEAR_THE_ORIGIN) : camera.board;
+    camera.fit(whole);
+    const mayCrop = camera.board !== PLANE || !bounds;
+    if (this.isPhone && mayCrop && camera.size < FINGER_CELL) camera.fill(bounds ?? whole);
+  }
+
+  /** After a fresh start, the zoom that suited the old cells may show nothing of the new. @param {string} kind */
+  showRestart(kind) {
+    const { camera } = this;
+    const bounds = this.status?.bounds;
+    if (this.following.person) return;
+    if (kind === "load" || camera.board === PLANE || camera.size < SMALLEST_CLEAR_CELL) this.goHome();
+    if (bounds && camera.size < SMALLEST_CLEAR_CELL) camera.fit(bounds, FINGER_CELL);
+    if (bounds) camera.reveal(bounds);
+  }
+
+  /** Moves the cursor, and with it the free corner of a selection. @param {Cell} cell */
+  pointAt(cell) {
+    this.cursor = cell;
+    if (this.anchor) this.selection = between(this.anchor, cell);
   }
 
   /** The cursor, or else the middle of the view. @returns {Cell} */

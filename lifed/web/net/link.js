@@ -1,142 +1,185 @@
-// The connection. It comes back by itself, and never sends a command twice.
+// The connection to the game. It notices silence, comes back by itself, and never sends a command twice.
 
-/** @import {Notice, Result, Results} from "../types.js" */
+import { Refusal } from "../model/refusal.js";
+import { standingIn } from "./remembered.js";
+import { Socket } from "./socket.js";
+import { Tokens } from "./tokens.js";
 
-export const WINDOW = 8; // frames; half of it is acknowledged at a time
-const FINAL_CLOSES = new Map([
-  [4001, "This game was deleted."],
-  [4002, "A host removed you from this game."],
-]);
+/** @import {Closing} from "./socket.js" */
+/** @import {LinkState, Notice, OnProgress, Result, Results} from "../types.js" */
+/**
+ * @typedef {object} Listener
+ * @property {(notice: Notice) => void} onNotice
+ * @property {(state: LinkState, reason?: string) => void} onState
+ * @property {() => void} onWrongToken An earlier token is being used in its place.
+ */
 
-export class Refusal extends Error {
-  /** @param {string} code @param {string} message */
-  constructor(code, message) {
-    super(message);
-    this.code = code;
-  }
-}
-
-/** Inside a JSON string a quote is escaped, so only real fields match. @param {string} text */
-function parse(text) {
-  const quoted = text.replace(/"(generation|population)":(\d+)/g, '"$1":"$2"');
-  const isCount = (/** @type {string} */ key) => key === "generation" || key === "population";
-  return JSON.parse(quoted, (key, value) => (isCount(key) ? BigInt(value) : value));
-}
-
-/** @param {object} fields */
-function encode(fields) {
-  const members = Object.entries(fields).filter(([, value]) => value !== undefined);
-  const written = members.map(
-    ([key, value]) => `"${key}":${typeof value === "bigint" ? value : JSON.stringify(value)}`,
-  );
-  return `{${written.join(",")}}`;
-}
-
-/** @param {string | Blob} data */
-async function textOf(data) {
-  if (typeof data === "string") return data;
-  return new Response(data.stream().pipeThrough(new DecompressionStream("deflate"))).text();
-}
-
-/** The token leaves the address bar at once, and lasts as long as the tab. */
-function takeToken() {
-  const address = new URL(location.href);
-  const given = address.searchParams.get("token");
-  address.searchParams.delete("token");
-  history.replaceState(null, "", address);
-  if (given) sessionStorage.setItem("token", given);
-  return sessionStorage.getItem("token") ?? "";
-}
+const CHECK_MILLISECONDS = 500;
+const PING_SECONDS = 3; // of silence, as are the next two
+const SILENT_SECONDS = 7;
+const GIVE_UP_SECONDS = 20;
+const PROBE_MILLISECONDS = 5000;
+const LONGEST_RETRY_MILLISECONDS = 3000;
+const [REFUSED, DELETED, REMOVED] = [0, 4001, 4002];
 
 export class Link {
-  #token = takeToken();
-  /** @type {WebSocket | null} */
+  /** What this person asks to be called. */
+  name = "";
+  #listener;
+  #tokens = new Tokens();
+  #standing = standingIn(location.pathname.split("/")[2] || "main");
+  /** @type {LinkState} */
+  #state = "connecting";
+  /** @type {Socket | null} */
   #socket = null;
-  /** @type {Map<number, {resolve: (result: any) => void, reject: (error: Error) => void}>} */
-  #waiting = new Map();
-  #lastId = 0;
-  #frames = 0;
+  /** @type {Socket | null} */
+  #aside = null;
+  #isPinging = false;
+  #exports = 0;
   #failures = 0;
   #retry = 0;
 
-  /**
-   * @param {(notice: Notice) => void} onNotice
-   * @param {(reason: string, isFinal: boolean) => void} onLost
-   */
-  constructor(onNotice, onLost) {
-    this.onNotice = onNotice;
-    this.onLost = onLost;
+  /** @param {Listener} listener */
+  constructor(listener) {
+    this.#listener = listener;
+    setInterval(() => this.#checkForSilence(), CHECK_MILLISECONDS);
+    // A hidden tab's timers are held back, so it has not been asking.
+    document.addEventListener("visibilitychange", () => this.#socket?.countSilenceFromNow());
   }
 
-  /** @param {string} name */
-  open(name) {
-    const query = new URLSearchParams({ name, token: this.#token });
-    const socket = new WebSocket(`${location.origin.replace("http", "ws")}${location.pathname}?${query}`);
-    this.close();
-    this.#socket = socket;
-    let inOrder = Promise.resolve(); // inflating a frame must not let later messages overtake it
-    socket.onmessage = ({ data }) => {
-      inOrder = inOrder.then(async () => {
-        const message = parse(await textOf(data));
-        if (this.#socket === socket) this.#receive(message);
-      }).catch(reportError);
-    };
-    socket.onclose = ({ code }) => inOrder.then(() => {
-      if (this.#socket === socket) this.#recover(code, name);
-    });
+  open() {
+    this.#close();
+    if (this.#standing.value === "removed") this.#enter("removed");
+    else this.#socket = new Socket(this.#url(), (notice) => this.#receive(notice), (closing) => this.#recover(closing));
   }
 
-  close() {
-    clearTimeout(this.#retry);
-    this.#socket?.close();
-    this.#socket = null;
-    for (const { reject } of this.#waiting.values()) reject(new Refusal("lost", "The daemon was lost."));
-    this.#waiting.clear();
+  leave() {
+    this.#close();
+    this.#tokens.keepToThisTab();
+    this.#enter("left");
+  }
+
+  /** The game is on the daemon's disk, so if it is ever missing, it was deleted and must not be made again. */
+  noteStored() {
+    this.#standing.value ||= "existed";
   }
 
   /**
    * @template {string} Command
    * @param {Command} cmd
-   * @param {object} fields
+   * @param {object} [fields]
+   * @param {OnProgress} [onProgress]
    * @returns {Promise<Result & Results[Command]>}
    */
-  request(cmd, fields = {}) {
-    return new Promise((resolve, reject) => {
-      if (this.#socket?.readyState !== WebSocket.OPEN) throw new Refusal("lost", "Not sent: there is no daemon yet.");
-      this.#waiting.set(++this.#lastId, { resolve, reject });
-      this.#socket.send(encode({ id: this.#lastId, cmd, ...fields }));
-    });
+  async request(cmd, fields, onProgress) {
+    if (!this.#socket) throw new Refusal("lost", "Not sent: the daemon is out of reach.");
+    if (cmd !== "export") return this.#socket.request(cmd, fields, onProgress);
+    this.#exports++;
+    return this.#socket.request(cmd, fields, onProgress).finally(() => this.#exports--);
   }
 
-  /** @param {Notice | {type: "reply", id: number, result: object} | {type: "error", id: number | null, code: string, message: string}} message */
-  #receive(message) {
-    if (message.type === "error" && message.id === null) {
-      this.close();
-      this.onLost(message.message, true);
-    } else if (message.type === "reply" || message.type === "error") {
-      const waiting = this.#waiting.get(Number(message.id));
-      this.#waiting.delete(Number(message.id));
-      if (message.type === "reply") waiting?.resolve(message.result);
-      else waiting?.reject(new Refusal(message.code, message.message));
-    } else {
-      this.#failures = 0;
-      if (message.type === "frame" && ++this.#frames % (WINDOW / 2) === 0) {
-        this.#socket?.send(encode({ cmd: "ack", seq: message.seq }));
-      }
-      this.onNotice(message);
+  /**
+   * Sends a long command on a connection of its own, so that the view can move meanwhile.
+   * @template {string} Command
+   * @param {Command} cmd
+   * @param {object} fields
+   * @param {OnProgress} onProgress
+   */
+  async requestAside(cmd, fields, onProgress) {
+    try {
+      /** @type {Socket} */
+      const aside = await new Promise((resolve, reject) => {
+        const refuse = () => reject(new Refusal("lost", "Not sent: the daemon refused another connection."));
+        const socket = new Socket(this.#url(), () => resolve(socket), refuse);
+        this.#aside = socket;
+      });
+      return await aside.request(cmd, fields, onProgress);
+    } finally {
+      this.#aside?.close();
     }
   }
 
-  /** @param {number} code @param {string} name */
-  async #recover(code, name) {
-    this.close();
-    const farewell = FINAL_CLOSES.get(code);
-    if (farewell) return this.onLost(farewell, true);
-    this.#retry = setTimeout(() => this.open(name), Math.min(200 * 2 ** this.#failures++, 3000));
-    this.onLost(code === 1009 ? "That was over the daemon's message size limit." : "", false);
-    // A browser hides why a websocket was refused, but a plain request is told.
-    const headers = { Authorization: `Bearer ${/^[!-~]+$/.test(this.#token) ? this.#token : "none"}` };
-    const answer = await fetch(location.pathname, { headers }).catch(() => null);
-    if (answer && answer.status >= 400 && answer.status < 500) this.onLost(await answer.text(), false);
+  cancelLongCommands() {
+    this.#socket?.cancelLongCommands();
+    this.#aside?.cancelLongCommands();
+  }
+
+  #query() {
+    return new URLSearchParams(this.#standing.value ? { create: "false" } : {});
+  }
+
+  #url() {
+    const query = this.#query();
+    query.set("name", this.name);
+    query.set("token", this.#tokens.current);
+    return `${location.origin.replace("http", "ws")}${location.pathname}?${query}`;
+  }
+
+  #close() {
+    clearTimeout(this.#retry);
+    this.#socket?.close();
+    this.#aside?.close();
+    this.#socket = null;
+  }
+
+  /** @param {LinkState} state @param {string} [reason] */
+  #enter(state, reason) {
+    this.#state = state;
+    this.#listener.onState(state, reason);
+  }
+
+  /** @param {Notice} notice */
+  #receive(notice) {
+    if (notice.type === "hello") {
+      this.#failures = 0;
+      this.#tokens.accept();
+      this.#enter("connected");
+    }
+    this.#listener.onNotice(notice);
+  }
+
+  #checkForSilence() {
+    const socket = this.#socket;
+    if (!socket || document.hidden) return;
+    const seconds = socket.silentSeconds();
+    // A browser shows nothing of a message until it is whole, and an export can be very large.
+    if (seconds > GIVE_UP_SECONDS && !this.#exports) this.#recover({ code: 1006, reason: "" });
+    else if (this.#state === "silent" && seconds < PING_SECONDS) this.#enter("connected");
+    else if (this.#state === "connected" && seconds > SILENT_SECONDS) this.#enter("silent");
+    else if (this.#state === "connected" && seconds > PING_SECONDS && !this.#isPinging) {
+      this.#isPinging = true;
+      socket.request("ping").catch(() => {}).finally(() => (this.#isPinging = false)); // any answer will do
+    }
+  }
+
+  /** @param {Closing} closing */
+  async #recover({ code, reason }) {
+    const wasJoined = ["connected", "silent"].includes(this.#state);
+    this.#close();
+    if (code === REMOVED) this.#standing.value = "removed";
+    if (code === DELETED) this.noteStored();
+    if (code === REMOVED || code === DELETED) return this.#enter(code === REMOVED ? "removed" : "deleted");
+    if (code === REFUSED) return this.#enter("refused", reason);
+    if (wasJoined || this.#state !== "reconnecting") this.#enter("reconnecting", reason);
+    const refusal = wasJoined ? null : await this.#probe();
+    if (this.#state !== "reconnecting") return undefined; // this person has left meanwhile
+    if (refusal?.status === 404 && this.#standing.value) return this.#enter("deleted");
+    if (refusal?.status === 401 && this.#tokens.reject()) this.#listener.onWrongToken();
+    else if (refusal?.status === 401 || refusal?.status === 403) return this.#enter("refused", refusal.reason);
+    else if (refusal) this.#enter("reconnecting", refusal.reason);
+    this.#retry = setTimeout(() => this.open(), Math.min(200 * 2 ** this.#failures++, LONGEST_RETRY_MILLISECONDS));
+    return undefined;
+  }
+
+  /** A browser hides why a websocket was refused, but a plain request is told. */
+  async #probe() {
+    const token = this.#tokens.current.replace(/[^!-~]/g, "?");
+    const options = { headers: { Authorization: `Bearer ${token}` }, signal: AbortSignal.timeout(PROBE_MILLISECONDS) };
+    try {
+      const answer = await fetch(`${location.pathname}?${this.#query()}`, options);
+      return answer.status >= 400 && answer.status < 500 ? { status: answer.status, reason: await answer.text() } : null;
+    } catch {
+      return null;
+    }
   }
 }

@@ -1,22 +1,29 @@
 // Keeps the model and the daemon in step.
 
-import { Link, Refusal, WINDOW } from "./link.js";
 import { Model } from "../model/model.js";
-import { say } from "../ui/dom.js";
+import { Refusal } from "../model/refusal.js";
+import { Link } from "./link.js";
+import { WINDOW } from "./socket.js";
 
-/** @import {Notice} from "../types.js" */
+/** @import {GameEvent, Hello, Notice, OnProgress} from "../types.js" */
 
 const FRAMES_A_SECOND = 30;
 const PAUSE_MILLISECONDS = 40; // between two requests on one topic
-const READS = ["export", "inspect", "patterns"];
+const SLOW_MILLISECONDS = 1000; // after this, the page says that it is waiting
 const STILL_REACHABLE = ["set", "erase", "random", "rule"]; // edits that leave history's reach alone
 
 export class Session {
   model = new Model();
-  link = new Link(
-    (notice) => this.#receive(notice),
-    (reason, isFinal) => this.#lose(reason, isFinal),
-  );
+  link = new Link({
+    onNotice: (notice) => this.#receive(notice),
+    onState: (state, reason) => {
+      this.model.learnLink(state, reason);
+      this.changed();
+    },
+    onWrongToken: () => this.model.say("That link's token is wrong, so you are joining as you did before.", true),
+  });
+  /** Called with each new connection's greeting. @type {((hello: Hello) => void)[]} */
+  onJoin = [];
   /** For each topic, the request that was last sent. @type {Map<string, string>} */
   #done = new Map();
   /** @type {Set<string>} */
@@ -30,11 +37,11 @@ export class Session {
 
   /** Call it after any change to the model. */
   changed() {
-    const { camera, cursor } = this.model;
+    const { camera, cursor, following } = this.model;
     const watch = { ...camera.region(), scale: camera.scale(), fps: FRAMES_A_SECOND, window: WINDOW };
     if (document.hidden) this.#keep("view", "unwatch", {});
     else this.#keep("view", "watch", { ...watch, compress: true, people: true });
-    this.#keep("cursor", "cursor", { at: cursor, following: camera.following });
+    this.#keep("cursor", "cursor", { at: cursor, following: following.id });
     if (this.#isDrawing) return;
     this.#isDrawing = true;
     requestAnimationFrame(() => {
@@ -43,27 +50,78 @@ export class Session {
     });
   }
 
-  /** Does something; if it is refused, says why. @param {() => unknown} work */
+  /** Does what this person asked for, or says why not. It outdates the last message. @param {() => unknown} work */
   async attempt(work) {
+    this.model.message = null;
     try {
       const working = work();
       this.changed();
       await working;
     } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
-      say(error.message, true);
+      this.model.sayRefused(error);
     }
     this.changed();
   }
 
-  /** @template {string} Command @param {Command} cmd @param {object} [fields] */
-  async request(cmd, fields) {
-    const { undoTargets } = this.model;
-    const changes = READS.includes(cmd) ? 0 : 1;
-    undoTargets.changesUnderWay += changes;
-    const result = await this.link.request(cmd, fields).finally(() => (undoTargets.changesUnderWay -= changes));
-    if (result.warnings) say(result.warnings.join("; "));
-    return result;
+  /** Does what the page itself needs. A lost connection is already shown, so it goes unsaid. @param {() => Promise<unknown>} work */
+  async inBackground(work) {
+    try {
+      await work();
+    } catch (error) {
+      if (!(error instanceof Refusal && ["lost", "rate_limited"].includes(error.code))) this.model.sayRefused(error);
+    }
+    this.changed();
+  }
+
+  /** Sends a command that this person asked for. @template {string} Command @param {Command} cmd @param {object} [fields] @param {OnProgress} [onProgress] */
+  async request(cmd, fields, onProgress) {
+    const { model } = this;
+    model.checkConnected();
+    let isSlow = false;
+    const timer = setTimeout(() => {
+      isSlow = true;
+      model.slowRequests++;
+      this.changed();
+    }, SLOW_MILLISECONDS);
+    try {
+      const result = await this.link.request(cmd, fields, onProgress);
+      if (result.warnings) model.say(result.warnings.join("; "));
+      return result;
+    } finally {
+      clearTimeout(timer);
+      if (isSlow) model.slowRequests--;
+    }
+  }
+
+  /** `request`, for a command that changes the game. @template {string} Command @param {Command} cmd @param {object} [fields] @param {OnProgress} [onProgress] */
+  async change(cmd, fields, onProgress) {
+    const { model } = this;
+    model.checkMayEdit(cmd === "stop");
+    model.undoTargets.changesUnderWay++;
+    return this.request(cmd, fields, onProgress).finally(() => model.undoTargets.changesUnderWay--);
+  }
+
+  /**
+   * Shows the progress of some work, once it reports any, with a way to cancel it.
+   * @template Value
+   * @param {string} label
+   * @param {(onProgress: OnProgress) => Promise<Value>} work
+   */
+  async withProgress(label, work, blocksEdits = false) {
+    const { model } = this;
+    if (model.progress) throw new Refusal("conflict", `${model.progress.label} is still under way.`, () => Boolean(model.progress));
+    /** @type {NonNullable<Model["progress"]>} */
+    const progress = { label, percent: null, blocksEdits };
+    model.progress = progress;
+    this.changed();
+    try {
+      return await work((done, total) => {
+        progress.percent = total ? Number((100n * done) / total) : 0;
+        this.changed();
+      });
+    } finally {
+      model.progress = null;
+    }
   }
 
   async refreshStatus() {
@@ -72,9 +130,12 @@ export class Session {
     return status;
   }
 
-  leave() {
-    this.link.close();
-    this.#lose("You have left. The game goes on for the others.", true);
+  /** After joining, or being hidden: events may have been missed. */
+  async catchUp() {
+    const { model } = this;
+    model.undoTargets.learn((await this.refreshStatus()).history);
+    model.events = (await this.link.request("history", { limit: 10 })).entries.reverse();
+    if (model.events.length) this.link.noteStored();
   }
 
   /** One request under way at most, sent again when it changes. @param {string} topic @param {string} cmd @param {object} fields */
@@ -84,46 +145,38 @@ export class Session {
     this.#busy.add(topic);
     this.#done.set(topic, wanted);
     await this.link.request(cmd, fields).catch((/** @type {Refusal} */ refusal) => {
-      if (refusal.code === "rate_limited") this.#done.delete(topic);
-      else if (refusal.code !== "lost") say(refusal.message, true);
+      if (["rate_limited", "lost"].includes(refusal.code)) this.#done.delete(topic);
+      else if (!this.model.message) this.model.say(refusal.message, true, () => this.#done.get(topic) === wanted);
     });
     await new Promise((resolve) => setTimeout(resolve, PAUSE_MILLISECONDS));
     this.#busy.delete(topic);
     this.changed();
   }
 
-  /** After joining, or being hidden: events may have been missed. */
-  async catchUp() {
-    const { model } = this;
-    model.undoTargets.learn((await this.refreshStatus()).history);
-    model.events = (await this.link.request("history", { limit: 10 })).entries.reverse();
-  }
-
   /** @param {Notice} notice */
   #receive(notice) {
     const { model } = this;
     if (notice.type === "hello") {
-      Object.assign(model, { hello: notice, link: "connected", furthest: 0n });
-      model.learnStatus(notice.status);
+      model.hello = notice;
       this.#done.clear();
-      say("");
-      this.attempt(() => this.catchUp());
-      document.dispatchEvent(new Event("joined"));
-    } else if (notice.type === "frame") model.see(notice);
+      for (const listener of this.onJoin) listener(notice);
+      model.learnStatus(notice.status);
+      this.inBackground(() => this.catchUp());
+    } else if (notice.type === "frame") model.learnFrame(notice);
     else if (notice.type === "status") model.learnStatus(notice);
-    else if (notice.type === "people") model.meet(notice.people);
-    else if (notice.type === "event") {
-      model.hear(notice);
-      if (notice.kind === "load") this.attempt(() => this.refreshStatus().then(() => model.goHome()));
-      else if (model.mayEdit && !STILL_REACHABLE.includes(notice.kind)) this.attempt(() => this.refreshStatus());
-    }
+    else if (notice.type === "people") model.learnPeople(notice.people);
+    else if (notice.type === "event") this.#receiveEvent(notice);
     this.changed();
   }
 
-  /** @param {string} reason @param {boolean} isFinal */
-  #lose(reason, isFinal) {
-    Object.assign(this.model, { link: isFinal ? "left" : "reconnecting", others: [] });
-    if (reason) say(reason, true, Infinity);
-    this.changed();
+  /** @param {GameEvent} event */
+  #receiveEvent(event) {
+    const { model } = this;
+    model.learnEvent(event);
+    if (event.entry === undefined) return;
+    this.link.noteStored();
+    const movesReach = !STILL_REACHABLE.includes(event.kind) || model.status?.history.ahead;
+    if (event.restarts) this.inBackground(() => this.refreshStatus().then(() => model.showRestart(event.kind)));
+    else if (movesReach && model.role !== "viewer") this.inBackground(() => this.refreshStatus());
   }
 }

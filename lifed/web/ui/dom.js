@@ -1,6 +1,5 @@
 // Small helpers for the page. Text only ever goes in as `textContent`.
 
-const MESSAGE_MILLISECONDS = 6000;
 const PEOPLE = ["#d75f00", "#008787", "#af5fd7", "#5f8700", "#d75f87", "#5f5fd7"]; // as in the terminal
 
 /** @param {number} person */
@@ -37,11 +36,25 @@ export function write(selector, text) {
   if (element.textContent !== plain(text)) element.textContent = plain(text);
 }
 
-/** @param {string} text */
-export function say(text, isError = false, milliseconds = MESSAGE_MILLISECONDS) {
-  const message = find("#message", HTMLElement);
-  write("#message", text);
-  message.classList.toggle("error", isError);
-  clearTimeout(Number(message.dataset.timer));
-  if (milliseconds < Infinity) message.dataset.timer = String(setTimeout(() => write("#message", ""), milliseconds));
+/** @param {string} text @param {() => unknown} onClick */
+export const makeButton = (text, onClick) => Object.assign(make("button", text), { type: "button", onclick: onClick });
+
+/** Whether keys and pastes belong to a field. @param {EventTarget | null} target */
+export const takesText = (target) =>
+  target instanceof HTMLSelectElement || (target instanceof HTMLInputElement && !["range", "radio", "checkbox"].includes(target.type));
+
+/** Runs a form's action in place of submitting it. @param {string} selector @param {() => unknown} action */
+export function onSubmit(selector, action) {
+  find(selector, HTMLFormElement).onsubmit = (event) => {
+    event.preventDefault();
+    action();
+  };
+}
+
+/** Rebuilds a list only when it has changed, so that focus stays put. @param {string} selector @param {unknown} facts @param {() => Node[]} build */
+export function showList(selector, facts, build) {
+  const list = find(selector, HTMLElement);
+  if (list.dataset.shown === JSON.stringify(facts)) return;
+  list.dataset.shown = JSON.stringify(facts);
+  list.replaceChildren(...build());
 }

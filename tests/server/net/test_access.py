@@ -1,13 +1,10 @@
-import re
-import socket
-import subprocess
-
 import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from lifeclient import LifeError, connect_blocking
 from lifed.protocol.commands import COMMANDS
-from tests.harness import IS_WINDOWS, ROOT, Daemon, free_port, required, run, until
+from tests.harness import IS_WINDOWS, Daemon, run
+from tests.nginx import nginx_before
 
 ROLES = ["viewer", "player", "host"]
 TOKENS = [word for role in ROLES for word in (f"--{role}-token", f"secret-{role}")]
@@ -201,32 +198,8 @@ def test_tls(start_daemon, certificate, tmp_path):
 
 
 def test_the_nginx_recipe(start_daemon, certificate, tmp_path):
-    daemon, port = start_daemon("--allow-host", "localhost", *TOKENS), free_port()
-    [recipe] = re.findall(
-        "```nginx\n(.*?)```", (ROOT / "docs/hosting.md").read_text("utf-8"), re.DOTALL
-    )
-    for old, new in [
-        ("443", f"127.0.0.1:{port}"),
-        (":3323", f":{daemon.port}"),
-        ("/etc/ssl/life", tmp_path),
-    ]:
-        recipe = recipe.replace(old, str(new))
-    folders = "".join(
-        f"{kind}_temp_path .;" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
-    )
-    settings = tmp_path / "nginx.conf"
-    settings.write_text(
-        f"daemon off; master_process off; pid pid; events {{}} http {{ {folders} {recipe} }}"
-    )
-    with subprocess.Popen(
-        [required("nginx"), "-e", "stderr", "-p", tmp_path, "-c", settings]
-    ) as nginx:
-        try:
-            with socket.socket() as probe:
-                until(lambda: probe.connect_ex(("127.0.0.1", port)) == 0)
-            words = "--url", f"https://localhost:{port}/games/a", "place", "glider"
-            assert "needs a token" in run("lifeclient", *words, SSL_CERT_FILE=certificate).stderr
-            done = run("lifeclient", "--token", "secret-player", *words, SSL_CERT_FILE=certificate)
-            assert "population 5" in done.stdout
-        finally:
-            nginx.terminate()
+    with nginx_before(start_daemon("--allow-host", "localhost", *TOKENS), tmp_path) as site:
+        words = "--url", f"{site}/games/a", "place", "glider"
+        assert "needs a token" in run("lifeclient", *words, SSL_CERT_FILE=certificate).stderr
+        done = run("lifeclient", "--token", "secret-player", *words, SSL_CERT_FILE=certificate)
+        assert "population 5" in done.stdout

@@ -1,70 +1,23 @@
-"""The web page, in Chromium."""
+"""The page's everyday use, in Chromium."""
 
-import io
-import re
-
-import pytest
-from PIL import Image
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from lifeclient import connect_blocking
-from tests.harness import PATIENCE, required, until
+from tests.end_to_end.page.looking import (
+    board,
+    button,
+    drop,
+    is_dark,
+    paste,
+    point,
+    set_hidden,
+    view_of,
+)
+from tests.harness import until
+from tests.nginx import nginx_before
 from tests.oracle import GLIDER, U_SHAPE, at_origin, moved, picture
 
 MARKUP = "<img src=x onerror=alert(1)>"
-CELL = 12  # pixels, for the default board in a window of the default size
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
-expect.set_options(timeout=PATIENCE * 1000)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    path = required("chromium")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=QUIET)
-
-
-@pytest.fixture
-def open_page(browser, url):
-    contexts, problems = [], []
-
-    def visit(address=url, ready=True, **options):
-        contexts.append(
-            browser.new_context(**{"viewport": {"width": 1300, "height": 720}} | options)
-        )
-        page = contexts[-1].new_page()
-        page.on("pageerror", lambda error: problems.append(error))
-        page.on(
-            "console", lambda line: "Content Security" in line.text and problems.append(line.text)
-        )
-        page.goto(address.replace("ws", "http", 1))
-        if ready:
-            expect(page.locator("#viewers")).to_contain_text(re.compile("[1-9] watching"))
-        return page
-
-    yield visit
-    for context in contexts:
-        context.close()
-    assert not problems
-
-
-def point(page, row, col):
-    """The middle of a cell of the default board."""
-    box = page.locator("#board").bounding_box()
-    return (
-        box["x"] + box["width"] / 2 + (col - 39.5) * CELL,
-        box["y"] + box["height"] / 2 + (row - 19.5) * CELL,
-    )
-
-
-def is_dark(page, row, col):
-    return (
-        Image.open(io.BytesIO(page.screenshot())).convert("L").getpixel(point(page, row, col)) < 110
-    )
-
-
-def board(game):
-    return picture(game.view().grid)
 
 
 def test_the_page_and_a_terminal_draw_for_each_other(open_page, terminal, game):
@@ -121,21 +74,9 @@ def test_the_keyboard_alone_draws_and_places(open_page, game):
 
 def test_files_are_dropped_pasted_and_downloaded(open_page, game):
     page = open_page()
-    page.evaluate(
-        """() => {
-            const dataTransfer = new DataTransfer();
-            dataTransfer.items.add(new File(["bo$2bo$3o!"], "glider.rle"));
-            dispatchEvent(new DragEvent("drop", { dataTransfer }));
-        }"""
-    )
+    drop(page, "glider.rle", "bo$2bo$3o!")
     until(lambda: board(game) == moved(GLIDER, 18, 38))
-    page.evaluate(
-        """() => {
-            const clipboardData = new DataTransfer();
-            clipboardData.setData("text/plain", "x = 1, y = 1\\no!");
-            document.dispatchEvent(new ClipboardEvent("paste", { clipboardData }));
-        }"""
-    )
+    paste(page, "x = 1, y = 1\no!")
     expect(page.get_by_role("button", name="Rotate")).to_be_visible()
     page.mouse.click(*point(page, 2, 3))
     expect(page.locator("#population")).to_have_text("6")
@@ -143,10 +84,6 @@ def test_files_are_dropped_pasted_and_downloaded(open_page, game):
     with page.expect_download() as download:
         page.get_by_role("button", name="Rows and columns").click()
     assert download.value.path().read_text().startswith("2 3\n18 39\n")
-
-
-def view_of(game, name):
-    return next(person.view for person in game.who().people if person.name == name)
 
 
 def test_a_pinch_zooms_without_drawing_and_a_tap_draws(open_page, game, url):
@@ -173,7 +110,7 @@ def test_huge_counts_are_exact_and_a_view_is_followed(open_page, game, url):
     game.watch(top=10**9, left=-(10**9), rows=50, cols=50)
     page = open_page(f"{url}?name=pupil")
     expect(page.locator("#generation")).to_have_text("9,007,199,254,740,993")
-    page.get_by_role("button", name=game.hello.name).click()
+    button(page, game.hello.name).click()
     until(lambda: view_of(game, "pupil").covers(view_of(game, game.hello.name)))
 
 
@@ -182,7 +119,7 @@ def test_a_name_holding_markup_stays_text(open_page, url):
     with connect_blocking(url, name=MARKUP) as other:
         other.watch()
         other.clear()
-        expect(page.locator("#people")).to_have_text(MARKUP)
+        expect(page.locator("#people .follow")).to_have_text(MARKUP)
         expect(page.locator("#events")).to_contain_text(f"{MARKUP} cleared the board")
     assert page.locator("aside img").count() == 0
 
@@ -197,9 +134,10 @@ def test_a_viewers_link_cannot_edit_and_its_token_stays_private(open_page, start
     page.reload()
     expect(page.locator("#state")).to_have_text("stopped")
     names = page.get_by_role("button").all_inner_texts()
-    assert sorted(names) == ["+", "Fit", "Quit", "Save", "\N{MINUS SIGN}"]
+    assert sorted(names) == ["+", "Fit", "Quit", "Save", "Share", "\N{MINUS SIGN}"]
     page.mouse.click(*point(page, 5, 5))
     page.keyboard.press("i")
+    expect(page.locator("#message")).to_have_text("You can watch this game, but not change it.")
     with connect_blocking(daemon.url, token="rule") as game:
         game.set([(0, 0)])
         expect(page.locator("#population")).to_have_text("1")
@@ -217,14 +155,8 @@ def test_it_survives_a_restart_and_a_hidden_tab_stops_watching(open_page, start_
     with connect_blocking(start_daemon(port=daemon.port).url) as game:
         game.place("glider")
         expect(page.locator("#population")).to_have_text("5")
-        for hidden in (True, False):  # a headless tab is never really hidden
-            page.evaluate(
-                """(value) => {
-                    Object.defineProperty(document, "hidden", { value, configurable: true });
-                    document.dispatchEvent(new Event("visibilitychange"));
-                }""",
-                hidden,
-            )
+        for hidden in (True, False):
+            set_hidden(page, hidden)
             until(lambda hidden=hidden: game.status().viewers == (not hidden))
 
 
@@ -239,3 +171,13 @@ def test_keys_work_straight_after_a_name_and_undo_straight_after_an_edit(open_pa
     expect(page.locator("#population")).to_have_text("6")
     page.evaluate("for (const key of 'cu') document.querySelector(`[data-key=${key}]`).click()")
     until(lambda: [entry.kind for entry in game.history(2).entries] == ["clear", "undo"])
+
+
+def test_through_tls_behind_nginx(open_page, start_daemon, certificate, tmp_path):
+    daemon = start_daemon("--allow-host", "localhost", "--player-token", "pupil")
+    with nginx_before(daemon, tmp_path) as site:
+        page = open_page(f"{site}/games/a?token=pupil", ignore_https_errors=True)
+        page.mouse.click(*point(page, 5, 5))
+        expect(page.locator("#population")).to_have_text("1")
+        button(page, "Share").click()
+        expect(page.locator("#link")).to_have_value(f"{site}/games/a?token=pupil")

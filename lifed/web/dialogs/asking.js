@@ -1,0 +1,59 @@
+// The small dialogs: a question, a custom cell, and a generation to jump to.
+
+import { cellIn, exactly, generationIn } from "../model/numbers.js";
+import { find, onSubmit, write } from "../ui/dom.js";
+
+/** @import {Session} from "../net/session.js" */
+
+/** @param {string} question @param {string} yes The label of the button that agrees. @returns {Promise<boolean>} */
+export function ask(question, yes) {
+  const dialog = find("#question", HTMLDialogElement);
+  write("#question p", question);
+  write("#question [value=yes]", yes);
+  dialog.returnValue = "";
+  dialog.showModal();
+  return new Promise((resolve) => dialog.addEventListener("close", () => resolve(dialog.returnValue === "yes"), { once: true }));
+}
+
+/** @param {Session} session */
+export function openCustom(session) {
+  const [dialog, field] = [find("#custom", HTMLDialogElement), find("#pair", HTMLInputElement)];
+  const { camera } = session.model;
+
+  async function add() {
+    if (!field.value.trim()) return dialog.close();
+    const [top, left] = cellIn(field.value, camera.board);
+    field.value = "";
+    camera.reveal({ top, left, rows: 1, cols: 1 });
+    return session.change("set", { cells: [[top, left]] });
+  }
+
+  session.model.checkMayEdit();
+  onSubmit("#custom .fields", () => session.attempt(add));
+  dialog.showModal();
+}
+
+/** @param {Session} session */
+export function openJump(session) {
+  const [dialog, field] = [find("#jump", HTMLDialogElement), find("#goal", HTMLInputElement)];
+  const { model, link } = session;
+
+  async function jump() {
+    generationIn(field.value, 0n); // a mistake is told while the dialog is still open
+    dialog.close();
+    const now = (await session.change("stop")).generation;
+    const generation = generationIn(field.value, now);
+    if (generation < now) {
+      await session.withProgress("Rewinding", (report) => session.change("rewind", { generation }, report));
+      return;
+    }
+    const fields = { generations: generation - now };
+    const stepped = await session.withProgress("A jump", (report) => link.requestAside("step", fields, report), true);
+    if (!stepped.completed) model.say(`The jump was ended at generation ${exactly(stepped.generation)}.`);
+  }
+
+  model.checkMayEdit();
+  onSubmit("#jump .fields", () => session.attempt(jump));
+  dialog.showModal();
+  field.select();
+}

@@ -1,0 +1,93 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+
+import { bannerFor } from "../../lifed/web/model/banner.js";
+import { Following } from "../../lifed/web/model/following.js";
+import { PLANE, between, overlap } from "../../lifed/web/model/geometry.js";
+import { Model } from "../../lifed/web/model/model.js";
+import { cellIn, generationIn } from "../../lifed/web/model/numbers.js";
+import { Scrubber } from "../../lifed/web/model/scrubber.js";
+import { encode, parse } from "../../lifed/web/net/json.js";
+
+const BOARD = { top: 0, left: 0, rows: 40, cols: 80 };
+const person = (id, name, more) => ({ id, name, role: "player", following: null, view: BOARD, ...more });
+
+function modelOn(width, height, isPhone) {
+  const model = Object.assign(new Model(), { isPhone, link: "connected", hello: { role: "player" } });
+  model.camera.resize(width, height, 1);
+  model.learnStatus({ rows: 40, cols: 80, bounds: null });
+  return model;
+}
+
+test("counts past 2^53 stay exact, and text that looks like one is left alone", () => {
+  const message = parse('{"generation":9007199254740993,"since":null,"who":"\\"generation\\":1"}');
+  assert.deepEqual(message, { generation: 9007199254740993n, since: null, who: '"generation":1' });
+  assert.equal(encode({ generations: 10n ** 21n, at: undefined }), '{"generations":"1000000000000000000000"}');
+});
+
+test("regions", () => {
+  assert.deepEqual(between([5, 1], [2, 3]), { top: 2, left: 1, rows: 4, cols: 3 });
+  assert.deepEqual(overlap({ top: -5, left: 70, rows: 10, cols: 99 }, BOARD), { top: 0, left: 70, rows: 5, cols: 10 });
+  assert.deepEqual(overlap(BOARD, PLANE), BOARD);
+});
+
+test("typed cells and generations", () => {
+  assert.deepEqual(cellIn(" (3, 4) ", BOARD), [3, 4]);
+  assert.throws(() => cellIn("3 80", BOARD), /columns run from 0 to 79/);
+  assert.throws(() => cellIn(`${2 ** 52} 0`, PLANE), /off the board/);
+  const typed = ["1,000", "+5", "-500", "1e6", "2^70"];
+  assert.deepEqual(typed.map((text) => generationIn(text, 100n)), [1000n, 105n, 0n, 1000000n, 1180591620717411303424n]);
+  assert.throws(() => generationIn("9^999", 0n), /limit/);
+});
+
+test("the scrubber moves by generations, and keeps its range until its goal is reached", () => {
+  const scrubber = new Scrubber();
+  scrubber.update({ generation: 0n, ahead: 1500n }, 1n);
+  scrubber.moveBy(1n);
+  scrubber.update({ generation: 0n }, 0n);
+  scrubber.moveBy(1n);
+  assert.deepEqual([scrubber.goal, scrubber.stop, scrubber.stops], [3n, 2, 1000]);
+  scrubber.moveTo(1000);
+  scrubber.moveBy(1n);
+  assert.equal(scrubber.goal, 1500n);
+});
+
+test("following outlasts a reload by name, but never passes to a stranger", () => {
+  const following = new Following();
+  following.start(person(1, "Zoe", { role: "host" }));
+  assert.equal(following.disconnect(), null);
+  assert.equal(following.leaderAmong([person(1, "Bob"), person(2, "Zoe")]), null);
+  assert.equal(following.leaderAmong([person(3, "Zoe", { role: "host" })]).id, 3);
+  following.start(person(4, "guest-4"));
+  assert.equal(following.disconnect().name, "guest-4");
+  assert.equal(following.leaderAmong([person(4, "guest-4")]), null);
+});
+
+test("a ring of followers has no leader", () => {
+  const [following, ring] = [new Following(), [person(1, "a", { following: 2 }), person(2, "b", { following: 1 })]];
+  following.start(ring[0]);
+  assert.equal(following.leaderAmong(ring), null);
+});
+
+test("a desk shows the whole board, and a phone cells that a finger can hit", () => {
+  assert.deepEqual(modelOn(1000, 600, false).camera.region(), BOARD);
+  assert.equal(modelOn(390, 520, true).camera.size, 13);
+});
+
+test("a refusal to edit lasts as long as its reason", () => {
+  const model = modelOn(1000, 600, false);
+  model.status.locked = true;
+  assert.throws(() => model.checkMayEdit(), (refusal) => model.sayRefused(refusal) ?? true);
+  assert.equal(model.message.isCurrent(), true);
+  model.status.locked = false;
+  assert.equal(model.message.isCurrent(), false);
+});
+
+test("trouble with the connection is shown before anything else", () => {
+  const model = modelOn(1000, 600, false);
+  model.follow(person(1, "Zoe"));
+  model.learnPeople([person(1, "Zoe")]);
+  assert.equal(bannerFor(model).text, "Following Zoe");
+  model.learnLink("silent");
+  assert.match(bannerFor(model).text, /not answering/);
+});
