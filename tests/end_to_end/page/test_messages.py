@@ -1,0 +1,151 @@
+"""The page always says what happened."""
+
+import random
+import signal
+
+import pytest
+from playwright.sync_api import expect
+
+from lifeclient import connect_blocking
+from tests.end_to_end.page.looking import (
+    board,
+    button,
+    drag,
+    drop,
+    is_dark,
+    paste,
+    point,
+    says,
+    says_nothing,
+    shows,
+)
+from tests.harness import until
+
+
+def test_a_locked_game_says_why_for_as_long_as_it_is_locked(open_page, guarded):
+    page = open_page(f"{guarded.url}/?token=player")
+    with connect_blocking(guarded.url, token="host") as host:
+        for attempt in (
+            lambda: page.keyboard.press("c"),
+            lambda: button(page, "Play").click(),
+            lambda: drag(page, point(page, 5, 5), point(page, 5, 9)),
+            lambda: paste(page, "o!"),
+        ):
+            host.lock()
+            shows(page, state="stopped, locked")
+            attempt()
+            says(page, "A host has locked this game")
+            host.lock(False)
+            says_nothing(page)
+        assert not host.history().entries
+
+
+def test_drawing_from_too_far_out_says_so_until_one_zooms_in(page, game):
+    game.new(rows=4000, cols=4000)
+    expect(page.locator("#shape")).to_contain_text("4,000")
+    page.mouse.click(*point(page, 20, 40))
+    says(page, "zoom in")
+    page.mouse.wheel(0, -2000)
+    says_nothing(page)
+
+
+def test_a_frozen_daemon_is_noticed_and_its_strokes_are_not_shown_as_cells(open_page, start_daemon):
+    daemon = start_daemon()
+    page = open_page(daemon.url)
+    daemon.process.send_signal(signal.SIGSTOP)
+    page.mouse.click(*point(page, 20, 10))
+    page.mouse.move(0, 0)
+    expect(page.locator("#banner")).to_contain_text("Waiting for the daemon")
+    assert not is_dark(page, 20, 10)
+    expect(page.locator("#banner")).to_contain_text("not answering")
+    page.keyboard.press("c")
+    says(page, "Not sent")
+    daemon.process.send_signal(signal.SIGCONT)
+    shows(page, state="stopped", population=1)
+    says_nothing(page)
+    until(lambda: is_dark(page, 20, 10))
+
+
+def test_an_edit_that_was_lost_with_the_daemon_is_told_of_afterwards(open_page, start_daemon):
+    daemon = start_daemon()
+    page = open_page(daemon.url)
+    daemon.process.send_signal(signal.SIGSTOP)
+    page.mouse.click(*point(page, 20, 10))
+    daemon.kill()
+    start_daemon(port=daemon.port)
+    shows(page, state="stopped", population=0)
+    says(page, "may not have been done")
+
+
+def test_a_name_needs_no_new_connection_so_the_click_that_ends_it_draws(page, game):
+    [before] = [person.id for person in game.who().people if person.view]
+    page.locator("#name").press_sequentially("Ann")
+    page.mouse.click(*point(page, 3, 4))
+    until(lambda: board(game) == {(3, 4)})
+    assert game.history().entries[0].who == "Ann"
+    assert [person.id for person in game.who().people if person.name == "Ann"] == [before]
+
+
+def test_a_removed_person_stays_out(open_page, url, game):
+    page = open_page(f"{url}?name=vandal")
+    game.remove("vandal")
+    for _ in range(2):
+        shows(page, banner="A host removed you from this game.", state="removed")
+        page.reload()
+    until(lambda: len(game.who().people) == 1)
+
+
+@pytest.mark.parametrize("is_present", [True, False])
+def test_a_deleted_game_is_not_made_again(open_page, start_daemon, is_present):
+    daemon = start_daemon()
+    with connect_blocking(daemon.url) as main:
+        page = open_page(f"{daemon.url}/games/side")
+        page.keyboard.press("1")
+        expect(page.locator("#events")).to_contain_text("placed Glider")
+        if not is_present:
+            page.goto(page.url.replace("games/side", "healthz"))
+        main.delete("side")
+        if not is_present:
+            page.go_back()
+        for _ in range(2):
+            expect(page.locator("#banner")).to_contain_text("This game was deleted.")
+            page.reload()
+        button(page, "Open the main game").click()
+        shows(page, game="main")
+        assert [each.name for each in main.games().games] == ["main"]
+
+
+def test_a_large_file_is_compressed_and_a_refusal_outlasts_the_reconnect(open_page, start_daemon):
+    page = open_page(start_daemon("--max-message-bytes", 100_000).url)
+    drop(page, "noise.rle", random.Random(1).randbytes(100_000).hex())
+    says(page, "noise.rle: that is over the daemon's limit")
+    expect(page.locator("#banner")).to_be_hidden()
+    shows(page, state="stopped")
+    says(page, "noise.rle")
+    drop(page, "roomy.rle", f"x = 1, y = 1\no!\n{' ' * 14_000_000}")
+    shows(page, population=1)
+    says_nothing(page)
+
+
+def test_a_huge_number_in_custom_is_off_the_board(page):
+    page.keyboard.press("t")
+    page.keyboard.type(f"{'9' * 30} 1\n")
+    expect(page.locator("#custom #message")).to_contain_text("rows run from 0 to 39")
+    page.keyboard.press("Escape")
+    says_nothing(page)
+
+
+def test_tokens_wrong_missing_and_shared_between_tabs(open_page, guarded):
+    for path, cause in [("/", "needs a token"), ("/?token=stale", "token is wrong")]:
+        refused = open_page(guarded.url + path, ready=False)
+        expect(refused.locator("#banner")).to_contain_text(cause)
+    page = open_page(f"{guarded.url}/?token=player")
+    page.goto(f"{page.url}?token=stale")
+    shows(page, role="player", state="stopped")
+    says(page, "token is wrong")
+    shows(open_page(f"{guarded.url}/games/second", beside=page), role="player", game="second")
+    page.keyboard.press("q")
+    stranger = open_page(guarded.url, ready=False, beside=page)
+    expect(stranger.locator("#banner")).to_contain_text("needs a token")
+    page.goto(f"{page.url}games/Second")
+    expect(page.locator("body")).to_contain_text("a-z, 0-9")
