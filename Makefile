@@ -1,13 +1,16 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: play test test-wheel test-windows windows-tools lint install bench
+.PHONY: play test test-page test-wheel test-windows windows-tools lint install bench
 
 play: install
 	@$(BIN)/lifeclient
 
 test: .venv/tools
-	$(BIN)/pytest -n auto --maxprocesses 4
+	$(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal --ignore tests/end_to_end/page
+
+test-page: .venv/tools
+	$(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal tests/end_to_end/page
 
 test-wheel: .venv/tools
 	$(BIN)/pytest tests/wheel.py
