@@ -120,6 +120,9 @@ class Model:
         was_connected = self.connected
         self.connected, self.frame, self.others, self.meter = True, None, [], RateMeter()
         self._withdraw_offer()
+        if isinstance(self.camera.following, int):  # that id may now be a stranger's
+            self.camera.following = None
+            self.say("You are no longer following anyone: W lists who is here")
         undo, redo = hello.status.history.undo, hello.status.history.redo
         if was_connected or is_another or self.undo_targets.are(undo, redo):
             self.undo_targets.learn(undo, redo)

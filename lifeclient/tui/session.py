@@ -93,6 +93,9 @@ class Session:
                 result = await self._client._request(command, report)
         finally:
             self.model.undo_targets.changes_under_way -= changes
+        if isinstance(command, commands.Rename):
+            self._address = replace(self._address, name=command.name)
+            self.model.hello = self._client.hello
         if result.warnings:
             self.model.say("; ".join(result.warnings))
         return result

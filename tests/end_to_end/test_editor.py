@@ -137,6 +137,7 @@ def test_step_speed_and_jump(terminal, game):
 
 def test_initial_comes_back_from_far_out(terminal, game):
     game.new(edge="unbounded")
+    terminal.shows("unbounded")  # only then is the view at home, and the far cell off screen
     game.set([(0, 0), (5000, 5000)])
     terminal.shows("more off screen", "population 2")
     terminal.type("f")
@@ -190,6 +191,18 @@ def test_a_class_follows_its_teacher(open_terminal, game):
     pupil.until(lambda: "Z" in pupil.text[: 81 * 20])
 
 
+def test_following_ends_with_a_restart_since_ids_begin_again(open_terminal, start_daemon, wire):
+    daemon = start_daemon()
+    wire(daemon.url).ask("watch")
+    pupil = open_terminal(url=daemon.url)
+    pupil.shows("Also here:  guest-1")
+    pupil.type(f"wguest-1{ENTER}")
+    pupil.shows("Following guest-1")
+    daemon.kill()
+    start_daemon(port=daemon.port)
+    pupil.shows("no longer following")
+
+
 def test_two_people_who_follow_each_other_stay_where_they_are(open_terminal, game):
     game.new(edge="unbounded")
     ada, bob = open_terminal("--name", "ada"), open_terminal("--name", "bob", size=(30, 120))
@@ -231,6 +244,12 @@ def test_help_and_the_command_line(terminal, game):
     terminal.escape("edge dead")
     terminal.type(f":record board.png{ENTER}")
     terminal.shows("frames 1")
+    terminal.escape("frames 1")
+    terminal.type(f":share{ENTER}")
+    terminal.shows("█ █▀▀▀█ █", "http://127.0.0.1")
+    terminal.escape("http://")
+    terminal.type(f":rename Ada{ENTER}")
+    until(lambda: "Ada" in [person.name for person in game.who().people])
 
 
 def test_ascii_and_no_colour(open_terminal, game):

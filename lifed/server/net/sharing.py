@@ -44,7 +44,7 @@ class Sharing:
         sites = _best_sites(self.sites(), headers)
         warnings = []
         if _is_local(sites[0]):
-            warnings.append("it works only on this machine: `lifed --host 0.0.0.0` lets others in")
+            warnings.append("the link works only on this machine, unless lifed has --host 0.0.0.0")
         if not self.tokens:
             role = Role.HOST
             warnings.append("this daemon has no tokens, so everyone who joins is a host")
