@@ -12,6 +12,7 @@ from lifed.base.errors import LifeError
 from lifed.game.cancellation import CancelToken, Reason
 
 UNCOUNTED_BYTES = 2**16  # a request may hold this much without a loan
+_SMALL_LOANS_THAT_FIT = 16
 _LONGEST_WAIT_SECONDS = 30
 _RETRY_SECONDS = 0.05
 _LARGE_BLOCK_BYTES = 12 * 2**20  # smaller boards are copied too often to get fresh pages each time
@@ -59,7 +60,8 @@ class Memory:
     def lend(self, own: int, wanted: int) -> None:
         """Change a request's loan from `own` bytes to `wanted`. Shrinking always works.
 
-        Once others have half of what the boards leave, no loan grows, so that boards still can.
+        Once others have half of what the boards leave, large loans wait, so that boards can still
+        grow. The third quarter is for small ones, so that nobody's edit waits for a large export.
         """
         with self._lock:
             if wanted > own:
@@ -68,7 +70,8 @@ class Memory:
                 if wanted > free:
                     needs = f"that needs about {wanted / 2**20:,.0f} MiB"
                     raise LifeError("too_big", f"{needs}, which is more than is left of {limit}")
-                if others + wanted > free or 2 * others > free:
+                is_small = wanted <= (free * 3 // 4 - others) // _SMALL_LOANS_THAT_FIT
+                if others + wanted > free or (2 * others > free and not is_small):
                     raise MemoryBusy(wanted, f"other requests have filled {limit}: try again soon")
             self._lent += wanted - own
 

@@ -34,6 +34,17 @@ def test_boards_and_requests_share_one_limit():
     second.claim("cells", 60 * MIB)
 
 
+def test_a_small_request_does_not_wait_behind_large_ones():
+    memory = Memory(256 * MIB)
+    *exports, late, stroke = loans(memory, 17)
+    for export in exports:
+        export.claim("reply", 9 * MIB)
+    with pytest.raises(MemoryBusy):
+        late.claim("reply", 9 * MIB)
+    stroke.claim("cells", MIB)
+    assert memory.reserve("main", 0) == (256 - 15 * 9 - 1) * MIB
+
+
 async def test_a_wait_for_memory_ends(monkeypatch):
     first, second = loans(Memory(10 * MIB), 2)
     first.claim("cells", 9 * MIB)
