@@ -40,9 +40,10 @@ def _response(status: HTTPStatus, body: bytes, headers: dict[str, str]) -> Respo
     return Response(status, status.phrase, Headers(headers | fixed), body)
 
 
-def _bearer_token(request: Request) -> str:
+def _bearer_token(request: Request) -> str | None:
+    """None if the request has no such header. A proxy's own login uses another scheme."""
     scheme, _, token = next(iter(request.headers.get_all("Authorization")), "").partition(" ")
-    return token.strip() if scheme.lower() == "bearer" else ""
+    return token.strip() if scheme.lower() == "bearer" else None
 
 
 class HttpHandler:
@@ -93,10 +94,10 @@ class HttpHandler:
             return self._refusal(HTTPStatus.FORBIDDEN, objection)
         if path == "/healthz":
             return _response(HTTPStatus.OK, b"ok\n", {"Content-Type": "text/plain"})
-        # The page is for anyone, unless it asks with Authorization, to learn of a refusal.
+        # The page is for anyone, unless it asks as a bearer, to learn of a refusal.
         wants_page = join_request.game and not any(request.headers.get_all("Upgrade"))
         file = page.file_at(page.INDEX if wants_page else path)
-        if file and "Authorization" not in request.headers:
+        if file and _bearer_token(request) is None:
             return _response(HTTPStatus.OK, *file)
         if not join_request.game and path != "/metrics":
             return self._refusal(HTTPStatus.NOT_FOUND, _WHERE_GAMES_ARE)

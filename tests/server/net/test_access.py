@@ -88,6 +88,10 @@ def test_a_refusal_names_its_own_cause(daemon):
         assert response.status == status and cause in response.text
 
 
+def test_the_page_is_served_behind_a_proxy_with_a_login_of_its_own(daemon):
+    assert daemon.get("/", Authorization="Basic YTpi").status == 200
+
+
 def test_a_viewer_cannot_start_a_game(url):
     with pytest.raises(LifeError, match="no game named"):
         connect_blocking(url, token="secret-viewer")
