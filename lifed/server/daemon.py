@@ -147,9 +147,8 @@ class _Daemon:
         except Exception:
             log.exception("a connection to %s failed", game)
         finally:
-            await peer.disconnect(
-                CloseCode.INTERNAL_ERROR, "the game cannot go on"
-            )  # if still open
+            # This closes only a connection that is still open.
+            await peer.disconnect(CloseCode.INTERNAL_ERROR, "the game cannot go on")
             self._peers.remove(peer)
             self._stop_if_empty()
 

@@ -40,11 +40,8 @@ class GameRegistry:
         self._settings = settings
         self._folder = folder
         self._resources = resources
-        self._workers, self._memory, metrics = (
-            resources.workers,
-            resources.memory,
-            resources.metrics,
-        )
+        self._workers, self._memory = resources.workers, resources.memory
+        metrics = resources.metrics
         self._open_games: dict[str, OpenGame] = {}
         # Opening, closing, forking to and deleting a name take turns.
         self._name_locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
