@@ -68,6 +68,8 @@ class Client(CommandMethods):
         self._may_send.set()
         self._refusal: LifeError | None = None  # of an attempt to reconnect
         self._watching: commands.Watch | None = None
+        self._repeated_watch: int | None = None  # its request's id, after reconnecting
+        self._watch_refusal: LifeError | None = None  # of that; until the next watch or unwatch
         self._ids = itertools.count(1)
         self._waiting: dict[RequestId, tuple[asyncio.Future[Any], OnProgress | None]] = {}
         self._notices: deque[Notice] = deque()
@@ -94,11 +96,16 @@ class Client(CommandMethods):
             self._reader.result()
 
     async def notices(self) -> AsyncGenerator[Notice]:
-        """Frames, events, people and changes of status, once `watch` has been sent."""
+        """Frames, events, people and changes of status, once `watch` has been sent.
+
+        It raises the refusal of a `watch` that was repeated after reconnecting.
+        """
         while True:
             while not self._notices:
                 if self._reader.done():
                     raise self._lost(self._socket)
+                if self._watch_refusal:
+                    raise self._watch_refusal
                 self._noticed.clear()
                 await self._noticed.wait()
             notice = self._notices.popleft()
@@ -181,8 +188,9 @@ class Client(CommandMethods):
         if isinstance(command, commands.Watch):
             self._ack_every = max(1, command.window // 2) if command.window else None
             self._most_notices, self._watching = _KEPT_NOTICES, command
+            self._watch_refusal = None
         elif isinstance(command, commands.Unwatch):
-            self._watching = None
+            self._watching = self._watch_refusal = None
         result = msgspec.convert(reply.result, commands.result_of(type(command)))
         if isinstance(command, commands.Rename) and isinstance(result, Renamed):
             self._address = replace(self._address, name=command.name)  # for reconnecting
@@ -234,11 +242,15 @@ class Client(CommandMethods):
         self._socket, self.hello = await handshake_patiently(self._address)
         self._unacknowledged = 0
         if self._watching:
-            await self._tell(self._watching)
+            request_id = self._repeated_watch = next(self._ids)
+            await self._send(request_id, encode_request(request_id, fields_of(self._watching)))
         self._may_send.set()
 
     def _receive(self, message: object) -> None:
-        if isinstance(message, Reply | Error):
+        if isinstance(message, Error) and message.id and message.id == self._repeated_watch:
+            self._watching, self._watch_refusal = None, refusal_for(message)
+            self._noticed.set()
+        elif isinstance(message, Reply | Error):
             self._answer(message.id, message)
         elif isinstance(message, Progress):
             _, on_progress = self._waiting.get(message.id, (None, None))

@@ -178,6 +178,19 @@ def test_reconnecting_keeps_frames_coming_and_holds_commands_back(start_daemon):
         daemon.kill()  # and it can be closed while it waits
 
 
+async def test_frames_raise_the_refusal_of_a_watch_after_reconnecting(start_daemon):
+    daemon = start_daemon()
+    async with lifeclient.connect(daemon.url, reconnect=True) as game:
+        frames = game.frames(rows=40, cols=80, scale=1)
+        await anext(frames)
+        daemon.kill()
+        start_daemon("--max-view-cells", 1024, port=daemon.port)
+        async with asyncio.timeout(PATIENCE):
+            with pytest.raises(lifeclient.LifeError, match="limit of 1,024"):
+                await anext(frames)
+            assert (await anext(game.frames(rows=1, cols=2))).grid == [".."]
+
+
 @pytest.mark.parametrize("ending", ["removed", "refused"])
 def test_reconnecting_gives_up_where_it_is_not_wanted(start_daemon, ending):
     daemon = start_daemon()
