@@ -22,8 +22,11 @@ def length(numbers: Cells, widths: Cells) -> int:
         return 0
     header, cells = numbers[:count], numbers[count:].reshape(-1, 2)
     is_counted, fits = header[-1] == len(cells), _fits(cells, header[:2])
-    if (above % 2 == 0).any():  # such a line could also be cells, so both signs are needed
+    is_even = above % 2 == 0
+    if is_even.all():  # such lines could also be cells, so both signs are needed
         return count if is_counted and fits else 0
+    if is_even.any():  # a pair, and perhaps half of one: a count alone may be chance
+        return count if fits else 0
     return count if is_counted or fits else 0
 
 
