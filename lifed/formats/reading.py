@@ -11,7 +11,7 @@ from lifed.formats import apgcode, archives, life, macrocell, rle
 from lifed.formats.decoding import lines_of
 from lifed.formats.lists import coords, json_lists, table
 from lifed.formats.pattern import Pattern
-from lifed.formats.pictures import digits, marks, pbm, picture, sizes
+from lifed.formats.pictures import digits, levels, marks, pbm, picture, sizes
 from lifed.formats.stated_rules import with_stated_rule
 
 
@@ -28,7 +28,11 @@ def _read_json(lines: list[str], as_rows: bool = False) -> Pattern:
 def _read_picture(lines: list[str]) -> Pattern:
     if json_lists.is_json(lines):
         return _read_json(lines, as_rows=True)
-    return with_stated_rule(picture.read(lines), lines)
+    found = levels.found_in(lines)
+    if not found:
+        return with_stated_rule(picture.read(lines), lines)
+    pattern = with_stated_rule(picture.read(levels.as_bits(lines, found)), lines)
+    return replace(pattern, warnings=(found.warning, *pattern.warnings))
 
 
 _READERS = MappingProxyType(
@@ -65,7 +69,12 @@ def _read_file(content: str | bytes, format_name: str | None) -> Pattern:
     if isinstance(content, bytes) and format_name in (None, "pbm") and pbm.is_raw(content):
         return pbm.read_bytes(content)
     lines = lines_of(content)
-    return _READERS[format_name or _detect(lines)](lines)
+    if format_name:
+        return _READERS[format_name](lines)
+    detected = _detect(lines)
+    pattern = _READERS[detected](lines)
+    doubts = digits.doubts(lines) if detected == "cells" else ()
+    return replace(pattern, warnings=(*doubts, *pattern.warnings))
 
 
 def _read_zip(files: list[tuple[str, bytes]], format_name: str | None) -> Pattern:
@@ -130,7 +139,7 @@ def _detect(lines: list[str]) -> str:
         return "life105"
     if rows and rows >= sum(map(coords.is_numbers, content)):
         return "cells"
-    if _is_short_picture(start):
+    if _is_short_picture(start) or levels.is_picture(lines):
         return "cells"
     if digits.is_picture(lines) or (start and not content and _is_drawing(start)):
         return "cells"

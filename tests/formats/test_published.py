@@ -5,11 +5,13 @@ import pytest
 from lifed.base.errors import LifeError
 from lifed.formats.reading import read_pattern
 from tests.formats.test_files import listed, load
-from tests.oracle import GLIDER, cells_of
+from tests.oracle import GLIDER, cells_of, picture
 
 TOP_BAR = {(1, 0), (1, 1), (1, 2)}
 BAR = {(1, 1), (1, 2), (1, 3)}
 LOW_BAR = {(4, 3), (4, 4), (4, 5)}
+BLOCK = {(0, 0), (0, 1), (1, 0), (1, 1)}
+INNER_BLOCK = {(1, 1), (1, 2), (2, 1), (2, 2)}
 
 
 def lines(text):
@@ -70,6 +72,14 @@ def test_a_picture_under_its_size_keeps_its_position(heading, rows):
         ('[{"x": 3, "y": 4}, {"row": 4, "col": 4}, {"y": 4, "x": 5}]', LOW_BAR),
         ("x;y;alive/3;4;1/0;0;0/4;4;TRUE/5;4;1", LOW_BAR),
         ("2/0 1/1 0", {(0, 1), (1, 0)}),
+        ("(0,0) (0,1)/(1,0) (1,1)", BLOCK),
+        ("(0, 0), (0, 1),/(1, 0), (1, 1)", BLOCK),
+        ("0,0 0,1/1,0 1,1", BLOCK),
+        ("0 0; 0 1/1 0; 1 1", BLOCK),
+        ("(0,0) (0,5)/(5,0) (5,5)", {(0, 0), (0, 5), (5, 0), (5, 5)}),
+        ("5 5 5 6/6 5 6 6", {(5, 5), (5, 6), (6, 5), (6, 6)}),
+        ("111/101/111", picture("XXX X.X XXX")),
+        ("1000/1001/" * 10 + "1000/1002", {(1000, 1001), (1000, 1002)}),
     ],
 )
 def test_what_has_one_reading_gives_no_warning(text, cells):
@@ -87,6 +97,25 @@ def test_what_has_one_reading_gives_no_warning(text, cells):
         ("20 20/3/100/4 3/4 4/4 5", LOW_BAR, "the header '20 20 3 100'"),
         ("9/4 3/4 4/4 5", LOW_BAR, "the header '9'"),
         ("9 9/4 3/4 4/4 5", LOW_BAR | {(9, 9)}, "line 1 was read as a cell"),
+        ("10 10/1 2/2 2/10 3", {(10, 10), (1, 2), (2, 2), (10, 3)}, "line 1 was read as a cell"),
+        ("10 20/1 2/15 3", {(10, 20), (1, 2), (15, 3)}, "line 1 was read as a cell"),
+        ("10 10/1 2", {(10, 10), (1, 2)}, "line 1 was read as a cell"),
+        ("9 9/50 3/4 3/4 4/4 5", LOW_BAR | {(9, 9), (50, 3)}, "first four numbers"),
+        ("9 9 3 50/4 3/4 4/4 5", LOW_BAR | {(9, 9), (3, 50)}, "first four numbers"),
+        ("1111/1001/1001/1111", picture("XXXX X..X X..X XXXX"), "--format coords"),
+        ("5/1111/1001/1111", picture("XXXX X..X XXXX"), "--format coords"),
+        ("5/111/101/111", {(5, 111), (101, 111)}, "--format cells"),
+        ("110/101", {(110, 101)}, "--format cells"),
+        ("  0   0 255   0/  0   0 255   0", {(0, 2), (1, 2)}, "255 for live"),
+        ("0 0 0 1/1 0 1 1", picture("...X X.XX"), "--format coords"),
+        ("11/10", {(11, 10)}, "--format cells"),
+        ("1 1/1 1", {(1, 1)}, "--format cells"),
+        ("0 0 0 5/5 0 5 5", {(0, 0), (0, 5), (5, 0), (5, 5)}, "--format cells"),
+        ("0 1 1 1", {(0, 1), (1, 1)}, "read as pairs"),
+        ("0 0 0 0/0 255 255 0/0 255 255 0/0 0 0 0", INNER_BLOCK, "0 for dead and 255 for live"),
+        ("3 3/0,0,0/0,2,2/0,2,2", INNER_BLOCK, "0 for dead and 2 for live"),
+        ("-1 -1 -1 -1/-1 1 1 -1/-1 1 1 -1", INNER_BLOCK, "-1 for dead and 1 for live"),
+        ("0 0 0 0/0 1 2 0", {(0, 0), (0, 1), (2, 0)}, "read as pairs"),
         ("2 2/0 1/1 0", {(2, 2), (0, 1), (1, 0)}, "--format cells"),
         ("0 1 0 0/0 0 1 0/1 1", {(0, 0), (0, 1), (1, 0), (1, 1)}, "read as pairs"),
         ("[[0,1],[1,1]]", {(0, 1), (1, 1)}, "--format cells"),

@@ -70,7 +70,7 @@ def read(lines: list[str]) -> Pattern:
     comments = [line.strip() for line in lines[:100] if line.lstrip().startswith("#")]
     warnings = [f"line {place} was read as a title" for place, _ in titles]
     if not header:
-        warnings += list_headers.doubts(above, cells, cell_lines)
+        warnings += list_headers.doubts(above, cells, cell_lines, lines)
     return Pattern(
         cells[:, ::-1] if header == "column first" else cells,
         name=next((match[1] for match in map(_NAME.match, comments) if match), None),

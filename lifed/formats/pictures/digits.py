@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
+from lifed.formats.lists import list_headers
 from lifed.formats.pictures import marks, sizes
 
 _SEPARATORS = str.maketrans(dict.fromkeys(",;|()[]{}\"'", " "))
@@ -14,8 +15,27 @@ _ROWS_LOOKED_AT = 20
 
 
 def is_picture(lines: list[str]) -> bool:
-    """Whether the lines are such a picture, and can hardly be a list."""
+    """Whether the lines are such a picture, and are unlikely to be a list."""
     return any(is_certain for _, is_certain in _beginnings(lines))
+
+
+def doubts(lines: list[str]) -> tuple[str, ...]:
+    """A warning, if what was recognised as such a picture is also a sound list."""
+    start = next((start for start, is_certain in _beginnings(lines) if is_certain), None)
+    if start is None:
+        return ()
+    heading = list(filter(_counts, lines[:start]))
+    rows = list(filter(_counts, lines[start:]))
+    if _has_size(rows, heading) or not _cells(rows[0]).isdecimal():
+        return ()
+    numbers = sizes.numbers_in(heading)
+    if len(_words(rows[0])) > 1:
+        is_list = not numbers and list_headers.are_distinct_pairs(rows)
+    else:
+        is_list = _pair_up(len(rows), numbers) and all(_cells(row).startswith("1") for row in rows)
+    if not is_list:
+        return ()
+    return ("the numbers were read as a picture; for a list of pairs, give --format coords",)
 
 
 def redrawn(lines: list[str]) -> list[str]:
@@ -37,7 +57,7 @@ def _beginnings(lines: list[str]) -> Iterator[tuple[int, bool]]:
         rows = [_words(lines[at]) for at in first[above : above + _ROWS_LOOKED_AT]]
         if _are_rows(rows):
             heading = [lines[at] for at in first[:above]]
-            yield start, _cannot_be_list(rows, heading) or _has_size(lines[start:], heading)
+            yield start, _is_certain(rows, lines[start:], heading)
         if marks.is_row(lines[start]):
             return
 
@@ -66,6 +86,33 @@ def _are_rows(rows: list[list[str]]) -> bool:
         return False
     cells = "".join("".join(row) for row in rows)
     return bool(_CELLS.fullmatch(cells)) and ("0" in cells or "1" in cells)
+
+
+def _is_certain(rows: list[list[str]], lines: list[str], heading: list[str]) -> bool:
+    """`rows` holds the words of the first few of the lines."""
+    if list_headers.are_grouped_in_pairs(list(islice(filter(_counts, lines), _ROWS_LOOKED_AT))):
+        return False
+    if _cannot_be_list(rows, heading) or _has_size(lines, heading):
+        return True
+    return len(rows) > 1 and _are_unlikely_numbers(lines, sizes.numbers_in(heading))
+
+
+def _are_unlikely_numbers(lines: list[str], above: list[int]) -> bool:
+    """Whether each line is one long number in 0 and 1. A list may well hold 100 and 101."""
+    width = len(_words(lines[0])[0])
+    if width < 3 or len(above) > 1:
+        return False
+    count = 0
+    for row in map(_words, filter(_counts, lines)):
+        if len(row) > 1 or len(row[0]) != width or row[0].strip("01"):
+            return False
+        count += 1
+    return width > 3 or not _pair_up(count, above)
+
+
+def _pair_up(count: int, above: list[int]) -> bool:
+    """Whether so many numbers make a list, with those above them as its start or its count."""
+    return (len(above) + count) % 2 == 0 or above == [count // 2]
 
 
 def _cannot_be_list(rows: list[list[str]], heading: list[str]) -> bool:
