@@ -23,11 +23,18 @@ class MemoryBusy(LifeError):
         self.wanted = wanted
 
 
+class TooManyCells(LifeError):
+    """More cells than may be listed. The way out depends on the command, which may add one."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__("too_big", message)
+
+
 class Budget:
     """A budget without a limit on memory. The daemon has a subclass that counts it."""
 
     most_cells = MAX_LISTED_CELLS  # that may be listed one by one
-    most_cells_name = "listed cells; a macrocell (.mc) file can hold more"
+    most_cells_name = "listed cells"
     plane_bytes = Limits.plane_mib << 20  # for a plane that belongs to no game
 
     def claim(self, purpose: str, nbytes: int) -> None:

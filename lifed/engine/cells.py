@@ -5,8 +5,7 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from lifed.base.budget import current_budget
-from lifed.base.errors import LifeError
+from lifed.base.budget import TooManyCells, current_budget
 from lifed.base.geometry import Region
 
 Cells = NDArray[np.int64]  # one (row, col) pair a live cell
@@ -73,9 +72,8 @@ def check_listable(count: int) -> None:
     """Call it before listing so many cells. It claims the memory for working on them."""
     budget = current_budget()
     if count > budget.most_cells:
-        raise LifeError(
-            "too_big",
-            f"{count:,} cells are over the limit of {budget.most_cells:,} {budget.most_cells_name}",
+        raise TooManyCells(
+            f"{count:,} cells are over the limit of {budget.most_cells:,} {budget.most_cells_name}"
         )
     claim_cells(count)
 

@@ -1,5 +1,6 @@
 """A board as the text of a file."""
 
+from lifed.base.budget import TooManyCells
 from lifed.base.errors import LifeError
 from lifed.base.geometry import Region, Shape
 from lifed.base.text import quoted
@@ -24,6 +25,23 @@ def write_board(
 
     A region is written with no shape.
     """
+    try:
+        text = _text(board, generation, format_name, region)
+    except TooManyCells as error:
+        raise LifeError(error.code, f"{error}: {_way_out(board, region)}") from None
+    return text, _losses(board, format_name, region) + load_warnings(text, format_name, generation)
+
+
+def _way_out(board: Board, region: Region | None) -> str:
+    """Only the whole plane is written without listing its cells."""
+    if board.is_bounded:
+        return "take a smaller region" if region else "save it one region at a time"
+    if region:
+        return "take a smaller region, or save the whole plane, with no region, as .mc"
+    return "a macrocell (.mc) file can hold more"
+
+
+def _text(board: Board, generation: int, format_name: str, region: Region | None) -> str:
     is_whole_board = board.is_bounded and not region
     shape = Shape(board.extent.rows, board.extent.cols, board.edge) if is_whole_board else None
     match format_name:
@@ -44,7 +62,7 @@ def write_board(
                 "unsupported",
                 f"unknown format {quoted(format_name)}: try {', '.join(WRITTEN_FORMATS)}",
             )
-    return text, _losses(board, format_name, region) + load_warnings(text, format_name, generation)
+    return text
 
 
 def _drawable(board: Board, region: Region | None) -> Bitmap:

@@ -6,6 +6,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from lifed.base.errors import LifeError
+from lifed.base.geometry import Region
 from lifed.console.files import WRITTEN_FORMATS
 from lifed.engine.cells import as_cells
 from lifed.formats.reading import read_pattern
@@ -86,3 +87,16 @@ def test_a_list_that_does_not_compress_into_a_request_warns():
     characters[:, 15], characters[:, 31] = ord(" "), ord("\n")
     [warning] = load_warnings(characters.tobytes().decode(), "coords", 0)
     assert "request limit of 16 MiB" in warning
+
+
+def test_a_refusal_of_too_many_cells_gives_only_advice_that_applies():
+    levels = "".join(f"{level} {f'{level - 3} ' * 4}\n" for level in range(4, 31))
+    blocks = load(f"[M2]\n**$**$\n{levels}", edge="unbounded")
+    region = Region(0, 0, 2**20, 2**20)
+    with pytest.raises(LifeError, match="smaller region, or save the whole plane, with no region"):
+        write_board(blocks, 0, "macrocell", region)
+    with pytest.raises(LifeError, match=r"a macrocell \(.mc\) file can hold more"):
+        write_board(blocks, 0, "rle")
+    with pytest.raises(LifeError, match=r"16,777,216 listed cells$"):
+        blocks.erased(region)
+    assert write_board(blocks, 0, "macrocell")[1] == ()
