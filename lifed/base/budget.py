@@ -40,6 +40,16 @@ class Budget:
     def claim(self, purpose: str, nbytes: int) -> None:
         """Raise `too_big` unless the bytes may be had. Claims for one purpose do not add up."""
 
+    def shortfall(self, nbytes: int) -> int:
+        """By how many bytes the limit is too low for a request of that size, were it alone."""
+        return 0
+
+    def check_count(self, cells: int) -> None:
+        """Raise `too_big` unless so many cells may be listed. It claims nothing."""
+        if cells > self.most_cells:
+            limit = f"{self.most_cells:,} {self.most_cells_name}"
+            raise TooManyCells(f"{cells:,} cells are over the limit of {limit}")
+
     def run(self, work: Callable[[], ValueT]) -> ValueT:
         """Do some work, on any thread, with this as the current budget."""
         earlier = _CURRENT.set(self)

@@ -5,7 +5,7 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from lifed.base.budget import TooManyCells, current_budget
+from lifed.base.budget import current_budget
 from lifed.base.geometry import Region
 
 Cells = NDArray[np.int64]  # one (row, col) pair a live cell
@@ -14,7 +14,7 @@ Words = NDArray[np.uint64]  # one bit a cell; the lowest bit of a word is its le
 
 LINE_WORDS = 8  # in a cache line, and in the widest vector
 FEW_CELLS = 16  # up to this many, a Python loop is quicker than calling numpy
-_BYTES_A_LISTED_CELL = 136  # at the peak of reading, placing or writing a list
+BYTES_A_LISTED_CELL = 136  # at the peak of reading, placing or writing a list
 
 
 def as_cells(pairs: object) -> Cells:
@@ -70,16 +70,12 @@ def oriented(cells: Cells, flip: str | None, rotate: int) -> Cells:
 
 def check_listable(count: int) -> None:
     """Call it before listing so many cells. It claims the memory for working on them."""
-    budget = current_budget()
-    if count > budget.most_cells:
-        raise TooManyCells(
-            f"{count:,} cells are over the limit of {budget.most_cells:,} {budget.most_cells_name}"
-        )
+    current_budget().check_count(count)
     claim_cells(count)
 
 
 def claim_cells(count: int) -> None:
-    current_budget().claim("cells", count * _BYTES_A_LISTED_CELL)
+    current_budget().claim("cells", count * BYTES_A_LISTED_CELL)
 
 
 def pack(bitmap: Bitmap) -> Words:

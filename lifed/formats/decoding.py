@@ -34,6 +34,11 @@ def lines_of(content: str | bytes) -> list[str]:
     return text.split("\n")
 
 
+def bytes_to_read(text: str) -> int:
+    """What `lines_of` claims for this text."""
+    return len(text) * _BYTES_A_CHARACTER + text.count("\n") * _BYTES_A_LINE
+
+
 def _decode(data: bytes) -> str:
     try:
         return data.decode(_encoding(data))

@@ -28,7 +28,7 @@ from lifed.formats.rle import rule_with_shape
 
 _BLOCK_LEVEL = 3
 _HIGHEST_LEVEL = 60
-_BYTES_A_NODE = 320  # at the peak of reading or writing one
+BYTES_A_NODE = 320  # at the peak of reading or writing one
 _BLOCK = re.compile(r"(?:[.*]{0,8}\$){0,7}[.*]{0,8}\$?")
 _NODE = re.compile(r"\s+".join(["([0-9]{1,9})"] * 5))
 _AS_BITS = str.maketrans(".*", "01")
@@ -106,7 +106,7 @@ class _Builder:
 
 
 def _claim_squares(count: int) -> None:
-    current_budget().claim("tree", count * _BYTES_A_NODE)
+    current_budget().claim("tree", count * BYTES_A_NODE)
 
 
 def read(lines: list[str]) -> Pattern:

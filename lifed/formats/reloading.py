@@ -1,7 +1,11 @@
-"""Whether lifed would load a file that it has just written, under its default limits."""
+"""Whether lifed would load a file that it has just written.
 
+Memory is judged by the limit of the daemon that wrote it, and the rest by the default limits.
+"""
+
+from lifed.base.budget import current_budget
 from lifed.base.errors import LifeError
-from lifed.base.geometry import LIVE, Region
+from lifed.base.geometry import Region
 from lifed.base.limits import (
     MAX_COORDINATE,
     MAX_GENERATION,
@@ -12,23 +16,59 @@ from lifed.base.limits import (
     Limits,
 )
 from lifed.console.files import for_sending
-from lifed.formats import rle
+from lifed.engine.cells import BYTES_A_LISTED_CELL
+from lifed.formats import macrocell, rle, runs
+from lifed.formats.decoding import bytes_to_read
 
 _REST_OF_A_REQUEST = 1024  # bytes beside the file, at most
+_IN_REGIONS = "save it in smaller regions, and place each"
 
 
-def load_warnings(text: str, format_name: str, generation: int) -> tuple[str, ...]:
-    """A warning that names the limit and a way out, if `load` would refuse this text."""
+def load_warnings(
+    text: str, format_name: str, generation: int, cells: int = 0, is_bounded: bool = False
+) -> tuple[str, ...]:
+    """Warnings that name the limit and a way out, if `load` would refuse this text.
+
+    `cells` is how many loading would list. A bounded board lists them in every format.
+    """
     if format_name in ("rle", "macrocell") and generation > MAX_GENERATION:
         return ("lifed will not load this file: its generation is over the limit of 10^60",)
-    cause = _passed_size_limit(text) or _passed_format_limit(text, format_name)
-    if not cause:
-        return ()
-    advice = {
-        "rle": "save it as .mc, or as one .rle for each region",
-        "macrocell": "save it as .rle, or as one .mc for each region",
-    }.get(format_name, "save it as .rle or .mc")
-    return (f"lifed will not load this file, which is over {cause}: {advice}",)
+    is_tree_a_way_out = not is_bounded and format_name != "macrocell"
+    fewer_cells = "save the whole plane as .mc" if is_tree_a_way_out else _IN_REGIONS
+    if cells > MAX_LISTED_CELLS:
+        return (_refusal(f"the limit of {MAX_LISTED_CELLS:,} listed cells", fewer_cells),)
+    warnings = []
+    if cause := _passed_size_limit(text) or _passed_format_limit(text, format_name):
+        advice = {
+            "rle": "save it as .mc, or as one .rle for each region",
+            "macrocell": "save it as .rle, or as one .mc for each region",
+        }.get(format_name, "save it as .rle or .mc")
+        warnings.append(_refusal(cause, advice))
+    needed = _bytes_to_load(text, format_name, cells)
+    if shortfall := current_budget().shortfall(needed):
+        warnings.append(
+            f"this daemon will not load this file, which needs about {_mib(needed):,} MiB: "
+            f"raise --max-memory-mib by {_mib(shortfall)} or more, or {fewer_cells}"
+        )
+    return tuple(warnings)
+
+
+def _refusal(cause: str, advice: str) -> str:
+    return f"lifed will not load this file, which is over {cause}: {advice}"
+
+
+def _mib(nbytes: int) -> int:
+    return -(-nbytes // 2**20)
+
+
+def _bytes_to_load(text: str, format_name: str, cells: int) -> int:
+    """What the request and the readers claim. It errs a little on the high side."""
+    request = min(len(text) * 4 // 3 + _REST_OF_A_REQUEST, Limits.message_bytes)
+    if format_name == "rle":
+        cells = max(cells, len(text) // runs.CHARACTERS_A_CELL)
+    nodes = text.count("\n") + 1 if format_name == "macrocell" else 0
+    held = cells * BYTES_A_LISTED_CELL + nodes * macrocell.BYTES_A_NODE
+    return request + bytes_to_read(text) + held
 
 
 def _passed_size_limit(text: str) -> str | None:
@@ -44,8 +84,6 @@ def _passed_size_limit(text: str) -> str | None:
 
 
 def _passed_format_limit(text: str, format_name: str) -> str | None:
-    if format_name in ("cells", "lab") and text.count(LIVE) + text.count("O") > MAX_LISTED_CELLS:
-        return f"the limit of {MAX_LISTED_CELLS:,} listed cells"
     if format_name == "lab":
         rows = text.count("\n") - 1
         first_row = text.split("\n", 2)[1]

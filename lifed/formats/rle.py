@@ -1,13 +1,14 @@
 """Run-length encoding, with Golly's extensions."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from lifed.base.errors import LifeError
 from lifed.base.geometry import Cell, Region, Shape
-from lifed.engine.cells import Cells, as_cells, at_origin, bounds_of
+from lifed.engine.cells import Cells, as_cells, bounds_of
 from lifed.engine.rules.parsing import LIFE
 from lifed.engine.rules.rule import Rule
 from lifed.formats import runs
@@ -135,10 +136,18 @@ def rule_with_shape(rule: Rule, shape: Shape | None) -> str:
 
 
 def write(cells: Cells, rule: Rule, shape: Shape | None, generation: int) -> str:
-    bounds = bounds_of(cells) or Region(0, 0, 0, 0)
-    [[top, left]] = as_cells([bounds.top, bounds.left]) + (golly_corner(shape) if shape else 0)
+    return write_pieces([cells] if len(cells) else [], bounds_of(cells), rule, shape, generation)
+
+
+def write_pieces(
+    pieces: Iterable[Cells], bounds: Region | None, rule: Rule, shape: Shape | None, generation: int
+) -> str:
+    """Each piece holds whole rows, and `bounds` are those of them all."""
+    bounds = bounds or Region(0, 0, 0, 0)
+    corner = as_cells([bounds.top, bounds.left])
+    [[top, left]] = corner + (golly_corner(shape) if shape else 0)
     return (
         f"#CXRLE Pos={left},{top}{f' Gen={generation}' if generation else ''}\n"
         f"x = {bounds.cols}, y = {bounds.rows}, rule = {rule_with_shape(rule, shape)}\n"
-        f"{runs.encode(at_origin(cells))}"
+        f"{runs.encode(cells - corner for cells in pieces)}"
     )

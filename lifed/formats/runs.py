@@ -1,10 +1,12 @@
 """RLE's runs, such as `bo$2bo$3o`, to cells and back. Whole arrays at a time: files are large."""
 
 import re
+from collections.abc import Iterable
 
 import numpy as np
 from numpy.typing import NDArray
 
+from lifed.base.budget import current_budget
 from lifed.base.errors import LifeError
 from lifed.base.limits import MAX_COORDINATE
 from lifed.base.text import quoted
@@ -15,6 +17,8 @@ _DEAD, _LIVE = "b.", "oApqrstuvwxy"
 _MARKED_DEAD, _MARKED_LIVE = "BDFHJLNPRTVX", "CEGIKMOQSUW"  # LifeHistory: odd states live
 _BLANKS = " \t\n\f\v"
 _MOST_DIGITS = 16
+_COPIES_AT_THE_PEAK = 6  # of the text, from its parts to the message that carries it
+CHARACTERS_A_CELL = 3  # so many take about as much memory to decode as a cell does
 _LINE = re.compile(rb".{0,69}[bo$!]")
 
 
@@ -31,7 +35,7 @@ def decode(data: str, first_line: int, marked: bool) -> Cells:
         )
     if text[-1:].isdigit():
         text = text.rstrip(b"0123456789")
-    claim_cells(len(text) // 3)  # three characters take about as much to decode as a cell does
+    claim_cells(len(text) // CHARACTERS_A_CELL)
     chars = np.frombuffer(text, np.uint8)
     is_symbol = (chars < ord("0")) | (chars > ord("9"))
     ends = np.flatnonzero(is_symbol)
@@ -78,16 +82,30 @@ def _cells(counts: Cells, live: Cells, breaks: Cells) -> Cells:
     return from_columns(np.repeat(rows, lengths), cols)
 
 
-def encode(cells: Cells) -> str:
-    """`cells` are in reading order, from the origin. Lines break between runs, at 70 characters."""
+def encode(pieces: Iterable[Cells]) -> str:
+    """Cells from the origin, in reading order, in pieces of whole rows that are not empty.
+
+    Lines break between runs, at 70 characters.
+    """
+    parts: list[bytes] = []
+    open_line, row, size = b"", 0, 0
+    for cells in pieces:
+        *lines, open_line = _LINE.findall(open_line + _runs(cells, row))
+        parts.append(b"\n".join([*lines, b""]))
+        row, size = int(cells[-1, 0]), size + len(parts[-1])
+        current_budget().claim("runs", size * _COPIES_AT_THE_PEAK)
+    parts.append(b"\n".join([*_LINE.findall(open_line + b"!"), b""]))
+    return b"".join(parts).decode()
+
+
+def _runs(cells: Cells, last_row: int) -> bytes:
     rows, cols = cells.T
-    down = np.diff(rows, prepend=0)
+    down = np.diff(rows, prepend=last_row)
     gaps = np.where(down, cols, np.diff(cols, prepend=-1) - 1)
     starts = np.flatnonzero(down | gaps | (np.arange(len(cells)) == 0))
     counts = np.column_stack((down[starts], gaps[starts], np.diff(starts, append=len(cells))))
     present = np.flatnonzero(counts)
-    text = _spelled(counts.reshape(-1)[present], np.frombuffer(b"$bo", np.uint8)[present % 3])
-    return b"\n".join([*_LINE.findall(text + b"!"), b""]).decode()
+    return _spelled(counts.reshape(-1)[present], np.frombuffer(b"$bo", np.uint8)[present % 3])
 
 
 def _spelled(counts: Cells, symbols: NDArray[np.uint8]) -> bytes:

@@ -1,15 +1,15 @@
 """A board as the text of a file."""
 
-from lifed.base.budget import TooManyCells
+from lifed.base.budget import TooManyCells, current_budget
 from lifed.base.errors import LifeError
-from lifed.base.geometry import Region, Shape
+from lifed.base.geometry import LIVE, Region, Shape
 from lifed.base.text import quoted
 from lifed.console.files import WRITTEN_FORMATS
 from lifed.engine.board import Board, Unbounded
 from lifed.engine.cells import Bitmap
 from lifed.engine.hashlife.tiers import Tiers
 from lifed.engine.rules.parsing import LIFE
-from lifed.formats import grids, life, macrocell, rle
+from lifed.formats import bands, grids, life, macrocell, rle
 from lifed.formats.lists import coords
 from lifed.formats.pattern import golly_corner
 from lifed.formats.pictures import picture
@@ -29,7 +29,21 @@ def write_board(
         text = _text(board, generation, format_name, region)
     except TooManyCells as error:
         raise LifeError(error.code, f"{error}: {_way_out(board, region)}") from None
-    return text, _losses(board, format_name, region) + load_warnings(text, format_name, generation)
+    cells = _listed_on_loading(board, text, format_name, region)
+    refusals = load_warnings(text, format_name, generation, cells, board.is_bounded)
+    return text, _losses(board, format_name, region) + refusals
+
+
+def _listed_on_loading(board: Board, text: str, format_name: str, region: Region | None) -> int:
+    match format_name:
+        case "coords" | "life106":
+            return text.count("\n")
+        case "cells" | "lab":
+            return text.count(LIVE) + text.count("O")
+        case "macrocell" if not board.is_bounded:
+            return 0
+        case _:
+            return bands.population_in(board, region)
 
 
 def _way_out(board: Board, region: Region | None) -> str:
@@ -49,6 +63,9 @@ def _text(board: Board, generation: int, format_name: str, region: Region | None
             text = coords.write(board.cells(region))
         case "life106":
             text = life.write(board.cells(region))
+        case "rle" if board.is_bounded:
+            pieces, bounds = bands.cells_in(board, region), bands.bounds_in(board, region)
+            text = rle.write_pieces(pieces, bounds, board.rule, shape, generation)
         case "rle":
             text = rle.write(board.cells(region), board.rule, shape, generation)
         case "macrocell":
@@ -76,8 +93,11 @@ def _tiers(board: Board, region: Region | None, shape: Shape | None) -> Tiers:
 
     if isinstance(board, Unbounded) and not region:
         return board.tiers()
-    cells = board.cells(region) + (golly_corner(shape) if shape else 0)
-    return Plane.empty(LIFE).with_cells(cells).tiers()
+    plane = Plane.empty(LIFE)
+    for cells in bands.cells_in(board, region):
+        plane = plane.with_cells(cells + (golly_corner(shape) if shape else 0))
+        current_budget().claim("board", plane.nbytes)
+    return plane.tiers()
 
 
 def _losses(board: Board, format_name: str, region: Region | None) -> tuple[str, ...]:

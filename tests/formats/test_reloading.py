@@ -1,10 +1,13 @@
 """What lifed saves, it loads; or else the save says that it will not."""
 
+import re
+
 import numpy as np
 import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
+import lifeclient
 from lifed.base.errors import LifeError
 from lifed.base.geometry import Region
 from lifed.console.files import WRITTEN_FORMATS
@@ -21,6 +24,11 @@ NUMBERS = st.sampled_from([0, 1, 2, 3, 10, 11])
 
 def board_of(cells, rows=12, cols=12, edge="dead"):
     return Defaults(rows, cols, edge).board().with_cells(as_cells(sorted(cells)))
+
+
+def soup_board(rows, cols, density):
+    board = Defaults(rows, cols, "dead").board()
+    return board.with_soup(board.extent, density, np.random.default_rng(1))
 
 
 @given(
@@ -78,8 +86,11 @@ def test_a_generation_that_would_not_load_warns():
 
 
 def test_a_picture_of_too_many_live_cells_warns():
-    [warning] = load_warnings("!Name: full\n" + ("O" * 4097 + "\n") * 4096, "cells", 0)
-    assert "16,777,216 listed cells" in warning
+    full = soup_board(4096, 4097, 1)
+    _, [warning] = write_board(full, 0, "cells")
+    assert "16,777,216 listed cells: save it in smaller regions" in warning
+    with pytest.raises(LifeError, match=r"16,781,312 cells .* one region at a time"):
+        write_board(full, 0, "rle")
 
 
 def test_a_list_that_does_not_compress_into_a_request_warns():
@@ -100,3 +111,28 @@ def test_a_refusal_of_too_many_cells_gives_only_advice_that_applies():
     with pytest.raises(LifeError, match=r"16,777,216 listed cells$"):
         blocks.erased(region)
     assert write_board(blocks, 0, "macrocell")[1] == ()
+
+
+@pytest.mark.parametrize("region", [None, Region(3, 70, 1100, 801)])
+@pytest.mark.parametrize("format_name", ["rle", "macrocell"])
+def test_a_board_that_is_written_in_bands_loses_nothing(format_name, region):
+    board = soup_board(1200, 1000, 0.7).erased(Region(200, 0, 600, 1000))
+    text, _ = write_board(board, 0, format_name, region)
+    assert max(map(len, text.splitlines())) <= 72
+    assert np.array_equal(load(text, edge="unbounded").cells(), board.cells(region))
+
+
+@pytest.mark.parametrize("format_name", ["lab", "rle", "macrocell"])
+def test_a_save_warns_of_the_daemons_own_memory_and_the_advice_works(start_daemon, format_name):
+    daemon = start_daemon("--max-memory-mib", 64)
+    with lifeclient.connect_blocking(daemon.url) as game:
+        game.new(rows=1000, cols=1000, edge="infertile" if format_name == "lab" else "dead")
+        population = game.random(density=0.7).population
+        saved = game.export(format=format_name)
+        [warning] = saved.warnings
+        with pytest.raises(lifeclient.LifeError, match="memory limit of 64 MiB"):
+            game.load(text=saved.text)
+    daemon.kill()
+    more = int(re.search(r"raise --max-memory-mib by (\d+)", warning)[1])
+    with lifeclient.connect_blocking(start_daemon("--max-memory-mib", 64 + more).url) as game:
+        assert game.load(text=saved.text).population == population

@@ -57,6 +57,11 @@ class Memory:
             else:
                 self._held.pop(game, None)
 
+    def beside_boards(self) -> int:
+        """The most that requests could hold now."""
+        with self._lock:
+            return self._most - sum(self._held.values())
+
     def lend(self, own: int, wanted: int) -> None:
         """Change a request's loan from `own` bytes to `wanted`. Shrinking always works.
 
@@ -91,6 +96,9 @@ class Loan(Budget):
         claims = self._claims | {purpose: nbytes}
         self._resize(max(self._held, sum(claims.values())))
         self._claims = claims
+
+    def shortfall(self, nbytes: int) -> int:
+        return max(0, nbytes - self._memory.beside_boards())
 
     def keep_only(self, nbytes: int) -> None:
         """The work is over, and all that remains of it is so large."""
