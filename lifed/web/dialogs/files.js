@@ -8,7 +8,7 @@ import { ask } from "./asking.js";
 
 /** @import {Session} from "../net/session.js" */
 
-const MOST_UNCOMPRESSED_BYTES = 2 ** 20;
+const MOST_UNCOMPRESSED_BYTES = 2 ** 12;
 const MOST_BYTES = 32 * 2 ** 20; // the daemon's limit on a file
 
 /** @param {Blob} file @returns {Promise<string>} */
@@ -21,7 +21,7 @@ function base64Of(file) {
   });
 }
 
-/** A large file travels compressed, unless it already is. @param {Blob} file */
+/** A file travels compressed, unless it is tiny or already is. @param {Blob} file */
 async function dataOf(file) {
   if (file.size > MOST_BYTES) throw new Refusal("too_big", "it is over the file limit of 32 MiB");
   try {

@@ -18,7 +18,7 @@ function aboutTheLink({ link, linkReason }) {
     case "connecting":
       return { text: "Connecting…" };
     case "silent":
-      return { text: "The daemon is not answering. What you see may be out of date.", isError: true };
+      return { text: `The daemon is not answering${reason}. What you see may be out of date.`, isError: true };
     case "reconnecting":
       return { text: `Not connected${reason}. Trying again…`, isError: true };
     case "refused":

@@ -35,7 +35,6 @@ export class Link {
   /** @type {Socket | null} */
   #aside = null;
   #isPinging = false;
-  #exports = 0;
   #failures = 0;
   #retry = 0;
 
@@ -73,9 +72,7 @@ export class Link {
    */
   async request(cmd, fields, onProgress) {
     if (!this.#socket) throw new Refusal("lost", "Not sent: the daemon is out of reach.");
-    if (cmd !== "export") return this.#socket.request(cmd, fields, onProgress);
-    this.#exports++;
-    return this.#socket.request(cmd, fields, onProgress).finally(() => this.#exports--);
+    return this.#socket.request(cmd, fields, onProgress);
   }
 
   /**
@@ -142,10 +139,11 @@ export class Link {
     const socket = this.#socket;
     if (!socket || document.hidden) return;
     const seconds = socket.silentSeconds();
-    // A browser shows nothing of a message until it is whole, and an export can be very large.
-    if (seconds > GIVE_UP_SECONDS && !this.#exports) this.#recover({ code: 1006, reason: "" });
+    const transfer = socket.transferSeconds();
+    const excuse = transfer > SILENT_SECONDS ? "a large message may still be on its way" : "";
+    if (seconds > GIVE_UP_SECONDS + transfer) this.#recover({ code: 1006, reason: "" });
     else if (this.#state === "silent" && seconds < PING_SECONDS) this.#enter("connected");
-    else if (this.#state === "connected" && seconds > SILENT_SECONDS) this.#enter("silent");
+    else if (this.#state === "connected" && seconds > SILENT_SECONDS) this.#enter("silent", excuse);
     else if (this.#state === "connected" && seconds > PING_SECONDS && !this.#isPinging) {
       this.#isPinging = true;
       socket.request("ping").catch(() => {}).finally(() => (this.#isPinging = false)); // any answer will do

@@ -4,11 +4,14 @@ import { Refusal } from "../model/refusal.js";
 import { encode, parse } from "./json.js";
 
 /** @import {Answer, Notice, OnProgress, Result, Results} from "../types.js" */
-/** @typedef {{resolve: (result: any) => void, reject: (error: Error) => void, onProgress?: OnProgress}} Waiting */
+/** @typedef {{resolve: (result: any) => void, reject: (error: Error) => void, onProgress?: OnProgress, bytes: number}} Waiting */
 /** @typedef {{code: number, reason: string}} Closing A code of 0 is the daemon's refusal to open the game. */
 
 export const WINDOW = 8; // frames; half of it is acknowledged at a time
 const MESSAGE_TOO_BIG = 1009;
+const SLOWEST_BYTES_A_SECOND = 4096;
+/** What to allow for the answers that can be large. @type {Record<string, number | undefined>} */
+const ANSWER_BYTES = { export: Infinity, inspect: 2 ** 18, patterns: 2 ** 18, history: 2 ** 16 };
 
 /** @param {string | Blob} data */
 async function textOf(data) {
@@ -47,6 +50,15 @@ export class Socket {
     return (performance.now() - this.#heardAt) / 1000;
   }
 
+  /**
+   * How long the unanswered requests and their answers could take to cross a slow link. Neither can be watched:
+   * `bufferedAmount` leaves out what the system has buffered, and a message is shown only once it is whole.
+   */
+  transferSeconds() {
+    const bytes = [...this.#waiting.values()].reduce((sum, waiting) => sum + waiting.bytes, 0);
+    return bytes / SLOWEST_BYTES_A_SECOND;
+  }
+
   countSilenceFromNow() {
     this.#heardAt = performance.now();
   }
@@ -61,8 +73,9 @@ export class Socket {
   request(cmd, fields, onProgress) {
     return new Promise((resolve, reject) => {
       if (this.#socket.readyState !== WebSocket.OPEN) throw new Refusal("lost", "Not sent: the daemon is out of reach.");
-      this.#waiting.set(++this.#lastId, { resolve, reject, onProgress });
-      this.#socket.send(encode({ id: this.#lastId, cmd, ...fields, progress: onProgress && true }));
+      const text = encode({ id: ++this.#lastId, cmd, ...fields, progress: onProgress && true });
+      this.#waiting.set(this.#lastId, { resolve, reject, onProgress, bytes: text.length + (ANSWER_BYTES[cmd] ?? 0) });
+      this.#socket.send(text);
     });
   }
 

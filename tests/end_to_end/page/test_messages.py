@@ -149,3 +149,21 @@ def test_tokens_wrong_missing_and_shared_between_tabs(open_page, guarded):
     expect(stranger.locator("#banner")).to_contain_text("needs a token")
     page.goto(f"{page.url}games/Second")
     expect(page.locator("body")).to_contain_text("a-z, 0-9")
+
+
+def test_a_file_that_is_slow_to_arrive_is_compressed_and_waited_for(open_page, start_daemon):
+    daemon = start_daemon("--max-message-bytes", 500_000)
+    page = open_page(daemon.url)
+    page.clock.install()
+    page.reload()
+    shows(page, state="stopped", viewers="1 watching")
+    noise = random.Random(1)
+    comments = "".join(f"#C {noise.randbytes(30).hex()}\n" for _ in range(8000))
+    daemon.process.send_signal(signal.SIGSTOP)
+    drop(page, "slow.rle", f"{comments}x = 1, y = 1\no!")
+    expect(page.locator("#banner")).to_contain_text("Waiting for the daemon")
+    page.clock.fast_forward(30_000)
+    expect(page.locator("#banner")).to_contain_text("may still be on its way")
+    daemon.process.send_signal(signal.SIGCONT)
+    shows(page, population=1, state="stopped")
+    says_nothing(page)
