@@ -8,6 +8,7 @@ from tests.harness import PATIENCE, required
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 DESK = {"viewport": {"width": 1300, "height": 720}}
 PHONE = {"viewport": {"width": 390, "height": 720}, "has_touch": True, "is_mobile": True}
+ON_ITS_SIDE = PHONE | {"viewport": {"width": 720, "height": 390}}
 expect.set_options(timeout=PATIENCE * 1000)
 
 
@@ -50,6 +51,11 @@ def page(open_page):
 @pytest.fixture
 def phone(open_page, url):
     return open_page(f"{url}?name=phone", **PHONE)
+
+
+@pytest.fixture
+def phone_on_its_side(open_page, url):
+    return open_page(f"{url}?name=phone", **ON_ITS_SIDE)
 
 
 @pytest.fixture

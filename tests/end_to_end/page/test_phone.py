@@ -66,3 +66,11 @@ def test_errors_of_custom_and_load_are_in_sight(phone):
     phone.locator("#pair").fill("99 1")
     button(phone, "Add").tap()
     says(phone, "off the board")
+
+
+def test_a_dialog_taller_than_the_screen_keeps_its_message_in_sight(phone_on_its_side):
+    phone = phone_on_its_side
+    phone.keyboard.press("#")
+    phone.locator("#rule").fill("B9")
+    phone.keyboard.press("Enter")
+    says(phone, "cannot have 9 neighbours")
