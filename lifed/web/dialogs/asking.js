@@ -41,13 +41,18 @@ export function openJump(session) {
   async function jump() {
     generationIn(field.value, 0n); // a mistake is told while the dialog is still open
     dialog.close();
-    const now = (await session.change("stop")).generation;
-    const generation = generationIn(field.value, now);
-    if (generation < now) {
-      await session.withProgress("Rewinding", (report) => session.change("rewind", { generation }, report));
-      return;
+    await session.change("stop");
+    const { generation: now, history } = await session.request("status");
+    const goal = generationIn(field.value, now);
+    // As far as history knows the way, it is followed: a step would leave out the edits along it.
+    const latestKnown = history.ahead && history.ahead > now ? history.ahead : now;
+    const generation = goal < latestKnown ? goal : latestKnown;
+    if (generation !== now) {
+      const label = generation < now ? "Rewinding" : "A jump";
+      await session.withProgress(label, (report) => session.change("rewind", { generation, forward: true }, report));
     }
-    const fields = { generations: generation - now };
+    if (generation === goal) return;
+    const fields = { generations: goal - generation };
     const stepped = await session.withProgress("A jump", (report) => link.requestAside("step", fields, report), true);
     if (!stepped.completed) model.say(`The jump was ended at generation ${exactly(stepped.generation)}.`);
   }

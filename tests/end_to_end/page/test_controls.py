@@ -115,3 +115,15 @@ def test_share_gives_a_link_and_its_code_for_no_higher_a_role(open_page, guarded
     dark = {divmod(place, side) for place, red in enumerate(reds) if not red}
     with connect_blocking(guarded.url, token="viewer") as viewer:
         assert dark == moved(picture(viewer.share().links[0].qr), 4, 4)
+
+
+@pytest.mark.parametrize("goal", [150, 300])
+def test_a_jump_after_a_rewind_keeps_the_later_edits(page, game, goal):
+    for corner in [(5, 5), (20, 20)]:
+        game.place("block", at=corner)
+        game.step(100)
+    game.rewind(generation=50)
+    shows(page, generation=50, population=4)
+    page.keyboard.press("j")
+    page.keyboard.type(f"{goal}\n")
+    shows(page, generation=goal, population=8)
