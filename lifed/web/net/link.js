@@ -129,7 +129,7 @@ export class Link {
   #receive(notice) {
     if (notice.type === "hello") {
       this.#failures = 0;
-      this.#tokens.accept();
+      this.#tokens.accept(notice.role);
       this.#enter("connected");
     }
     this.#listener.onNotice(notice);

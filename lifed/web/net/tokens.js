@@ -1,10 +1,12 @@
 // Which token to join with. One is kept only once it has worked, so a wrong one displaces nothing.
 
+import { outranks } from "../model/roles.js";
 import { Remembered } from "./remembered.js";
 
 export class Tokens {
   #ofTab = new Remembered("sessionStorage", "token");
   #ofBrowser = new Remembered("localStorage", "token");
+  #roleOfBrowser = new Remembered("localStorage", "token's role");
   #ofLink = new Remembered("sessionStorage", "untried token");
 
   /** A token leaves the address bar at once. */
@@ -19,8 +21,12 @@ export class Tokens {
     return this.#ofLink.value || this.#ofTab.value || this.#ofBrowser.value;
   }
 
-  accept() {
-    this.#ofTab.value = this.#ofBrowser.value = this.current;
+  /** The current token has worked. It holds for this tab, and for new ones unless theirs has a higher role. @param {string} role */
+  accept(role) {
+    const token = this.current;
+    const isOutranked = this.#ofBrowser.value && outranks(this.#roleOfBrowser.value, role);
+    if (!isOutranked) [this.#ofBrowser.value, this.#roleOfBrowser.value] = [token, role];
+    this.#ofTab.value = token;
     this.#ofLink.value = "";
   }
 
