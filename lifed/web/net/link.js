@@ -54,7 +54,7 @@ export class Link {
 
   leave() {
     this.#close();
-    this.#tokens.keepToThisTab();
+    this.#tokens.forget();
     this.#enter("left");
   }
 

@@ -8,6 +8,8 @@ export class Tokens {
   #ofBrowser = new Remembered("localStorage", "token");
   #roleOfBrowser = new Remembered("localStorage", "token's role");
   #ofLink = new Remembered("sessionStorage", "untried token");
+  /** After Quit: lets "Join again" work, and is gone with a reload. */
+  #ofPage = "";
 
   /** A token leaves the address bar at once. */
   constructor() {
@@ -18,27 +20,30 @@ export class Tokens {
   }
 
   get current() {
-    return this.#ofLink.value || this.#ofTab.value || this.#ofBrowser.value;
+    return this.#ofLink.value || this.#ofTab.value || this.#ofPage || this.#ofBrowser.value;
   }
 
   /** The current token has worked. It holds for this tab, and for new ones unless theirs has a higher role. @param {string} role */
   accept(role) {
     const token = this.current;
     const isOutranked = this.#ofBrowser.value && outranks(this.#roleOfBrowser.value, role);
-    if (!isOutranked) [this.#ofBrowser.value, this.#roleOfBrowser.value] = [token, role];
+    // Only a link's token is ever stored: a tab's own copy would undo a Quit in another tab.
+    if (this.#ofLink.value && !isOutranked) [this.#ofBrowser.value, this.#roleOfBrowser.value] = [token, role];
     this.#ofTab.value = token;
-    this.#ofLink.value = "";
+    this.#ofLink.value = this.#ofPage = "";
   }
 
   /** Forgets the current token, and says whether there is another to try. */
   reject() {
     const wrong = this.current;
     for (const place of [this.#ofLink, this.#ofTab, this.#ofBrowser]) if (place.value === wrong) place.value = "";
+    if (this.#ofPage === wrong) this.#ofPage = "";
     return Boolean(this.current);
   }
 
   /** So that the next person at this browser does not come in on it. */
-  keepToThisTab() {
-    this.#ofBrowser.value = "";
+  forget() {
+    this.#ofPage = this.current;
+    for (const place of [this.#ofLink, this.#ofTab, this.#ofBrowser, this.#roleOfBrowser]) place.value = "";
   }
 }

@@ -1,6 +1,8 @@
 """Which token a tab joins with."""
 
-from tests.end_to_end.page.looking import shows
+from playwright.sync_api import expect
+
+from tests.end_to_end.page.looking import button, shows
 
 
 def test_a_link_holds_for_its_tab_and_never_lowers_the_browsers_role(open_page, guarded):
@@ -10,3 +12,18 @@ def test_a_link_holds_for_its_tab_and_never_lowers_the_browsers_role(open_page, 
         tab.reload()
         shows(tab, role=token)
         shows(open_page(guarded.url, beside=first), role=in_new_tabs)
+
+
+def test_after_quit_no_tab_puts_the_token_back(open_page, guarded):
+    page = open_page(f"{guarded.url}/?token=host")
+    other = open_page(guarded.url, beside=page)
+    page.keyboard.press("q")
+    button(page, "Join again").click()
+    other.reload()
+    for tab in (page, other):
+        shows(tab, state="stopped")
+    stranger = open_page(guarded.url, ready=False, beside=page)
+    expect(stranger.locator("#banner")).to_contain_text("needs a token")
+    page.keyboard.press("q")
+    page.reload()
+    expect(page.locator("#banner")).to_contain_text("needs a token")
