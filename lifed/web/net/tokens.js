@@ -33,12 +33,18 @@ export class Tokens {
     this.#ofLink.value = this.#ofPage = "";
   }
 
-  /** Forgets the current token, and says whether there is another to try. */
+  /**
+   * Moves on from a wrong token, and says whether there was another to try.
+   * The last is kept, so that the daemon goes on calling it wrong and not missing.
+   */
   reject() {
     const wrong = this.current;
+    if (this.#ofBrowser.value === wrong) this.#roleOfBrowser.value = ""; // any that works may now replace it
+    const known = [this.#ofLink.value, this.#ofTab.value, this.#ofPage, this.#ofBrowser.value];
+    if (known.every((token) => !token || token === wrong)) return false;
     for (const place of [this.#ofLink, this.#ofTab, this.#ofBrowser]) if (place.value === wrong) place.value = "";
     if (this.#ofPage === wrong) this.#ofPage = "";
-    return Boolean(this.current);
+    return true;
   }
 
   /** So that the next person at this browser does not come in on it. */

@@ -27,3 +27,18 @@ def test_after_quit_no_tab_puts_the_token_back(open_page, guarded):
     page.keyboard.press("q")
     page.reload()
     expect(page.locator("#banner")).to_contain_text("needs a token")
+
+
+def test_a_wrong_token_stays_wrong_and_gives_way_to_any_that_works(open_page, start_daemon):
+    daemon = start_daemon("--host-token=old")
+    page = open_page(f"{daemon.url}/?token=old")
+    daemon.kill()
+    start_daemon("--host-token=new", "--viewer-token=look", port=daemon.port)
+    expect(page.locator("#banner")).to_contain_text("token is wrong")
+    page.reload()
+    expect(page.locator("#banner")).to_contain_text("token is wrong")
+    with page.expect_response(lambda response: response.status == 401):
+        button(page, "Join again").click()
+    expect(page.locator("#banner")).to_contain_text("token is wrong")
+    open_page(f"{daemon.url}/?token=look", beside=page)
+    shows(open_page(daemon.url, beside=page), role="viewer")
