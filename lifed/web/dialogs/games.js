@@ -2,15 +2,26 @@
 
 import { exactly } from "../model/numbers.js";
 import { Refusal } from "../model/refusal.js";
-import { standingIn } from "../net/remembered.js";
+import { Standing, pathOf } from "../net/standing.js";
 import { find, make, makeButton, onSubmit } from "../ui/dom.js";
 import { ask } from "./asking.js";
 
 /** @import {Session} from "../net/session.js" */
 /** @import {GameListing} from "../types.js" */
 
-/** @param {string} name */
-const pathOf = (name) => (name === "main" ? "/" : `/games/${name}`);
+/** What was typed, or else what the field suggests. @param {HTMLInputElement} field */
+function nameIn(field) {
+  const name = field.value.trim() || field.placeholder;
+  if (!/^[a-z0-9_-]{1,64}$/.test(name)) throw new Refusal("bad_request", "A game's name is up to 64 of a-z, 0-9, _ and -, with no capitals or spaces.");
+  return name;
+}
+
+/** Listing the games takes a connection, so someone who is out of this one is asked for a name. @param {Session} session */
+export function openAnotherGame(session) {
+  const field = find("#other-name", HTMLInputElement);
+  onSubmit("#elsewhere .fields", () => session.attempt(() => location.assign(pathOf(nameIn(field)))));
+  find("#elsewhere", HTMLDialogElement).showModal();
+}
 
 /** @param {GameListing} game */
 function factsOf({ generation, population, running, viewers, problem }) {
@@ -29,14 +40,22 @@ export async function openGames(session) {
   async function remove(name) {
     if (!(await ask(`Delete ${name} and its history for good?`, "Delete"))) return;
     await session.request("delete", { name });
+    new Standing(name).noteExists();
     if (name === model.hello?.game) find("#games", HTMLDialogElement).close();
     else await list();
+  }
+
+  /** A host who was removed from a game may choose to go back. @param {string} name */
+  function linkTo(name) {
+    const link = Object.assign(make("a", name), { href: pathOf(name) });
+    if (model.role === "host") link.onclick = () => new Standing(name).forgetRemoval();
+    return link;
   }
 
   async function list() {
     ({ games } = await session.request("games"));
     const rows = games.map((game) => {
-      const title = game.name === model.hello?.game ? make("b", `${game.name} (this one)`) : Object.assign(make("a", game.name), { href: pathOf(game.name) });
+      const title = game.name === model.hello?.game ? make("b", `${game.name} (this one)`) : linkTo(game.name);
       const row = make("li", make("span", title, make("small", factsOf(game))));
       const removal = makeButton("Delete", () => session.attempt(() => remove(game.name)));
       if (game.name !== "main") row.append(Object.assign(removal, { className: "hosting quiet", ariaLabel: `Delete ${game.name}` }));
@@ -47,11 +66,10 @@ export async function openGames(session) {
 
   /** @param {boolean} isFork */
   async function create(isFork) {
-    const name = field.value.trim();
-    if (!/^[a-z0-9_-]{1,64}$/.test(name)) throw new Refusal("bad_request", "A game's name is up to 64 of a-z, 0-9, _ and -, with no capitals or spaces.");
+    const name = nameIn(field);
     if (games.some((game) => game.name === name)) throw new Refusal("conflict", `There is already a game named ${name}.`);
     if (isFork) await session.request("fork", { name });
-    standingIn(name).value = ""; // whatever became of an earlier game of this name
+    new Standing(name).forget(); // whatever became of an earlier game of this name
     location.assign(pathOf(name));
   }
 

@@ -1,7 +1,7 @@
 // What the page says over the board for as long as it is so. It follows from the model, so it is never outdated.
 
 /** @import {Model} from "./model.js" */
-/** @typedef {{text: string, isError?: boolean, button?: "Join again" | "Open the main game" | "Cancel" | "Stop following"}} Banner */
+/** @typedef {{text: string, isError?: boolean, button?: "Join again" | "Open the main game" | "Open another game" | "Cancel" | "Stop following"}} Banner */
 
 /** @param {string} text */
 export function asSentence(text) {
@@ -24,7 +24,7 @@ function aboutTheLink({ link, linkReason }) {
     case "refused":
       return { text: asSentence(`Cannot join: ${linkReason}`), isError: true, button: "Join again" };
     case "removed":
-      return { text: "A host removed you from this game.", isError: true };
+      return { text: "A host removed you from this game.", isError: true, button: "Open another game" };
     case "deleted":
       return { text: "This game was deleted.", isError: true, button: "Open the main game" };
     case "left":

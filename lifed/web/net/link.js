@@ -1,8 +1,8 @@
 // The connection to the game. It notices silence, comes back by itself, and never sends a command twice.
 
 import { Refusal } from "../model/refusal.js";
-import { standingIn } from "./remembered.js";
 import { Socket } from "./socket.js";
+import { Standing } from "./standing.js";
 import { Tokens } from "./tokens.js";
 
 /** @import {Closing} from "./socket.js" */
@@ -27,7 +27,7 @@ export class Link {
   name = "";
   #listener;
   #tokens = new Tokens();
-  #standing = standingIn(location.pathname.split("/")[2] || "main");
+  #standing = new Standing(location.pathname.split("/")[2] || "main");
   /** @type {LinkState} */
   #state = "connecting";
   /** @type {Socket | null} */
@@ -48,19 +48,20 @@ export class Link {
 
   open() {
     this.#close();
-    if (this.#standing.value === "removed") this.#enter("removed");
+    // A token that has yet to be tried might be a host's, which only the daemon's greeting tells.
+    if (this.#standing.keepsOut(this.#tokens.role || "host")) this.#enter("removed");
     else this.#socket = new Socket(this.#url(), (notice) => this.#receive(notice), (closing) => this.#recover(closing));
   }
 
   leave() {
     this.#close();
     this.#tokens.forget();
-    this.#enter("left");
+    if (this.#state !== "removed" && this.#state !== "deleted") this.#enter("left");
   }
 
   /** The game is on the daemon's disk, so if it is ever missing, it was deleted and must not be made again. */
   noteStored() {
-    this.#standing.value ||= "existed";
+    this.#standing.noteExists();
   }
 
   /**
@@ -102,7 +103,7 @@ export class Link {
   }
 
   #query() {
-    return new URLSearchParams(this.#standing.value ? { create: "false" } : {});
+    return new URLSearchParams(this.#standing.hasExisted ? { create: "false" } : {});
   }
 
   #url() {
@@ -130,6 +131,11 @@ export class Link {
     if (notice.type === "hello") {
       this.#failures = 0;
       this.#tokens.accept(notice.role);
+      if (this.#standing.keepsOut(notice.role)) {
+        this.#close();
+        this.#enter("removed");
+        return;
+      }
       this.#enter("connected");
     }
     this.#listener.onNotice(notice);
@@ -154,14 +160,14 @@ export class Link {
   async #recover({ code, reason }) {
     const wasJoined = ["connected", "silent"].includes(this.#state);
     this.#close();
-    if (code === REMOVED) this.#standing.value = "removed";
+    if (code === REMOVED) this.#standing.noteRemoved(this.#tokens.role);
     if (code === DELETED) this.noteStored();
     if (code === REMOVED || code === DELETED) return this.#enter(code === REMOVED ? "removed" : "deleted");
     if (code === REFUSED) return this.#enter("refused", reason);
     if (wasJoined || this.#state !== "reconnecting") this.#enter("reconnecting", reason);
     const refusal = wasJoined ? null : await this.#probe();
     if (this.#state !== "reconnecting") return undefined; // this person has left meanwhile
-    if (refusal?.status === 404 && this.#standing.value) return this.#enter("deleted");
+    if (refusal?.status === 404 && this.#standing.hasExisted) return this.#enter("deleted");
     if (refusal?.status === 401 && this.#tokens.reject()) this.#listener.onWrongToken();
     else if (refusal?.status === 401 || refusal?.status === 403) return this.#enter("refused", refusal.reason);
     else if (refusal) this.#enter("reconnecting", refusal.reason);

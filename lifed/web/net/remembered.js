@@ -27,6 +27,3 @@ export class Remembered {
     }
   }
 }
-
-/** Whether this tab was `removed` from a game, or knows that it has `existed`. @param {string} game */
-export const standingIn = (game) => new Remembered("sessionStorage", `game ${game}`);

@@ -5,6 +5,7 @@ import { Remembered } from "./remembered.js";
 
 export class Tokens {
   #ofTab = new Remembered("sessionStorage", "token");
+  #roleOfTab = new Remembered("sessionStorage", "token's role");
   #ofBrowser = new Remembered("localStorage", "token");
   #roleOfBrowser = new Remembered("localStorage", "token's role");
   #ofLink = new Remembered("sessionStorage", "untried token");
@@ -23,13 +24,19 @@ export class Tokens {
     return this.#ofLink.value || this.#ofTab.value || this.#ofPage || this.#ofBrowser.value;
   }
 
+  /** The role that the current token last had; empty if it has yet to be tried. */
+  get role() {
+    if (this.#ofLink.value || this.#ofPage) return "";
+    return this.#ofBrowser.value && !this.#ofTab.value ? this.#roleOfBrowser.value : this.#roleOfTab.value;
+  }
+
   /** The current token has worked. It holds for this tab, and for new ones unless theirs has a higher role. @param {string} role */
   accept(role) {
     const token = this.current;
     const isOutranked = this.#ofBrowser.value && outranks(this.#roleOfBrowser.value, role);
     // Only a link's token is ever stored: a tab's own copy would undo a Quit in another tab.
     if (this.#ofLink.value && !isOutranked) [this.#ofBrowser.value, this.#roleOfBrowser.value] = [token, role];
-    this.#ofTab.value = token;
+    [this.#ofTab.value, this.#roleOfTab.value] = [token, role];
     this.#ofLink.value = this.#ofPage = "";
   }
 

@@ -64,6 +64,12 @@ function backOut(session) {
 }
 
 /** @param {Session} session */
+function quit({ model, link }) {
+  link.leave();
+  if (model.link !== "left") model.say("You are already out of this game.");
+}
+
+/** @param {Session} session */
 async function toggleLock(session) {
   const locked = !session.model.status?.locked;
   await session.change("lock", { locked });
@@ -82,7 +88,7 @@ const ACTIONS = {
   t: openCustom,
   a: openSave,
   l: chooseFile,
-  q: (session) => session.link.leave(),
+  q: quit,
   n: sends("step"),
   b: sends("rewind", { back: 1 }),
   j: openJump,

@@ -1,5 +1,6 @@
 // The banner, which says how things stand, and the message, which says how the last attempt went.
 
+import { openAnotherGame } from "../dialogs/games.js";
 import { asSentence, bannerFor } from "../model/banner.js";
 import { find, write } from "./dom.js";
 
@@ -33,6 +34,7 @@ export function listenToMessages(session) {
   const actions = {
     "Join again": () => link.open(),
     "Open the main game": () => location.assign("/"),
+    "Open another game": () => openAnotherGame(session),
     Cancel: () => link.cancelLongCommands(),
     "Stop following": () => model.following.stop(),
   };

@@ -90,9 +90,31 @@ def test_a_removed_person_stays_out(open_page, url, game):
     page = open_page(f"{url}?name=vandal")
     game.remove("vandal")
     for _ in range(2):
-        shows(page, banner="A host removed you from this game.", state="removed")
+        shows(page, state="removed")
+        expect(page.locator("#banner")).to_contain_text("A host removed you from this game.")
         page.reload()
+    tab = open_page(url, ready=False, beside=page)
+    shows(tab, state="removed")
+    tab.keyboard.press("q")
+    says(tab, "already out")
     until(lambda: len(game.who().people) == 1)
+    button(tab, "Open another game").click()
+    button(tab, "Open").click()
+    shows(tab, game="main")
+    tab.keyboard.press("g")
+    tab.get_by_role("link", name=game.hello.game, exact=True).click()
+    shows(tab, game=game.hello.game, state="stopped")
+
+
+def test_a_removal_holds_against_the_same_link_but_not_a_higher_role(open_page, guarded):
+    link = f"{guarded.url}/?token=player&name=vandal"
+    page = open_page(link)
+    with connect_blocking(guarded.url, token="host") as host:
+        host.remove("vandal")
+    shows(page, state="removed")
+    for address in (link, guarded.url):
+        shows(open_page(address, ready=False, beside=page), state="removed")
+    shows(open_page(f"{guarded.url}/?token=host", beside=page), role="host")
 
 
 @pytest.mark.parametrize("is_present", [True, False])
@@ -110,6 +132,7 @@ def test_a_deleted_game_is_not_made_again(open_page, start_daemon, is_present):
         for _ in range(2):
             expect(page.locator("#banner")).to_contain_text("This game was deleted.")
             page.reload()
+        shows(open_page(page.url, ready=False, beside=page), state="deleted")
         button(page, "Open the main game").click()
         shows(page, game="main")
         assert [each.name for each in main.games().games] == ["main"]
