@@ -45,7 +45,7 @@ export class Model {
 
   /** How the last attempt went. It lasts until the next, or until it is no longer current. @type {Message | null} */
   message = null;
-  /** @type {{label: string, percent: number | null, blocksEdits: boolean} | null} */ progress = null;
+  /** @type {{label: string, percent: number | null, isSlow: boolean, blocksEdits: boolean} | null} */ progress = null;
   slowRequests = 0;
 
   constructor() {

@@ -34,6 +34,8 @@ export class Link {
   #socket = null;
   /** @type {Socket | null} */
   #aside = null;
+  /** Ends the wait for that connection, and does nothing once it is open. @type {(refusal: Refusal) => void} */
+  #abandonAside = () => {};
   #isPinging = false;
   #failures = 0;
   #retry = 0;
@@ -90,6 +92,7 @@ export class Link {
         const refuse = () => reject(new Refusal("lost", "Not sent: the daemon refused another connection."));
         const socket = new Socket(this.#url(), () => resolve(socket), refuse);
         this.#aside = socket;
+        this.#abandonAside = reject;
       });
       return await aside.request(cmd, fields, onProgress);
     } finally {
@@ -100,6 +103,7 @@ export class Link {
   cancelLongCommands() {
     this.#socket?.cancelLongCommands();
     this.#aside?.cancelLongCommands();
+    this.#abandonAside(new Refusal("cancelled", "Cancelled before it began."));
   }
 
   #query() {
@@ -117,6 +121,7 @@ export class Link {
     clearTimeout(this.#retry);
     this.#socket?.close();
     this.#aside?.close();
+    this.#abandonAside(new Refusal("lost", "Not sent: the daemon is out of reach."));
     this.#socket = null;
   }
 

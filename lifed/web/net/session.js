@@ -102,7 +102,7 @@ export class Session {
   }
 
   /**
-   * Shows the progress of some work, once it reports any, with a way to cancel it.
+   * Shows the progress of some work, once it reports any or proves slow, with a way to cancel it.
    * @template Value
    * @param {string} label
    * @param {(onProgress: OnProgress) => Promise<Value>} work
@@ -111,8 +111,12 @@ export class Session {
     const { model } = this;
     if (model.progress) throw new Refusal("conflict", `${model.progress.label} is still under way.`, () => Boolean(model.progress));
     /** @type {NonNullable<Model["progress"]>} */
-    const progress = { label, percent: null, blocksEdits };
+    const progress = { label, percent: null, isSlow: false, blocksEdits };
     model.progress = progress;
+    const timer = setTimeout(() => {
+      progress.isSlow = true;
+      this.changed();
+    }, SLOW_MILLISECONDS);
     this.changed();
     try {
       return await work((done, total) => {
@@ -120,6 +124,7 @@ export class Session {
         this.changed();
       });
     } finally {
+      clearTimeout(timer);
       model.progress = null;
     }
   }

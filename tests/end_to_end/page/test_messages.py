@@ -190,3 +190,15 @@ def test_a_file_that_is_slow_to_arrive_is_compressed_and_waited_for(open_page, s
     daemon.process.send_signal(signal.SIGCONT)
     shows(page, population=1, state="stopped")
     says_nothing(page)
+
+
+def test_a_long_command_can_be_cancelled_before_it_reports_progress(open_page, start_daemon):
+    daemon = start_daemon()
+    page = open_page(daemon.url)
+    daemon.process.send_signal(signal.SIGSTOP)
+    page.keyboard.press("d")
+    expect(page.locator("#banner")).to_contain_text("Identifying…")
+    button(page, "Cancel").click()
+    says(page, "Cancelled")
+    daemon.process.send_signal(signal.SIGCONT)
+    expect(page.locator("#banner")).to_be_hidden()
