@@ -91,3 +91,18 @@ test("trouble with the connection is shown before anything else", () => {
   model.learnLink("silent");
   assert.match(bannerFor(model).text, /not answering/);
 });
+
+test("a phone on its side also starts with cells that a finger can hit, at any density", () => {
+  for (const pixelRatio of [1, 2.625, 3]) {
+    const model = modelOn(496, 230, true);
+    model.camera.resize(496, 230, pixelRatio);
+    model.goHome();
+    assert.ok(model.camera.size >= 12);
+  }
+});
+
+test("a phone shows all of a very large board that has cells", () => {
+  const model = modelOn(390, 520, true);
+  model.learnStatus({ rows: 4000, cols: 4000, bounds: BOARD });
+  assert.equal(model.camera.region().cols, 4000);
+});

@@ -36,10 +36,11 @@ export class Camera {
     this.fitted = { region, largest };
   }
 
-  /** Zooms in until the board fills the canvas, or a finger has ample room. @param {Region} middle */
+  /** Zooms in until a finger can draw, and on until the board fills the canvas or the finger has ample room. @param {Region} middle */
   fill(middle) {
     const filling = Math.max(this.width / this.board.cols, this.height / this.board.rows);
     this.#setSize(Math.max(this.size, Math.min(filling, 1.5 * FINGER_CELL)));
+    this.size = Math.max(this.size, Math.ceil(FINGER_CELL * this.pixelRatio) / this.pixelRatio);
     this.#centreOn(middle);
   }
 

@@ -15,6 +15,7 @@ import { UndoTargets } from "./undo.js";
 const KEPT_POPULATIONS = 200;
 const KEPT_EVENTS = 30;
 const SMALLEST_CLEAR_CELL = 4; // pixels; below this, a small pattern is a speck
+const SMALLEST_CROPPED_CELL = 2; // pixels; of a board that fits only below this, a phone would show a mere corner
 /** @type {Region} */
 const NEAR_THE_ORIGIN = { top: 0, left: 0, rows: 40, cols: 80 };
 
@@ -153,7 +154,7 @@ export class Model {
     const bounds = this.status?.bounds;
     const whole = camera.board === PLANE ? (bounds ?? NEAR_THE_ORIGIN) : camera.board;
     camera.fit(whole);
-    const mayCrop = camera.board !== PLANE || !bounds;
+    const mayCrop = !bounds || (camera.board !== PLANE && camera.size >= SMALLEST_CROPPED_CELL);
     if (this.isPhone && mayCrop && camera.size < FINGER_CELL) camera.fill(bounds ?? whole);
   }
 
