@@ -71,9 +71,12 @@ function quit({ model, link }) {
 
 /** @param {Session} session */
 async function toggleLock(session) {
-  const locked = !session.model.status?.locked;
+  const { model } = session;
+  const locked = !model.status?.locked;
   await session.change("lock", { locked });
-  session.model.say(locked ? "Locked: only hosts can change the game." : "Unlocked: players can change the game again.");
+  await session.refreshStatus(); // the daemon's own word may come only after the message was found outdated
+  const text = locked ? "Locked: only hosts can change the game." : "Unlocked: players can change the game again.";
+  model.say(text, false, () => model.status?.locked === locked);
 }
 
 /** @type {Record<string, Action | undefined>} */

@@ -202,3 +202,16 @@ def test_a_long_command_can_be_cancelled_before_it_reports_progress(open_page, s
     says(page, "Cancelled")
     daemon.process.send_signal(signal.SIGCONT)
     expect(page.locator("#banner")).to_be_hidden()
+
+
+def test_word_of_a_lock_ends_when_another_host_changes_it(page, game):
+    page.locator("summary").click()
+    button(page, "Lock").click()
+    says(page, "Locked: only hosts")
+    game.lock(False)
+    says_nothing(page)
+    game.lock()
+    button(page, "Unlock").click()
+    says(page, "Unlocked")
+    game.lock()
+    says_nothing(page)
