@@ -74,3 +74,13 @@ def test_a_dialog_taller_than_the_screen_keeps_its_message_in_sight(phone_on_its
     phone.locator("#rule").fill("B9")
     phone.keyboard.press("Enter")
     says(phone, "cannot have 9 neighbours")
+
+
+def test_large_counts_stay_whole_and_apart_in_the_header(phone, game):
+    game.step(10**15)
+    game.lock()
+    shows(phone, generation=f"{10**15:,}", state="stopped, locked")
+    for text in phone.locator("header :is(dt, dd):visible").all():
+        assert text.bounding_box()["height"] < 20
+        assert text.evaluate("(text) => text.scrollWidth <= text.clientWidth")
+    expect(button(phone, "Share")).to_be_in_viewport(ratio=1)
