@@ -48,7 +48,9 @@ export function showPanels(model) {
   write("#game", hello.game);
   write("#generation", exactly(now.generation));
   write("#population", exactly(now.population));
-  write("#shape", [status.rows && sizeOf(model.camera.board), status.edge, status.rule].filter(Boolean).join(", "));
+  const shape = [status.rows && sizeOf(model.camera.board), status.edge, status.rule].filter(Boolean).join(", ");
+  write("#shape", shape);
+  write("#shape-in-more", `Board: ${shape}`);
   write("#viewers", `${exactly(status.viewers)} watching`);
   showGraph(model.populations);
   const lines = model.events.map(describeEvent);

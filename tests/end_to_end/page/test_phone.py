@@ -4,6 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
+from tests.end_to_end.page.conftest import PHONE
 from tests.end_to_end.page.looking import board, button, says, shows, view_of
 from tests.harness import until
 
@@ -84,3 +85,9 @@ def test_large_counts_stay_whole_and_apart_in_the_header(phone, game):
         assert text.bounding_box()["height"] < 20
         assert text.evaluate("(text) => text.scrollWidth <= text.clientWidth")
     expect(button(phone, "Share")).to_be_in_viewport(ratio=1)
+
+
+def test_a_viewer_sees_the_rule_edge_and_size(open_page, guarded):
+    phone = open_page(f"{guarded.url}/?token=viewer", **PHONE)
+    button(phone, "More").tap()
+    expect(phone.get_by_text("Board: 40 × 80, dead, B3/S23")).to_be_in_viewport()
