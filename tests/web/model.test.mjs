@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { bannerFor } from "../../lifed/web/model/banner.js";
+import { asSentence, bannerFor } from "../../lifed/web/model/banner.js";
 import { Following } from "../../lifed/web/model/following.js";
 import { PLANE, between, overlap } from "../../lifed/web/model/geometry.js";
 import { Model } from "../../lifed/web/model/model.js";
@@ -105,4 +105,9 @@ test("a phone shows all of a very large board that has cells", () => {
   const model = modelOn(390, 520, true);
   model.learnStatus({ rows: 4000, cols: 4000, bounds: BOARD });
   assert.equal(model.camera.region().cols, 4000);
+});
+
+test("the daemon's messages become sentences, and names keep their case", () => {
+  const said = ["nothing to undo", "a.rle is empty", "lifed does not run that", "Why?"];
+  assert.deepEqual(said.map(asSentence), ["Nothing to undo.", "a.rle is empty.", "lifed does not run that.", "Why?"]);
 });

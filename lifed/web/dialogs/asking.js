@@ -1,5 +1,6 @@
 // The small dialogs: a question, a custom cell, and a generation to jump to.
 
+import { asSentence } from "../model/banner.js";
 import { cellIn, exactly, generationIn } from "../model/numbers.js";
 import { find, onSubmit, write } from "../ui/dom.js";
 
@@ -8,7 +9,7 @@ import { find, onSubmit, write } from "../ui/dom.js";
 /** @param {string} question @param {string} yes The label of the button that agrees. @returns {Promise<boolean>} */
 export function ask(question, yes) {
   const dialog = find("#question", HTMLDialogElement);
-  write("#question p", question);
+  write("#question p", asSentence(question));
   write("#question [value=yes]", yes);
   dialog.returnValue = "";
   dialog.showModal();

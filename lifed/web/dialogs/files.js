@@ -52,7 +52,7 @@ async function load(session, file) {
       return offerPlane(session, data, new Refusal(refusal.code, `It does not fit: ${refusal.message}`));
     });
   } catch (error) {
-    throw error instanceof Refusal ? new Refusal(error.code, `${file.name}: ${error.message}`, error.isCurrent) : error;
+    throw error instanceof Refusal ? new Refusal(error.code, `Cannot load ${file.name}: ${error.message}`, error.isCurrent) : error;
   }
 }
 
@@ -65,7 +65,7 @@ async function paste(session, text) {
     if (!(error instanceof Refusal)) throw error;
     if (error.code === "out_of_bounds") await offerPlane(session, data, error);
     else if (error.code === "too_big" && (await ask(`${error.message}. Load it in place of this board instead?`, "Load it"))) {
-      await load(session, new File([text], "The pasted text"));
+      await load(session, new File([text], "the pasted text"));
     } else throw error;
   }
 }

@@ -3,10 +3,10 @@
 /** @import {Model} from "./model.js" */
 /** @typedef {{text: string, isError?: boolean, button?: "Join again" | "Open the main game" | "Open another game" | "Cancel" | "Stop following"}} Banner */
 
-/** @param {string} text */
+/** With a full stop, and a capital if it starts with an ordinary word. @param {string} text */
 export function asSentence(text) {
-  const trimmed = text.trim();
-  return /[.?!]$/.test(trimmed) ? trimmed : `${trimmed}.`;
+  const sentence = text.trim().replace(/^(?!lifed )[a-z](?=[a-z']*[,:]?( |$))/, (letter) => letter.toUpperCase());
+  return /[.?!]$/.test(sentence) ? sentence : `${sentence}.`;
 }
 
 /** @param {Model} model @returns {Banner | null} */
