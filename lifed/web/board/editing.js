@@ -64,7 +64,7 @@ export async function raiseGhost(session, source) {
   const found = await session.request("inspect", source);
   const { board } = model.camera;
   const fits = (/** @type {number} */ rows, /** @type {number} */ cols) => rows <= board.rows && cols <= board.cols;
-  if (!found.cells.length) throw new Refusal("bad_pattern", "There are no live cells in that.");
+  if (!found.cells.length) throw new Refusal("not_found", "There are no live cells in that.");
   if (!fits(found.rows, found.cols) && !fits(found.cols, found.rows)) {
     throw new Refusal("out_of_bounds", `The pattern is ${sizeOf(found)}, but the board is ${sizeOf(board)}`);
   }

@@ -63,6 +63,7 @@ async function paste(session, text) {
     await raiseGhost(session, { data });
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
+    if (error.code === "bad_pattern") throw new Refusal(error.code, `That text is not a pattern (${error.message})`);
     if (error.code === "out_of_bounds") await offerPlane(session, data, error);
     else if (error.code === "too_big" && (await ask(`${error.message}. Load it in place of this board instead?`, "Load it"))) {
       await load(session, new File([text], "the pasted text"));

@@ -215,3 +215,9 @@ def test_word_of_a_lock_ends_when_another_host_changes_it(page, game):
     says(page, "Unlocked")
     game.lock()
     says_nothing(page)
+
+
+def test_pasting_ordinary_text_says_that_it_is_not_a_pattern(page):
+    for text in ("See you at lunch", "https://example.org/a?b=1"):
+        paste(page, text)
+        says(page, "That text is not a pattern")
