@@ -104,6 +104,7 @@ def connect_blocking(
     name: str | None = None,
     token: str | None = None,
     reconnect: bool = False,
+    key: str | None = None,
 ) -> BlockingClient:
     """Join a game: `with connect_blocking() as game`."""
-    return BlockingClient(Address.parse(url, game, name, token), reconnect)
+    return BlockingClient(Address.parse(url, game, name, token, key), reconnect)

@@ -32,6 +32,7 @@ from lifed.protocol.messages import (
     Reply,
     RequestId,
     Result,
+    Standing,
 )
 from lifed.protocol.wire import decode_message, encode_request, fields_of
 
@@ -67,6 +68,7 @@ class Client(CommandMethods):
         self._may_send = asyncio.Event()  # clear only while reconnecting
         self._may_send.set()
         self._refusal: LifeError | None = None  # of an attempt to reconnect
+        self._on_standing: Callable[[], None] | None = None  # called once `hello` has changed
         self._watching: commands.Watch | None = None
         self._repeated_watch: int | None = None  # its request's id, after reconnecting
         self._watch_refusal: LifeError | None = None  # of that; until the next watch or unwatch
@@ -256,6 +258,10 @@ class Client(CommandMethods):
             _, on_progress = self._waiting.get(message.id, (None, None))
             if on_progress:
                 on_progress(message.done, message.total)
+        elif isinstance(message, Standing):
+            self.hello = msgspec.structs.replace(self.hello, **msgspec.structs.asdict(message))
+            if self._on_standing:
+                self._on_standing()
         elif isinstance(message, Notice):
             self._notices.append(message)
             if isinstance(message, Frame):
@@ -317,9 +323,10 @@ def connect(
     name: str | None = None,
     token: str | None = None,
     reconnect: bool = False,
+    key: str | None = None,
 ) -> _Connecting:
     """Join a game: `async with connect() as game`, or `game = await connect()`.
 
     With `reconnect`, a lost daemon is waited for, and watching goes on when it is back.
     """
-    return _Connecting(Address.parse(url, game, name, token), reconnect)
+    return _Connecting(Address.parse(url, game, name, token, key), reconnect)

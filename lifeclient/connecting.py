@@ -15,7 +15,7 @@ from websockets.protocol import State
 
 from lifeclient.proxies import proxy_for, without_password
 from lifed.base.errors import LifeError
-from lifed.base.limits import DEFAULT_HOST, DEFAULT_PORT, GAME_NAME, MAIN_GAME, TOKEN
+from lifed.base.limits import DEFAULT_HOST, DEFAULT_PORT, GAME_NAME, KEY, MAIN_GAME, TOKEN
 from lifed.base.text import plain, quoted
 from lifed.base.transports import disarm
 
@@ -44,6 +44,7 @@ class Address:
     game: str = MAIN_GAME
     name: str | None = None
     token: str | None = field(default=None, repr=False)
+    key: str | None = field(default=None, repr=False)
 
     def __post_init__(self) -> None:
         if not re.fullmatch(GAME_NAME, self.game):
@@ -53,10 +54,19 @@ class Address:
             )
         if self.token and not re.fullmatch(TOKEN, self.token):
             raise LifeError("bad_request", "a token is printable ASCII, without spaces")
+        if self.key and not re.fullmatch(KEY, self.key):
+            raise LifeError(
+                "bad_request", "a key is 16 to 256 printable ASCII characters, without spaces"
+            )
 
     @classmethod
     def parse(
-        cls, url: str, game: str | None = None, name: str | None = None, token: str | None = None
+        cls,
+        url: str,
+        game: str | None = None,
+        name: str | None = None,
+        token: str | None = None,
+        key: str | None = None,
     ) -> Self:
         """Takes ws and http addresses, and a bare HOST or HOST:PORT. Arguments beat the URL."""
         try:
@@ -68,12 +78,13 @@ class Address:
             shown = quoted(url.partition("?")[0])
             raise LifeError("bad_request", f"{shown} is not like ws://HOST:PORT") from None
         prefix, _, named_game = parts.path.rstrip("/").partition("/games/")
-        query = {key: values[0] for key, values in parse_qs(parts.query).items()}
+        query = {label: values[0] for label, values in parse_qs(parts.query).items()}
         return cls(
             f"{parts.scheme.replace('http', 'ws')}://{parts.netloc}{port}{prefix}",
             game or named_game or MAIN_GAME,
             name or query.get("name"),
             token or query.get("token"),
+            key or query.get("key"),
         )
 
 
@@ -109,7 +120,10 @@ class _PatientConnection(ClientConnection):
 
 
 async def open_socket(address: Address) -> ClientConnection:
-    query = f"?{urlencode({'name': address.name}, errors='replace')}" if address.name else ""
+    fields = {
+        name: value for name, value in (("name", address.name), ("key", address.key)) if value
+    }
+    query = f"?{urlencode(fields, errors='replace')}" if fields else ""
     proxy = None
     try:
         proxy = proxy_for(address.server)
@@ -164,6 +178,8 @@ def _refusal(address: Address, response: Response) -> Exception:
     match response.status_code:
         case HTTPStatus.UNAUTHORIZED | HTTPStatus.FORBIDDEN:
             return LifeError("forbidden", reason)
+        case HTTPStatus.BAD_REQUEST if reason:
+            return LifeError("bad_request", reason)
         case HTTPStatus.NOT_FOUND:
             return LifeError("not_found", reason)
         case HTTPStatus.TOO_MANY_REQUESTS:

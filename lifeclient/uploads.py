@@ -17,7 +17,7 @@ def with_content(command: CommandT) -> CommandT:
     """The command with a file's content in place of any path, compressed if it is large."""
     if not isinstance(command, WithFile):
         return command
-    sources = {name: getattr(command, name, None) for name in ("pattern", "text", "data")}
+    sources = {name: getattr(command, name, None) for name in ("pattern", "puzzle", "text", "data")}
     given = [(name, value) for name, value in sources.items() if value is not None]
     if len(given) != 1:
         if any(isinstance(value, PathLike) for _, value in given):
@@ -26,7 +26,7 @@ def with_content(command: CommandT) -> CommandT:
     [(name, value)] = given
     if isinstance(value, PathLike):
         content = read_file(Path(value))
-    elif name != "pattern" and len(value) > LARGEST_SENT_PLAIN:
+    elif name in ("text", "data") and len(value) > LARGEST_SENT_PLAIN:
         content = value.encode(errors="replace") if isinstance(value, str) else value
     else:
         return command

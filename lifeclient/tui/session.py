@@ -82,7 +82,7 @@ class Session:
     async def request(self, command: commands.Command[ResultT], doing: str = "") -> ResultT:
         """If it turns out to be slow, the bottom line says what it is `doing`."""
         self._check_connected()
-        changes = command.role is not Role.VIEWER
+        changes = command.needs is not Role.VIEWER
         if changes and not isinstance(command, commands.Stop):
             self._check_not_jumping()
         doing = doing or f"Waiting for {commands.name_of(type(command))}"
@@ -103,7 +103,7 @@ class Session:
     async def request_long(self, command: commands.Command[ResultT], doing: str) -> ResultT:
         """A long command gets a connection of its own, so that the view can move meanwhile."""
         self._check_connected()
-        is_jump = command.role is not Role.VIEWER
+        is_jump = command.needs is not Role.VIEWER
         if is_jump:
             self._check_not_jumping()
             self.no_jump.clear()

@@ -33,6 +33,7 @@ NAMED_RULES: Final = (
 )
 MAIN_GAME: Final = "main"
 GAME_NAME: Final = r"[a-z0-9_-]{1,64}"
+KEY: Final = r"[!-~]{16,256}"
 TOKEN: Final = r"[!-~]{1,256}"
 
 MAX_COORDINATE: Final = 2**52  # exact as a JavaScript number

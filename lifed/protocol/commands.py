@@ -26,6 +26,8 @@ Count = Annotated[int, Meta(ge=0)]
 LARGE_COUNTS = ("generations", "generation", "back", "seed")
 Position = tuple[Coordinate, Coordinate]
 Word = Annotated[str, Meta(max_length=256)]
+RoleName = Literal["viewer", "player", "host"]
+PersonName = Annotated[Word, Meta(description="their name, or their identity")]
 GameName = Annotated[str, Meta(pattern=rf"^{GAME_NAME}\Z", description="of a-z, 0-9, _ and -")]
 
 # The Python API reads a path that is given for one of these, so only content is ever sent.
@@ -51,7 +53,9 @@ class Command(
 ):
     """The base of every command. Its type argument is the command's result."""
 
-    role: ClassVar[Role] = Role.PLAYER
+    needs: ClassVar[Role] = Role.PLAYER  # the least role that may send it
+    is_daemon_wide: ClassVar[bool] = False  # then owning a game does not give the role
+    despite_lock: ClassVar[bool] = False  # it leaves the game as it is, so a lock does not bar it
     positional: ClassVar[tuple[str, ...]] = ()  # the fields that a shell takes without a flag
 
 
@@ -76,7 +80,7 @@ class InRegion(Command[ResultT_co], frozen=True, kw_only=True):
 class InView(InRegion[ResultT_co], frozen=True, kw_only=True):
     """Lends a command the fields of a view: a region, and a scale."""
 
-    role = Role.VIEWER
+    needs = Role.VIEWER
     scale: Annotated[Length | None, _help("cells a character, each way: a power of two")] = None
 
 
@@ -98,7 +102,7 @@ class WithFile(Command[ResultT_co], frozen=True, kw_only=True):
 class Status(Command[messages.Status], frozen=True):
     """Tell the game's size, rule, speed and population."""
 
-    role = Role.VIEWER
+    needs = Role.VIEWER
 
 
 class Play(Command[Result], frozen=True):
@@ -112,7 +116,7 @@ class Stop(Command[Result], frozen=True):
 class Cancel(Command[Result], frozen=True):
     """End a long command that this connection sent."""
 
-    role = Role.VIEWER
+    needs = Role.VIEWER
     request: int | float | str
 
 
@@ -140,7 +144,7 @@ class Clear(Command[Result], frozen=True):
 class New(Command[Result], frozen=True, kw_only=True):
     """Start again on another board; what is left out takes the daemon's default."""
 
-    role = Role.HOST
+    needs = Role.HOST
     rows: Annotated[Length | None, _help("the board's height")] = None
     cols: Annotated[Length | None, _help("the board's width")] = None
     edge: Annotated[Edge | None, _help("what happens at the rim")] = None
@@ -171,7 +175,7 @@ class Place(WithFile[messages.Placed], frozen=True):
 class Inspect(WithFile[messages.Inspected], frozen=True):
     """Describe a named pattern or a file, and change nothing."""
 
-    role = Role.VIEWER
+    needs = Role.VIEWER
     pattern: Annotated[PatternName | None, _help("a name in the library; in Python, or a Path")] = (
         None
     )
@@ -193,7 +197,7 @@ class Load(WithFile[Result], frozen=True, kw_only=True):
 class Export(InRegion[messages.Exported], frozen=True):
     """Give the board, or a region, as the text of a file."""
 
-    role = Role.VIEWER
+    needs = Role.VIEWER
     positional = ("format",)
     format: Annotated[Word, _help("coords, rle, cells, life106, macrocell or lab")] = "coords"
 
@@ -216,20 +220,20 @@ class Watch(InView[Result], frozen=True, kw_only=True):
 class Unwatch(Command[Result], frozen=True):
     """Get no more frames."""
 
-    role = Role.VIEWER
+    needs = Role.VIEWER
 
 
 class Ack(Command[Result], frozen=True):
     """Acknowledge the frames up to `seq`. There is no reply."""
 
-    role = Role.VIEWER
+    needs = Role.VIEWER
     seq: Count
 
 
 class Rule(Command[Result], frozen=True):
     """Change the rule, and keep the cells."""
 
-    role = Role.HOST
+    needs = Role.HOST
     positional = ("rule",)
     rule: Annotated[Word, _help("such as B36/S23, or HighLife")]
 
@@ -237,7 +241,7 @@ class Rule(Command[Result], frozen=True):
 class Patterns(Command[messages.Listed], frozen=True):
     """List the library's patterns."""
 
-    role = Role.VIEWER
+    needs = Role.VIEWER
     positional = ("query",)
     query: Annotated[Word, _help("words to look for among their facts")] = ""
 
@@ -245,7 +249,7 @@ class Patterns(Command[messages.Listed], frozen=True):
 class Identify(InRegion[messages.Identified], frozen=True):
     """Say what the board, or a region on its own, holds or becomes."""
 
-    role = Role.VIEWER
+    needs = Role.VIEWER
     limit: Annotated[int, Meta(ge=1, le=10**6), _help("most generations to try (4000)")] = 4000
 
 
@@ -273,7 +277,7 @@ class Rewind(Command[messages.Returned], frozen=True):
 class History(Command[messages.Entries], frozen=True):
     """List who did what, and when."""
 
-    role = Role.VIEWER
+    needs = Role.VIEWER
     limit: Annotated[int, Meta(ge=1, le=10_000), _help("how many of the latest (100)")] = 100
 
 
@@ -287,6 +291,7 @@ class Restore(Command[messages.Returned], frozen=True):
 class Fork(Command[Result], frozen=True):
     """Copy this game, with its history, to a new one."""
 
+    despite_lock = True
     positional = ("name",)
     name: GameName
 
@@ -294,13 +299,13 @@ class Fork(Command[Result], frozen=True):
 class Games(Command[messages.Games], frozen=True):
     """List the games."""
 
-    role = Role.VIEWER
+    needs = Role.VIEWER
 
 
 class Delete(Command[Result], frozen=True):
     """Remove a game and its history for good."""
 
-    role = Role.HOST
+    needs = Role.HOST
     positional = ("name",)
     name: GameName
 
@@ -312,7 +317,7 @@ class Erase(InRegion[Result], frozen=True):
 class Explain(Command[messages.Explained], frozen=True):
     """Say what happens to a cell next, and why."""
 
-    role = Role.VIEWER
+    needs = Role.VIEWER
     positional = ("at",)
     at: Annotated[Position, _help("the cell's row and column")]
 
@@ -320,7 +325,7 @@ class Explain(Command[messages.Explained], frozen=True):
 class Cursor(Command[Result], frozen=True):
     """Show the others where you are pointing."""
 
-    role = Role.VIEWER
+    needs = Role.VIEWER
     at: Annotated[Position | None, _help("the cell (nowhere)")] = None
     following: Annotated[Coordinate | None, _help("the id of the person whose view you take")] = (
         None
@@ -330,20 +335,20 @@ class Cursor(Command[Result], frozen=True):
 class Who(Command[messages.Present], frozen=True):
     """List who is connected to this game."""
 
-    role = Role.VIEWER
+    needs = Role.VIEWER
 
 
 class Lock(Command[Result], frozen=True):
     """Let only hosts change the game, or everyone again."""
 
-    role = Role.HOST
+    needs = Role.HOST
     locked: Annotated[bool, _help("lock it (the default), or unlock it")] = True
 
 
 class Remove(Command[Result], frozen=True):
     """Disconnect someone from this game."""
 
-    role = Role.HOST
+    needs = Role.HOST
     positional = ("person",)
     person: Annotated[int | Word, _help("their name, or their id in `who`")]
 
@@ -351,13 +356,13 @@ class Remove(Command[Result], frozen=True):
 class Ping(Command[Result], frozen=True):
     """Get a reply at once, ahead of any other, to learn that the daemon is there."""
 
-    role = Role.VIEWER
+    needs = Role.VIEWER
 
 
 class Rename(Command[messages.Renamed], frozen=True):
     """Change what the others see this connection as."""
 
-    role = Role.VIEWER
+    needs = Role.VIEWER
     positional = ("name",)
     name: Annotated[Word, _help("up to 32 characters; an empty one makes you a guest again")]
 
@@ -365,12 +370,126 @@ class Rename(Command[messages.Renamed], frozen=True):
 class Share(Command[messages.Shared], frozen=True):
     """Give a link to this game, with its QR code."""
 
-    role = Role.VIEWER
-    positional = ("as_role",)
-    as_role: Annotated[
-        Literal["viewer", "player", "host"] | None,
+    needs = Role.VIEWER
+    positional = ("role",)
+    role: Annotated[
+        RoleName | None,
         _help("what it lets someone be, up to your own role (a player)"),
     ] = None
+
+
+class OfTheDaemon(Command[ResultT_co], frozen=True):
+    """The base of commands that concern every game, and so need a host of the daemon."""
+
+    needs = Role.HOST
+    is_daemon_wide = True
+
+
+class WithTask(WithFile[ResultT_co], frozen=True):
+    """Lends a command the fields that give a task: a file, or the name of a puzzle."""
+
+    puzzle: Annotated[PatternName | None, _help("a key in `puzzles`; in Python, or a Path")] = None
+
+
+class Invite(WithFile[messages.Invited], frozen=True):
+    """Give each person a link and a board of their own; with no names, list them all."""
+
+    needs = Role.HOST
+    is_daemon_wide = True
+    positional = ("names",)
+    names: Annotated[Sequence[Word], _help("who to invite")] = ()
+    role: Annotated[RoleName | None, _help("what they may do (player)")] = None
+    qr: Annotated[bool, _help("also give each link's QR code")] = False
+
+
+class Mute(OfTheDaemon[Result], frozen=True):
+    """Let someone only watch, in every game, or play again."""
+
+    positional = ("person",)
+    person: PersonName
+    muted: Annotated[bool, _help("mute them (the default), or lift that")] = True
+
+
+class Dismiss(OfTheDaemon[Result], frozen=True):
+    """Disconnect someone from every game, and make their invitation or key stop working."""
+
+    positional = ("person",)
+    person: PersonName
+
+
+class Restrict(OfTheDaemon[Result], frozen=True):
+    """Turn the shared player's link off, so that only invitations let players in; or on again."""
+
+    restricted: Annotated[bool, _help("turn it off (the default), or on")] = True
+
+
+class Purge(OfTheDaemon[messages.Purged], frozen=True):
+    """Delete every game that one person owns, for good."""
+
+    positional = ("person",)
+    person: PersonName
+
+
+class Revert(Command[messages.Reverted], frozen=True):
+    """Take back an edit, by default your last, and keep all that others have done since."""
+
+    entry: Annotated[Count | None, _help("its number in the history")] = None
+    person: Annotated[Word | None, _help("or all this person's since the last fresh start")] = None
+    fallback: Annotated[
+        bool, _help("if the very last entry is yours and cannot be reverted, undo it")
+    ] = False
+
+
+class Say(Command[Result], frozen=True):
+    """Show a line of text to this game's viewers; a host's goes to every game."""
+
+    despite_lock = True
+    positional = ("text",)
+    text: Annotated[str, Meta(min_length=1, max_length=280), _help("up to 280 characters")]
+    here: Annotated[bool, _help("keep a host's line to this game")] = False
+
+
+class Wall(Command[messages.Tiles], frozen=True):
+    """Give a thumbnail of every game, with its owner, its people and its task."""
+
+    needs = Role.VIEWER
+    skip: Annotated[Count, _help("how many games to leave out at the start")] = 0
+    limit: Annotated[int, Meta(ge=1, le=1000), _help("most games to give (1000)")] = 1000
+    since: Annotated[float, Meta(ge=0), _help("leave out grids unchanged since this `stamp`")] = 0
+
+
+class Spotlight(OfTheDaemon[Result], frozen=True):
+    """Put one game before everyone, or with no name send them back."""
+
+    positional = ("name",)
+    name: Annotated[GameName | None, _help("the game")] = None
+
+
+class Puzzles(Command[messages.PuzzleList], frozen=True):
+    """List the puzzles that come with lifed, from the easiest on."""
+
+    needs = Role.VIEWER
+
+
+class Attempt(WithTask[Result], frozen=True):
+    """Set a task on this board, in place of its cells; with none given, start its task again."""
+
+    assigned: Annotated[bool, _help("take the task that was last assigned to the class")] = False
+
+
+class Assign(WithTask[Result], frozen=True):
+    """Set a task on the own board of every invited player."""
+
+    needs = Role.HOST
+    is_daemon_wide = True
+
+
+class Check(Command[messages.Checked], frozen=True):
+    """Judge what was built at generation 0 against this board's task."""
+
+
+class Report(OfTheDaemon[messages.Reported], frozen=True):
+    """Give each invited player's marks for the task that was last assigned."""
 
 
 def name_of(kind: type[Command[Any]]) -> str:

@@ -85,6 +85,18 @@ class Reach(Struct, frozen=True, omit_defaults=True):
     ahead: int | None = None  # the latest generation for `rewind` with `forward`
 
 
+class TaskStatus(Struct, frozen=True):
+    """The task that is set on a board."""
+
+    title: str
+    text: str
+    budget: int | None  # the most cells that may be added
+    area: Region | None  # where they may be added
+    library: bool  # whether its patterns may be placed
+    assigned: bool  # by a host, so that it counts in `report`
+    solved: bool
+
+
 class Status(Result, frozen=True, kw_only=True):
     """The result of `status`."""
 
@@ -98,6 +110,8 @@ class Status(Result, frozen=True, kw_only=True):
     locked: bool
     bounds: Region | None
     history: Reach
+    owner: str | None = None  # their name
+    task: TaskStatus | None = None
 
 
 class Stepped(Result, frozen=True, kw_only=True):
@@ -203,6 +217,7 @@ class HistoryEntry(Struct, frozen=True):
     time: float  # seconds since 1970
     generation: int
     summary: str
+    identity: str | None = None  # None for a guest
 
 
 class Entries(Result, frozen=True, kw_only=True):
@@ -220,6 +235,10 @@ class GameListing(Struct, frozen=True, omit_defaults=True):
     running: bool
     viewers: int
     problem: str | None = None  # why it cannot be opened
+    owner: str | None = None  # their name
+    identity: str | None = None  # the owner's
+    memory: int = 0  # bytes
+    disk: int = 0
 
 
 class Games(Result, frozen=True, kw_only=True):
@@ -247,6 +266,9 @@ class Person(Struct, frozen=True):
     cursor: Cell | None
     view: Region | None
     following: int | None
+    identity: str | None = None  # None for a guest
+    muted: bool = False
+    daemon_host: bool = False  # not only of this game, as its owner is
 
 
 class Present(Result, frozen=True, kw_only=True):
@@ -290,6 +312,105 @@ class Shared(Result, frozen=True, kw_only=True):
     links: list[Link]
 
 
+class Invitation(Struct, frozen=True, omit_defaults=True):
+    """One invited person's way in."""
+
+    name: str
+    token: str
+    game: str  # their own board
+    url: str
+    role: Role
+    identity: str
+    muted: bool
+    qr: list[str] | None = None  # the `url`, as in `Link`
+
+
+class Invited(Result, frozen=True, kw_only=True):
+    """The result of `invite`."""
+
+    invitations: list[Invitation]
+    csv: str  # their names and links, for a spreadsheet
+    restricted: bool  # whether the shared player's link is off
+
+
+class Purged(Result, frozen=True, kw_only=True):
+    """The result of `purge`."""
+
+    deleted: list[str]
+
+
+class Reverted(Result, frozen=True, kw_only=True):
+    """The result of `revert`. If it fell back on `undo`, nothing was `reverted`."""
+
+    entry: int  # its own, which can be reverted in its turn
+    reverted: list[int]
+
+
+class Tile(Struct, frozen=True):
+    """One game on the wall."""
+
+    name: str
+    owner: str | None  # their name
+    identity: str | None  # the owner's
+    people: list[str]  # the names of up to ten who are there
+    muted: bool  # whether its owner is
+    generation: int
+    population: int
+    running: bool
+    task: str | None  # its title
+    solved: bool
+    grid: list[str] | None  # at most 48 rows of 96; None if unchanged since the stamp given
+
+
+class Tiles(Result, frozen=True, kw_only=True):
+    """The result of `wall`."""
+
+    tiles: list[Tile]
+    total: int  # of games
+    stamp: float
+    spotlight: str | None
+
+
+class Puzzle(Struct, frozen=True):
+    """A task that comes with lifed. `key` is what `attempt` and `assign` take."""
+
+    key: str
+    title: str
+    text: str
+
+
+class PuzzleList(Result, frozen=True, kw_only=True):
+    """The result of `puzzles`."""
+
+    puzzles: list[Puzzle]
+
+
+class Checked(Result, frozen=True, kw_only=True):
+    """The result of `check`."""
+
+    solved: bool
+    reason: str
+    cells: int  # that were added
+
+
+class Marks(Struct, frozen=True):
+    """How one invited player has done."""
+
+    name: str
+    solved: bool
+    cells: int | None  # the fewest that solved it, or else those of the last check
+    attempts: int  # how often they have checked
+    identity: str
+
+
+class Reported(Result, frozen=True, kw_only=True):
+    """The result of `report`."""
+
+    task: str  # its title
+    people: list[Marks]
+    csv: str
+
+
 class Message(Struct, frozen=True, tag_field="type", tag=str.lower):
     """The base of what the daemon sends. A class's name is its `type`."""
 
@@ -303,6 +424,11 @@ class Hello(Message, frozen=True):
     name: str
     person: int
     status: Status
+    identity: str | None = None  # None for a guest
+    muted: bool = False
+    daemon_host: bool = False  # not only of this game, as its owner is
+    own_game: str | None = None  # an invited person's own board
+    spotlight: str | None = None  # the game that a host has put before everyone
 
 
 class Reply(Message, frozen=True):
@@ -353,6 +479,18 @@ class Event(Message, frozen=True, omit_defaults=True):
     redo: int | None = None
     period: int | None = None  # of a game that has settled
     restarts: bool = False  # whether the edit put a fresh board in the old one's place
+    identity: str | None = None  # of `who`
+    daemon_host: bool = False  # whether `who` is one
+    game: str | None = None  # of a spotlight
+
+
+class Standing(Message, frozen=True):
+    """A change to what `hello` said of this connection."""
+
+    name: str
+    role: Role
+    muted: bool
+    daemon_host: bool
 
 
 class People(Message, frozen=True):

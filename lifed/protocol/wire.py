@@ -22,13 +22,14 @@ from lifed.protocol.messages import (
     Progress,
     Reply,
     RequestId,
+    Standing,
     StatusChange,
 )
 
 _MESSAGES: Mapping[object, type[Message | StatusChange]] = MappingProxyType(
     {
         kind.__struct_config__.tag: kind
-        for kind in (Hello, Reply, Error, Progress, Frame, Event, StatusChange, People)
+        for kind in (Hello, Reply, Error, Progress, Frame, Event, StatusChange, People, Standing)
     }
 )
 _FIELDS = msgspec.json.Decoder(dict[str, msgspec.Raw])

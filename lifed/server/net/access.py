@@ -46,8 +46,8 @@ class Tokens:
 
 def check_allowed(command: commands.Command[Any], role: Role, locked: bool) -> None:
     """Check the role that a command declares. The game checks the lock again, in its turn."""
-    if not role.covers(command.role):
+    if not role.covers(command.needs):
         name = commands.name_of(type(command))
-        raise LifeError("forbidden", f"{name} needs a {command.role}, and you are a {role}")
-    if command.role is not Role.VIEWER and not isinstance(command, commands.Fork):
+        raise LifeError("forbidden", f"{name} needs a {command.needs}, and you are a {role}")
+    if command.needs is not Role.VIEWER and not command.despite_lock:
         check_unlocked(locked, role)

@@ -65,7 +65,7 @@ async def _reply_packet(request: Request, call: Call) -> bytes:
             return reply
         except MemoryBusy as busy:
             wanted, reply = busy.wanted, b""
-        await call.loan.wait_for(wanted, call.token, is_read=request.command.role is Role.VIEWER)
+        await call.loan.wait_for(wanted, call.token, is_read=request.command.needs is Role.VIEWER)
 
 
 class Connection:
@@ -125,7 +125,7 @@ class Connection:
         token = CancelToken(self._sender.token)
         if command:
             self._interrupt_for(command)
-            self._game.track(token, self._sender.role, is_read=command.role is Role.VIEWER)
+            self._game.track(token, self._sender.role, is_read=command.needs is Role.VIEWER)
         self._pending.append(_Pending(request, len(text), token, loan))
         self._pending_size += len(text)
         if len(self._pending) == 1:

@@ -194,7 +194,7 @@ async def _share(command: commands.Share, call: Call) -> Result:
     sender, sharing = call.sender, call.services.sharing
     assert sender.peer.request
     wanted, headers = (
-        Role(command.as_role) if command.as_role else None,
+        Role(command.role) if command.role else None,
         sender.peer.request.headers,
     )
     role, links, warnings = await call.run(

@@ -29,7 +29,7 @@ export function listenToShare(session) {
   /** @param {string | null} wanted */
   async function show(wanted) {
     [field.value, find("#code", HTMLCanvasElement).width] = ["", 0]; // never one role's link under another's name
-    const shared = await session.request("share", { as_role: wanted });
+    const shared = await session.request("share", { role: wanted });
     const showLink = () => {
       const { url, qr } = shared.links[site.selectedIndex];
       field.value = url;
