@@ -21,7 +21,7 @@ from lifed.formats.pattern import Pattern
 from lifed.game.cancellation import CancelToken
 from lifed.game.edits import Edit, EditContext, make_edit
 from lifed.game.history.going_back import destination
-from lifed.game.history.journal import Entry, Head, Journal
+from lifed.game.history.journal import Author, Entry, Head, Journal
 from lifed.game.history.replay import History
 from lifed.game.history.snapshots import Patch
 from lifed.game.settings import change_setting
@@ -41,6 +41,7 @@ class Submission:
     pattern: Pattern | None = None  # the command's file, already read
     token: CancelToken = field(default_factory=CancelToken)
     budget: Budget = field(default_factory=Budget)  # for what an edit needs beside its board
+    author: Author = field(default_factory=Author)
 
 
 class Outcome(NamedTuple):

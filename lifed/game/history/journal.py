@@ -51,6 +51,23 @@ class SnapshotInfo(NamedTuple):
     effort: float  # to get here from the one before
 
 
+class Owner(Struct, frozen=True):
+    """The person who started or forked a game, or whose own board it is."""
+
+    key: str  # as in `Author`
+    name: str
+    identity: str | None
+    is_daemon_host: bool
+
+
+class Author(NamedTuple):
+    """Who sent a command."""
+
+    key: str = ""  # their identity; for a guest, their address and name, which others never see
+    identity: str | None = None
+    is_daemon_host: bool = False
+
+
 class Head(Struct, frozen=True):
     """Where a game stands. It is stored by name, so a new field needs only a default."""
 
@@ -60,8 +77,10 @@ class Head(Struct, frozen=True):
     running: bool
     rate: Rate
     locked: bool = False
-    maker: str | None = None  # of a fork
+    maker: str | None = None  # the address and name that made a fork, before games had owners
     defaults: str | None = None  # of the daemon that last opened it
+    owner: Owner | None = None
+    assignment: int = 0  # the number of the last one that was set on this board
 
 
 class Journal(Protocol):
