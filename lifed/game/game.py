@@ -275,6 +275,7 @@ class Game:
         )
 
     def _record(self, entry: Entry, board: Board, patch: Patch | None) -> Event:
+        self.defaults.check_disk()
         state = self.state
         past = self._history.record(state.past, entry, board, patch)
         running = state.running and entry.base != entry.id

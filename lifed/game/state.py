@@ -28,6 +28,7 @@ class HistoryState(Struct, frozen=True):
     effort: float = 0  # of replaying from the last snapshot
     spacing: float = 0  # the effort at which another is due
     ahead: int = 0  # the furthest generation that the rewinds since the last edit have left
+    size: int = 0  # of the journal, in bytes
 
 
 class State(Struct, frozen=True):
@@ -64,6 +65,8 @@ class Defaults:
     threads: int = min(os.cpu_count() or 1, 8)  # for stepping one large bounded board
     # The bytes that this game may have now, beside the others; what it asks for is then held.
     reserve_memory: Callable[[int], int] = lambda wanted: Limits.memory_mib << 20
+    # Called before each new entry. It raises if the game may take no more of the disk.
+    check_disk: Callable[[], None] = lambda: None
 
     @property
     def description(self) -> str:

@@ -72,7 +72,7 @@ class History:
             self._journal.forget_snapshots_after(Moment(entry.id - 1, entry.generation))
         self._journal.put_entry(entry, pack_patch(patch) if patch else None)
         ahead = max(past.ahead, entry.generation) if entry.kind == "rewind" else 0
-        past = replace(past, last=entry, ahead=ahead)
+        past = replace(past, last=entry, ahead=ahead, size=self._journal.size())
         if patch:
             return self.add_effort(past, board, entry.start, _effort_of(patch, board))
         return self._snapshot(past, board, entry.start, pinned=True)
@@ -103,7 +103,8 @@ class History:
         last = self._journal.entry(moment.entry)
         ahead = max((each.generation for each in self._last_rewinds(last, horizon)), default=0)
         reach = self._reach(last, horizon)
-        return board, HistoryState(last, horizon, reach, effort, _spacing(snapshot), ahead)
+        size = self._journal.size()
+        return board, HistoryState(last, horizon, reach, effort, _spacing(snapshot), ahead, size)
 
     def board_at(
         self, moment: Moment, past: HistoryState, token: CancelToken
@@ -225,7 +226,8 @@ class History:
         )
         horizon = thin(self._journal, self._defaults.limits.history_mib << 20, past.horizon)
         reach = self._reach(past.last, horizon)
-        return replace(past, horizon=horizon, reach=reach, effort=0, spacing=_spacing(snapshot))
+        spacing, size = _spacing(snapshot), self._journal.size()
+        return replace(past, horizon=horizon, reach=reach, effort=0, spacing=spacing, size=size)
 
     def _base_of(self, entry: Entry, horizon: Moment) -> Entry | None:
         return self._journal.entry(entry.base) if entry.base > horizon.entry else None
