@@ -42,6 +42,8 @@ class Submission:
     token: CancelToken = field(default_factory=CancelToken)
     budget: Budget = field(default_factory=Budget)  # for what an edit needs beside its board
     author: Author = field(default_factory=Author)
+    task: Any = None  # the command's task, already read
+    assignment: int = 0  # its number, if it is the class's assignment
 
 
 class Outcome(NamedTuple):
