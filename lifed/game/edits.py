@@ -13,6 +13,7 @@ from lifed.engine.board import Board
 from lifed.engine.cells import as_cells, bounds_of, oriented
 from lifed.engine.rules.parsing import parse_rule
 from lifed.formats.pattern import Pattern
+from lifed.game.history.details import Detail, RuleChange, Soup
 from lifed.game.history.snapshots import Patch
 from lifed.game.loading import board_for, check_fits, filled
 from lifed.game.queries import region_of
@@ -30,6 +31,7 @@ class Edit:
     patch: Patch | None = None  # how to get the board from the one before, if that is brief
     at: Cell | None = None
     warnings: tuple[str, ...] = ()
+    detail: Detail | None = None  # how to make it again, if it has no patch and is no fresh start
 
 
 class EditContext(NamedTuple):
@@ -81,7 +83,8 @@ def _erase(command: commands.Erase, context: EditContext) -> Edit:
 def _rule(command: commands.Rule, context: EditContext) -> Edit:
 
     rule = parse_rule(command.rule)
-    return Edit(context.board.with_rule(rule), f"changed the rule to {rule.name}")
+    summary = f"changed the rule to {rule.name}"
+    return Edit(context.board.with_rule(rule), summary, detail=RuleChange(rule.name))
 
 
 @make_edit.register
@@ -117,7 +120,8 @@ def _random(command: commands.Random, context: EditContext) -> Edit:
     region = region_of(command, board) or (board.whole if board.whole.area else defaults.region)
     board.check_holds(as_cells([region.top, region.left, region.bottom - 1, region.right - 1]))
     source = random if command.seed is None else default_rng(command.seed)
-    return Edit(board.with_soup(region, command.density, source), "made soup")
+    soup = Soup.drawn_from(source, region, command.density)
+    return Edit(board.with_soup(region, command.density, source), "made soup", detail=soup)
 
 
 @make_edit.register

@@ -20,6 +20,7 @@ from lifed.engine.board import Board, Progress
 from lifed.formats.pattern import Pattern
 from lifed.game.cancellation import CancelToken
 from lifed.game.edits import Edit, EditContext, make_edit
+from lifed.game.history.details import pack_detail
 from lifed.game.history.going_back import destination
 from lifed.game.history.journal import Author, Entry, Head, Journal
 from lifed.game.history.replay import History
@@ -208,9 +209,11 @@ class Game:
     def _apply(self, edit: Edit, submission: Submission) -> Outcome:
         self._check_shape(edit.board, submission)
         entry = self._next_entry(submission, edit.summary)
+        if edit.detail:
+            entry = entry._replace(detail=pack_detail(edit.detail))
         if edit.restart_at is not None:
             entry = entry._replace(start=edit.restart_at, origin=None, base=entry.id)
-        event = self._record(entry, edit.board, edit.patch)
+        event = self._record(entry, edit.board, edit.patch, submission.author)
         result = self.state.result(edit.warnings)
         return Outcome(Placed(**asdict(result), at=edit.at) if edit.at else result, event)
 
@@ -236,7 +239,8 @@ class Game:
             and last.id > state.past.horizon.entry
         ):
             entry = entry._replace(id=last.id, generation=last.generation, undo=last.id)
-        event = self._record(self._shortened(entry._replace(base=entry.id)), board, None)
+        entry = self._shortened(entry._replace(base=entry.id))
+        event = self._record(entry, board, None, submission.author)
         result = Returned(**asdict(self.state.result()), undo=entry.undo, redo=entry.redo)
         return Outcome(result, event)
 
@@ -274,9 +278,12 @@ class Game:
             base=last.base,
             undo=last.id + 1,
             redo=None,
+            author=submission.author.key,
+            identity=submission.author.identity,
+            task=last.task,
         )
 
-    def _record(self, entry: Entry, board: Board, patch: Patch | None) -> Event:
+    def _record(self, entry: Entry, board: Board, patch: Patch | None, author: Author) -> Event:
         self.defaults.check_disk()
         state = self.state
         past = self._history.record(state.past, entry, board, patch)
@@ -291,4 +298,6 @@ class Game:
             entry.undo,
             entry.redo,
             restarts=entry.origin is None,
+            identity=author.identity,
+            daemon_host=author.is_daemon_host,
         )

@@ -168,7 +168,15 @@ def patterns(state: State, command: commands.Patterns, library: Library) -> List
 
 def history(state: State, journal: Journal, limit: int) -> Entries:
     entries = [
-        HistoryEntry(entry.id, entry.kind, entry.who, entry.time, entry.generation, entry.summary)
+        HistoryEntry(
+            entry.id,
+            entry.kind,
+            entry.who,
+            entry.time,
+            entry.generation,
+            entry.summary,
+            entry.identity,
+        )
         for entry in journal.latest_entries(limit)
         if entry.id > state.past.horizon.entry
     ]

@@ -16,7 +16,7 @@ from typing import Any, TypeVar
 import msgspec
 
 from lifed.base.errors import LifeError
-from lifed.game.history.journal import Entry, Head, Moment, SnapshotInfo
+from lifed.game.history.journal import Entry, Head, Moment, SnapshotInfo, StoredTask
 from lifed.store import database, migrations
 
 ValueT = TypeVar("ValueT")
@@ -25,6 +25,7 @@ _ENTRY = ", ".join(Entry._fields)
 _PUT_ENTRY = (
     f"INSERT OR REPLACE INTO entries (patch, {_ENTRY}) VALUES (?{', ?' * len(Entry._fields)})"
 )
+_TASK = ", ".join(StoredTask._fields)
 _PATCHES_AT_ONCE = 100
 _SIGNS_OF_DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
@@ -107,6 +108,13 @@ class SqliteJournal:
         columns.update(generation=_text(entry.generation), start=_text(entry.start))
         self._write(_PUT_ENTRY, patch, *columns.values())
 
+    def task(self, number: int) -> StoredTask:
+        *columns, solved = self._one(f"SELECT {_TASK} FROM tasks WHERE id = ?", number)
+        return self._checked([*columns, bool(solved)], StoredTask)
+
+    def put_task(self, task: StoredTask) -> None:
+        self._write(f"INSERT OR REPLACE INTO tasks ({_TASK}) VALUES (?, ?, ?, ?)", *task)
+
     def snapshot_before(self, moment: Moment) -> tuple[Moment, bytes]:
         entry, generation, board = self._one(
             "SELECT entry, generation, board FROM snapshots WHERE (entry, generation) <= (?, ?) "
@@ -147,6 +155,9 @@ class SqliteJournal:
     def forget_before(self, moment: Moment) -> None:
         self._write("DELETE FROM snapshots WHERE (entry, generation) < (?, ?)", *_key(moment))
         self._write("DELETE FROM entries WHERE id < ?", moment.entry)
+        self._write(
+            "DELETE FROM tasks WHERE id NOT IN (SELECT task FROM entries WHERE task IS NOT NULL)"
+        )
 
     def forget_snapshots_after(self, moment: Moment) -> None:
         self._write("DELETE FROM snapshots WHERE (entry, generation) > (?, ?)", *_key(moment))

@@ -29,7 +29,19 @@ _TO_VERSION_2 = (
     "UPDATE entries SET steps_back = 1 WHERE kind = 'rewind' AND summary LIKE 'stepped back %'",
 )
 
-_STEPS = (_TO_VERSION_1, _TO_VERSION_2)
+# Entries from before version 3 are nobody's own, and have no detail.
+_TO_VERSION_3 = (
+    "ALTER TABLE entries ADD COLUMN author TEXT NOT NULL DEFAULT ''",
+    "ALTER TABLE entries ADD COLUMN identity TEXT",
+    "ALTER TABLE entries ADD COLUMN detail TEXT",
+    "ALTER TABLE entries ADD COLUMN task INTEGER",
+    """CREATE TABLE tasks (
+        id INTEGER PRIMARY KEY, source TEXT NOT NULL, assignment INTEGER NOT NULL,
+        solved INTEGER NOT NULL
+    )""",
+)
+
+_STEPS = (_TO_VERSION_1, _TO_VERSION_2, _TO_VERSION_3)
 FORMAT_VERSION = len(_STEPS)
 
 

@@ -59,6 +59,7 @@ def test_a_kill_at_any_statement_leaves_one_version_or_the_next(tmp_path):
         status = subprocess.run(words).returncode
         version, columns = version_and_columns(data / "main.sqlite")
         assert ("steps_back" in columns) == (version >= 2)
+        assert ("author" in columns) == ("task" in columns) == (version >= 3)
         versions.append(version)
         with closing(Folder(data)) as folder:
             game, journal = folder.open("main", Defaults(), 0)

@@ -37,10 +37,23 @@ class Entry(NamedTuple):
     undo: int | None  # once it has happened, the entry that `undo` would take back
     redo: int | None  # and the `undo` entry that `redo` would take back
     steps_back: bool = False  # a rewind by single generations, which the next such one may extend
+    author: str = ""  # an `Author.key`, which is never sent to anyone
+    identity: str | None = None
+    detail: str | None = None  # what it meant, where it has no patch to say so: see `details`
+    task: int | None = None  # the `StoredTask` that is set once it has happened
 
     @property
     def before(self) -> Moment:
         return Moment(self.id - 1, self.generation)
+
+
+class StoredTask(NamedTuple):
+    """A task that was set on the board. Each field is a column."""
+
+    id: int  # of the entry that first set it
+    source: str  # its file
+    assignment: int  # 0 unless it is the class's
+    solved: bool
 
 
 class SnapshotInfo(NamedTuple):
@@ -101,6 +114,10 @@ class Journal(Protocol):
         """Each one with the moment just before it."""
 
     def put_entry(self, entry: Entry, patch: bytes | None) -> None: ...
+
+    def task(self, number: int) -> StoredTask: ...
+
+    def put_task(self, task: StoredTask) -> None: ...
 
     def snapshot_before(self, moment: Moment) -> tuple[Moment, bytes]:
         """The latest one that is not after the moment."""

@@ -1,0 +1,73 @@
+"""What an entry without a patch meant, as JSON. This is part of the store's format.
+
+Such an entry has a snapshot of the board that it left, which is enough to go back to it. A revert
+needs more: it makes the same edit again, on a board that has turned out differently.
+"""
+
+from typing import Annotated, Self
+
+import msgspec
+from msgspec import Meta, Struct
+from numpy.random import PCG64, Generator
+
+from lifed.base.geometry import Region
+from lifed.engine.board import Board
+from lifed.engine.rules.parsing import parse_rule
+from lifed.game.history.snapshots import BadRecord
+
+_Hex = Annotated[str, Meta(pattern="^[0-9a-f]{1,32}$")]
+
+
+class Soup(Struct, frozen=True, tag="soup"):
+    """A region overwritten at random, with the state of the PCG64 generator that chose how."""
+
+    region: Region
+    density: float
+    state: _Hex
+    increment: _Hex
+
+    @classmethod
+    def drawn_from(cls, random: Generator, region: Region, density: float) -> Self:
+        """The soup that the generator would make next."""
+        numbers = random.bit_generator.state["state"]
+        return cls(region, density, f"{numbers['state']:x}", f"{numbers['inc']:x}")
+
+    def applied_to(self, board: Board) -> Board:
+        bits = PCG64()
+        bits.state = {
+            "bit_generator": "PCG64",
+            "state": {"state": int(self.state, 16), "inc": int(self.increment, 16)},
+            "has_uint32": 0,
+            "uinteger": 0,
+        }
+        return board.with_soup(self.region, self.density, Generator(bits))
+
+
+class RuleChange(Struct, frozen=True, tag="rule"):
+    """The same cells, under another rule."""
+
+    rule: str
+
+    def applied_to(self, board: Board) -> Board:
+        return board.with_rule(parse_rule(self.rule))
+
+
+class Reversal(Struct, frozen=True, tag="revert"):
+    """The entries that a revert takes back."""
+
+    entries: tuple[int, ...]
+
+
+Detail = Soup | RuleChange | Reversal
+
+
+def pack_detail(detail: Detail) -> str:
+    return msgspec.json.encode(detail).decode()
+
+
+def unpack_detail(packed: str) -> Detail:
+    try:
+        detail: Detail = msgspec.json.decode(packed, type=Detail)
+    except msgspec.DecodeError as error:
+        raise BadRecord(f"an entry's detail makes no sense: {error}") from error
+    return detail
