@@ -25,7 +25,7 @@ from lifed.game.history.going_back import destination
 from lifed.game.history.journal import Author, Entry, Head, Journal
 from lifed.game.history.replay import History
 from lifed.game.history.snapshots import Patch
-from lifed.game.settings import change_setting
+from lifed.game.settings import change_setting, describe_change
 from lifed.game.state import Defaults, HistoryState, State, describe_board
 from lifed.protocol import commands
 from lifed.protocol.messages import Event, Placed, Result, Returned, Role, Stepped
@@ -182,12 +182,30 @@ class Game:
         if type(command) in destination.registry:
             return (yield from self._go_back(submission))
         if type(command) in change_setting.registry:
-            self.state = change_setting(command, self.state)
-            return Outcome(self.state.result())
+            return self._change_setting(submission)
         pattern = submission.pattern or _NO_PATTERN
         context = EditContext(self.state.board, self.defaults, self._random, pattern)
         edit = submission.budget.run(lambda: make_edit(command, context))
         return self._apply(edit, submission)
+
+    def _change_setting(self, submission: Submission) -> Outcome:
+        before = self.state
+        self.state = change_setting(submission.command, before)
+        summary = describe_change(before, self.state)
+        return Outcome(self.state.result(), self._told(submission, summary) if summary else None)
+
+    def _told(self, submission: Submission, summary: str) -> Event | None:
+        """The event for what leaves no entry. What the daemon does of itself has none."""
+        if not submission.who:
+            return None
+        return Event(
+            commands.name_of(type(submission.command)),
+            submission.who,
+            self.state.generation,
+            summary,
+            identity=submission.author.identity,
+            daemon_host=submission.author.is_daemon_host,
+        )
 
     def _step(self, total: int, token: CancelToken) -> Work:
         done, start = 0, self.state

@@ -34,3 +34,14 @@ def _speed(command: commands.Speed, state: State) -> State:
 @change_setting.register
 def _lock(command: commands.Lock, state: State) -> State:
     return replace(state, locked=command.locked)
+
+
+def describe_change(old: State, new: State) -> str | None:
+    """What someone did to the clock or the lock, to follow their name; None if nothing changed."""
+    if new.running != old.running:
+        return "started the clock" if new.running else "stopped the clock"
+    if new.locked != old.locked:
+        return "locked the game" if new.locked else "unlocked the game"
+    if new.rate != old.rate:
+        return f"set the speed to {new.rate}"
+    return None
