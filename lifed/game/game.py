@@ -7,6 +7,7 @@ decides on which thread, and when. Nothing is durable until `save`.
 
 from collections.abc import Generator
 from dataclasses import dataclass, field
+from dataclasses import replace as with_fields
 from typing import Any, NamedTuple
 
 from msgspec.structs import asdict, replace
@@ -20,15 +21,16 @@ from lifed.engine.board import Board, Progress
 from lifed.formats.pattern import Pattern
 from lifed.game.cancellation import CancelToken
 from lifed.game.edits import Edit, EditContext, make_edit
-from lifed.game.history.details import pack_detail
+from lifed.game.history.details import Reversal, pack_detail
 from lifed.game.history.going_back import destination
 from lifed.game.history.journal import Author, Entry, Head, Journal
 from lifed.game.history.replay import History
+from lifed.game.history.reverting import Reverter
 from lifed.game.history.snapshots import Patch
 from lifed.game.settings import change_setting, describe_change
 from lifed.game.state import Defaults, HistoryState, State, describe_board
 from lifed.protocol import commands
-from lifed.protocol.messages import Event, Placed, Result, Returned, Role, Stepped
+from lifed.protocol.messages import Event, Placed, Result, Returned, Reverted, Role, Stepped
 
 
 @dataclass(frozen=True)
@@ -62,7 +64,7 @@ _NO_PATTERN = Pattern()
 def changes_a_game(kind: type[commands.Command[Any]]) -> bool:
     """Whether `Game.perform` carries out such a command."""
     handlers = (change_setting.registry, destination.registry, make_edit.registry)
-    return kind is commands.Step or any(kind in each for each in handlers)
+    return kind in (commands.Step, commands.Revert) or any(kind in each for each in handlers)
 
 
 def check_unlocked(locked: bool, role: Role) -> None:
@@ -179,6 +181,8 @@ class Game:
         command = submission.command
         if isinstance(command, commands.Step):
             return (yield from self._step(command.generations, submission.token))
+        if isinstance(command, commands.Revert):
+            return (yield from self._revert(command, submission))
         if type(command) in destination.registry:
             return (yield from self._go_back(submission))
         if type(command) in change_setting.registry:
@@ -261,6 +265,26 @@ class Game:
         event = self._record(entry, board, None, submission.author)
         result = Returned(**asdict(self.state.result()), undo=entry.undo, redo=entry.redo)
         return Outcome(result, event)
+
+    def _revert(self, command: commands.Revert, submission: Submission) -> Work:
+        state, history = self.state, self._history
+        reverter = Reverter(self.journal, history, state.past, submission.who, submission.author)
+        if reverter.falls_back(command):
+            _, event = yield from self._go_back(with_fields(submission, command=commands.Undo()))
+            return Outcome(self._reverted([]), event)
+        plan, board = reverter.plan(command, submission.role), state.board
+        if plan.first:
+            self._going_back_from = state.past
+            board = yield from history.board_without(
+                plan.dead, plan.first, state, submission.token, submission.budget
+            )
+        edit = Edit(board, plan.summary, detail=Reversal(plan.listed))
+        _, event = self._apply(edit, submission)
+        return Outcome(self._reverted(plan.reverted, plan.warnings), event)
+
+    def _reverted(self, entries: list[int], warnings: tuple[str, ...] = ()) -> Reverted:
+        result = self.state.result(warnings)
+        return Reverted(**asdict(result), entry=self.state.past.last.id, reverted=entries)
 
     def _check_shape(self, board: Board, submission: Submission) -> None:
         if submission.role is Role.HOST:

@@ -103,6 +103,45 @@ class SqliteJournal:
             for number, generation, patch in rows:
                 yield self._moment(number - 1, generation), self._checked(patch, bytes)
 
+    def edits(self, after: int, through: int) -> Iterator[tuple[Entry, bytes | None]]:
+        for first in range(after + 1, through + 1, _PATCHES_AT_ONCE):
+            last = min(first + _PATCHES_AT_ONCE - 1, through)
+            rows = self._read(
+                f"SELECT patch, {_ENTRY} FROM entries WHERE id BETWEEN ? AND ? ORDER BY id",
+                first,
+                last,
+            )
+            if len(rows) != last - first + 1:
+                raise self.damaged("an edit is missing")
+            for patch, *columns in rows:
+                yield self._entry(columns), None if patch is None else self._checked(patch, bytes)
+
+    def reverts(self, after: int) -> list[Entry]:
+        rows = self._read(
+            f"SELECT {_ENTRY} FROM entries WHERE id > ? AND kind = 'revert' ORDER BY id", after
+        )
+        return [self._entry(row) for row in rows]
+
+    def edits_by(self, author: str, who: str | None, after: int) -> list[int]:
+        rows = self._read(
+            "SELECT id FROM entries WHERE id > ? AND kind != 'revert' "
+            "AND author = ? AND who = coalesce(?, who) ORDER BY id",
+            after,
+            author,
+            who,
+        )
+        return [number for [number] in rows]
+
+    def entries_of(self, person: str, after: int) -> list[int]:
+        rows = self._read(
+            "SELECT id FROM entries WHERE id > ? AND (? IN (who, identity) "
+            "OR identity IN (SELECT identity FROM entries WHERE who = ?)) ORDER BY id",
+            after,
+            person,
+            person,
+        )
+        return [number for [number] in rows]
+
     def put_entry(self, entry: Entry, patch: bytes | None) -> None:
         columns = entry._asdict()
         columns.update(generation=_text(entry.generation), start=_text(entry.start))

@@ -113,6 +113,18 @@ class Journal(Protocol):
     def patches(self, after: int, through: int) -> Iterator[tuple[Moment, bytes]]:
         """Each one with the moment just before it."""
 
+    def edits(self, after: int, through: int) -> Iterator[tuple[Entry, bytes | None]]:
+        """Each entry in order, with its patch if it has one."""
+
+    def reverts(self, after: int) -> list[Entry]:
+        """Those of kind `revert`, in order."""
+
+    def edits_by(self, author: str, who: str | None, after: int) -> list[int]:
+        """The numbers of an author's entries other than reverts, under one name or under any."""
+
+    def entries_of(self, person: str, after: int) -> list[int]:
+        """The numbers of those with this identity or name, or an identity that has had the name."""
+
     def put_entry(self, entry: Entry, patch: bytes | None) -> None: ...
 
     def task(self, number: int) -> StoredTask: ...

@@ -1,15 +1,18 @@
 """Recording a game, and finding any board that it has had."""
 
 from collections import deque
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterator, Set
 from contextlib import contextmanager
+from functools import partial
 from itertools import chain
 
 from msgspec.structs import replace
 
+from lifed.base.budget import Budget
 from lifed.base.errors import LifeError
 from lifed.engine.board import Board, Progress
 from lifed.game.cancellation import CancelToken
+from lifed.game.history.details import Detail, Reversal, RuleChange, Soup, unpack_detail
 from lifed.game.history.journal import Entry, Journal, Moment, SnapshotInfo
 from lifed.game.history.retention import thin
 from lifed.game.history.snapshots import (
@@ -33,6 +36,7 @@ _SNAPSHOT_BYTES_A_SLICE = 25_000
 _WAYPOINTS = 4
 _WAYPOINTS_A_SNAPSHOT = 20
 _MOST_KNOWN_REACHES = 1000
+_EFFORT_OF_SKIPPING = 0.002  # of reading an entry that a revert leaves out
 
 
 def _effort_of(patch: Patch, board: Board) -> float:
@@ -128,6 +132,30 @@ class History:
             self._journal.put_snapshot(info, pack_board(passed))
         return board
 
+    def board_without(
+        self, dead: Set[int], first: Entry, state: State, token: CancelToken, budget: Budget
+    ) -> Generator[Progress, None, Board]:
+        """The present board, made again from just before `first` with the `dead` edits left out."""
+        board = yield from self.board_at(first.before, state.past, token)
+        since_pause = 0.0
+        for later, generation, spent in self._remake(board, dead, first, state.moment, budget):
+            board, since_pause = later, since_pause + spent
+            if since_pause >= 1:
+                since_pause = 0
+                yield generation - first.generation, state.generation - first.generation
+                token.check()
+        return board
+
+    def reversals(self, after: int) -> dict[int, tuple[int, ...]]:
+        """For each revert after an entry, in order, the entries that it takes back."""
+        found = {}
+        for entry in self._journal.reverts(after):
+            detail = self._detail_of(entry)
+            if not isinstance(detail, Reversal):
+                raise self._journal.damaged("a revert does not say what it takes back")
+            found[entry.id] = detail.entries
+        return found
+
     def moment_on_the_way(self, past: HistoryState, generation: int) -> Moment:
         """The last moment at `generation` on the way to the present."""
         if generation < past.reach:
@@ -205,6 +233,43 @@ class History:
                         patch = unpack_patch(packed)
                     board = patch.applied_to(board)
                     yield board, Moment(stop.entry + 1, generation), _effort_of(patch, board)
+
+    def _remake(
+        self, board: Board, dead: Set[int], first: Entry, end: Moment, budget: Budget
+    ) -> Iterator[tuple[Board, int, float]]:
+        """As `_replay`, but no snapshot on the way holds, so every edit is made again."""
+        generation = first.generation
+        edits = self._journal.edits(first.id - 1, end.entry)
+        for entry, packed in chain(edits, [(None, None)]):
+            if entry and (entry.id in dead or entry.kind == "revert"):
+                yield board, generation, _EFFORT_OF_SKIPPING
+                continue
+            stop = entry.generation if entry else end.generation
+            while generation < stop:
+                board, done, effort = board.advance(stop - generation, self._defaults.threads)
+                generation += done
+                yield board, generation, effort
+            if entry:
+                edit = self._meant_by(entry, packed)
+                board = budget.run(partial(edit.applied_to, board))
+                yield board, generation, _effort_of(edit, board) if isinstance(edit, Patch) else 1
+
+    def _meant_by(self, entry: Entry, packed: bytes | None) -> Patch | Soup | RuleChange:
+        if packed is not None:
+            with self._reading():
+                return unpack_patch(packed)
+        detail = self._detail_of(entry)
+        if not isinstance(detail, Soup | RuleChange):
+            raise LifeError(
+                "conflict",
+                f"entry {entry.id} ('{entry.summary}') lies between, and an earlier release kept "
+                "too little of it to make it again: revert it first, or go back with `restore`",
+            )
+        return detail
+
+    def _detail_of(self, entry: Entry) -> Detail | None:
+        with self._reading():
+            return None if entry.detail is None else unpack_detail(entry.detail)
 
     def _unpacked(self, snapshot: bytes) -> Board:
         with self._reading():

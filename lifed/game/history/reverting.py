@@ -1,0 +1,204 @@
+"""Revert: choosing the entries to take back, and where the replay without them begins.
+
+A revert is an ordinary entry, with a snapshot of the board that it left and a list of the entries
+that it takes back. An entry is *dead* while a revert that is not itself dead lists it. That is
+worked out afresh each time, so reverts never block one another, and reverting one brings its
+entries back. Only the entries since the last fresh start or going back can be listed: they alone
+are sure to lie in one line that leads to the present board.
+"""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from lifed.base.errors import LifeError
+from lifed.base.text import counted, quoted
+from lifed.game.history.journal import Author, Entry, Journal
+from lifed.game.history.replay import History
+from lifed.game.state import HistoryState
+from lifed.protocol import commands
+from lifed.protocol.messages import Role
+
+Reversals = Mapping[int, tuple[int, ...]]  # for each revert, in order, the entries that it lists
+
+
+class Plan(NamedTuple):
+    """What one revert is to do."""
+
+    listed: tuple[int, ...]  # in its entry
+    reverted: list[int]  # those of them that were not dead already
+    dead: set[int]  # the edits that are dead once it has happened
+    first: Entry | None  # the replay begins just before it; None if the board stays as it is
+    summary: str
+    warnings: tuple[str, ...]
+
+
+def _dead_after(last: int, reversals: Reversals) -> set[int]:
+    """The entries that were dead just after entry `last`."""
+    dead: set[int] = set()
+    for number in reversed(list(reversals)):
+        if number <= last and number not in dead:
+            dead.update(reversals[number])
+    return dead
+
+
+class Reverter:
+    """Plans one person's revert of a game as it stands. It only reads the journal."""
+
+    def __init__(
+        self, journal: Journal, history: History, past: HistoryState, who: str, author: Author
+    ) -> None:
+        self._journal = journal
+        self._history = history
+        self._past = past
+        self._who = who
+        self._author = author
+        self._floor = max(past.last.base, past.horizon.entry)  # only later entries can be listed
+        self._reversals = history.reversals(self._floor)
+        self._dead = _dead_after(past.last.id, self._reversals)
+
+    def falls_back(self, command: commands.Revert) -> bool:
+        """Whether `undo` is to be done instead. It never takes back what someone else did."""
+        last = self._past.last
+        if not command.fallback or command.person or command.entry not in (None, last.id):
+            return False
+        if last.base != last.id or last.undo is None or last.undo <= self._past.horizon.entry:
+            return False
+        return self._is_own(last) and self._is_own(self._journal.entry(last.undo))
+
+    def plan(self, command: commands.Revert, role: Role) -> Plan:
+        if command.person is not None:
+            if command.entry is not None:
+                raise LifeError("bad_request", "give at most one of `entry` or `person`")
+            if role is not Role.HOST:
+                raise LifeError("forbidden", "reverting all that a person did needs a host")
+            return self._plan_for_person(command.person)
+        number = self._last_own_edit() if command.entry is None else command.entry
+        entry = self._history.entry(number, self._past)
+        if role is not Role.HOST and not self._is_own(entry):
+            raise LifeError(
+                "forbidden", f"entry {number} is {entry.who}'s: reverting it needs a host"
+            )
+        if number <= self._floor:
+            raise self._out_of_line(entry)
+        if number in self._dead:
+            raise self._already_dead(number)
+        return self._plan([number], self._summary(entry))
+
+    def _is_own(self, entry: Entry) -> bool:
+        return entry.author == self._author.key and bool(entry.author or entry.who == self._who)
+
+    def _summary(self, entry: Entry) -> str:
+        if entry.id in self._reversals:
+            return f"brought back what entry {entry.id} reverted"
+        whose = "" if self._is_own(entry) or not entry.who else f"{entry.who}'s "
+        return f"reverted {whose}'{entry.summary}'"
+
+    def _own_edits(self) -> list[int]:
+        """Nameless guests at one address share a key, so a guest's present name comes first."""
+        key, identity, _ = self._author
+        horizon = self._past.horizon.entry
+        if identity is None:
+            named = self._journal.edits_by(key, self._who, horizon)
+            if named or not key:
+                return named
+        return self._journal.edits_by(key, None, horizon)
+
+    def _last_own_edit(self) -> int:
+        """It may be one that cannot be reverted, so that the refusal can say why."""
+        for number in reversed(self._own_edits()):
+            if number not in self._dead:
+                return number
+        raise LifeError("not_found", f"you have no edit left to revert{self._reach_note()}")
+
+    def _plan_for_person(self, person: str) -> Plan:
+        theirs = self._journal.entries_of(person, self._before_fresh_start())
+        listed = [number for number in theirs if number > self._floor]
+        beyond = [number for number in theirs if number <= self._floor]
+        warnings: tuple[str, ...] = ()
+        if beyond:
+            refusal = self._out_of_line(self._journal.entry(beyond[0]))
+            warnings = (f"not all of theirs: {refusal.message}",)
+        elif self._past.horizon.entry > self._past.last.base:
+            warnings = (f"any earlier edits of theirs stay{self._reach_note()}",)
+        # Dead edits are listed too. Otherwise, taking back their own reverts would revive them.
+        if self._dead_edits(listed) == self._dead - self._reversals.keys():
+            if beyond:
+                raise refusal
+            raise LifeError(
+                "not_found",
+                f"{quoted(person)} has no edit to revert since the last fresh start"
+                f"{self._reach_note()}",
+            )
+        live = [number for number in listed if number not in self._dead]
+        name = self._journal.entry(listed[-1]).who
+        return self._plan(listed, f"reverted {counted(len(live), 'edit')} by {name}", warnings)
+
+    def _before_fresh_start(self) -> int:
+        """The entry before the fresh start that this board comes from, or else the horizon's."""
+        horizon, base = self._past.horizon.entry, self._past.last.base
+        while base > horizon:
+            origin = self._journal.entry(base).origin
+            if origin is None:
+                return base - 1
+            if origin <= horizon:
+                break
+            base = self._journal.entry(origin).base
+        return horizon
+
+    def _dead_edits(self, listed: list[int]) -> set[int]:
+        """The entries, reverts apart, that are dead once one more revert has listed these."""
+        number = self._past.last.id + 1
+        dead = _dead_after(number, {**self._reversals, number: tuple(listed)})
+        return dead - self._reversals.keys()
+
+    def _plan(self, listed: list[int], summary: str, warnings: tuple[str, ...] = ()) -> Plan:
+        dead = self._dead_edits(listed)
+        reverted = [number for number in listed if number not in self._dead]
+        return Plan(tuple(listed), reverted, dead, self._first_to_replay(dead), summary, warnings)
+
+    def _first_to_replay(self, dead: set[int]) -> Entry | None:
+        """The latest entry before which the recorded board lacks just the edits in `dead`.
+
+        That can be earlier than any edit that is being reverted now: a board from before some
+        other revert still holds the edits which that one took back.
+        """
+        first = end = self._past.last.id + 1
+        while True:
+            dead_then = _dead_after(first - 1, self._reversals) - self._reversals.keys()
+            differing = dead_then ^ {number for number in dead if number < first}
+            if not differing:
+                return None if first == end else self._journal.entry(first)
+            first = min(differing)
+            if first <= self._past.horizon.entry:
+                raise LifeError(
+                    "not_found",
+                    f"that needs a replay from entry {first}{self._reach_note()}. "
+                    "`undo` and `restore` still go back as far as that",
+                )
+
+    def _reach_note(self) -> str:
+        horizon = self._past.horizon.entry
+        return f", and history reaches back only to entry {horizon + 1}" if horizon else ""
+
+    def _out_of_line(self, entry: Entry) -> LifeError:
+        if entry.base == entry.id:
+            cause = "it began afresh" if entry.origin is None else "it went back"
+        else:
+            base = self._journal.entry(self._past.last.base)
+            cause = f"entry {base.id} ('{base.summary}') lies between"
+        return LifeError(
+            "conflict",
+            f"entry {entry.id} ('{entry.summary}') cannot be reverted, because {cause}: "
+            f"`restore {entry.id}` takes everyone back to just before entry {entry.id}",
+        )
+
+    def _already_dead(self, number: int) -> LifeError:
+        revert = max(
+            revert
+            for revert, listed in self._reversals.items()
+            if number in listed and revert not in self._dead
+        )
+        return LifeError(
+            "conflict",
+            f"entry {number} is already reverted: revert entry {revert} to bring it back",
+        )
