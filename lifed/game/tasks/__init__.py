@@ -1,0 +1,1 @@
+"""Tasks: their files, their goals, the judging of a board, and the puzzles that ship."""
