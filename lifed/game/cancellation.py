@@ -1,8 +1,14 @@
 """How work is ended early: each request has a token, which carries the reason."""
 
+from collections.abc import Generator
 from enum import Enum
+from typing import TypeVar
 
+from lifed.base.budget import Budget
 from lifed.base.errors import LifeError
+from lifed.engine.board import Progress
+
+ValueT = TypeVar("ValueT")
 
 
 class Reason(Enum):
@@ -58,3 +64,17 @@ class CancelToken:
 def _stronger(earlier: Reason | None, later: Reason | None) -> Reason | None:
     """The first reason stands, unless a later one withdraws the request."""
     return later if earlier is None or (later and later.withdraws) else earlier
+
+
+def in_slices(
+    work: Generator[Progress, None, ValueT], token: CancelToken, budget: Budget
+) -> Generator[Progress, None, ValueT]:
+    """Work that knows nothing of requests, done within one's budget and ended by its token."""
+    while True:
+        try:
+            progress = budget.run(work.__next__)
+        except StopIteration as end:
+            value: ValueT = end.value
+            return value
+        yield progress
+        token.check()

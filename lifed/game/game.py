@@ -19,18 +19,36 @@ from lifed.base.errors import LifeError
 from lifed.base.limits import MAX_GENERATION
 from lifed.engine.board import Board, Progress
 from lifed.formats.pattern import Pattern
-from lifed.game.cancellation import CancelToken
+from lifed.game.cancellation import CancelToken, in_slices
 from lifed.game.edits import Edit, EditContext, make_edit
 from lifed.game.history.details import Reversal, pack_detail
 from lifed.game.history.going_back import destination
 from lifed.game.history.journal import Author, Entry, Head, Journal
-from lifed.game.history.replay import History
+from lifed.game.history.replay import Detour, History
 from lifed.game.history.reverting import Reverter
 from lifed.game.history.snapshots import Patch
 from lifed.game.settings import change_setting, describe_change
 from lifed.game.state import Defaults, HistoryState, State, describe_board
+from lifed.game.tasks.attempts import (
+    as_stored,
+    check_library,
+    chosen_task,
+    stored_task,
+    way_to_judge,
+)
+from lifed.game.tasks.judging import judge
+from lifed.game.tasks.reading import Task
 from lifed.protocol import commands
-from lifed.protocol.messages import Event, Placed, Result, Returned, Reverted, Role, Stepped
+from lifed.protocol.messages import (
+    Checked,
+    Event,
+    Placed,
+    Result,
+    Returned,
+    Reverted,
+    Role,
+    Stepped,
+)
 
 
 @dataclass(frozen=True)
@@ -45,7 +63,7 @@ class Submission:
     token: CancelToken = field(default_factory=CancelToken)
     budget: Budget = field(default_factory=Budget)  # for what an edit needs beside its board
     author: Author = field(default_factory=Author)
-    task: Any = None  # the command's task, already read
+    task: Task | None = None  # the command's task, already read
     assignment: int = 0  # its number, if it is the class's assignment
 
 
@@ -59,12 +77,19 @@ class Outcome(NamedTuple):
 Work = Generator[Progress, None, Outcome]
 
 _NO_PATTERN = Pattern()
+_WITH_OWN_METHODS = (
+    commands.Step,
+    commands.Revert,
+    commands.Attempt,
+    commands.Assign,
+    commands.Check,
+)
 
 
 def changes_a_game(kind: type[commands.Command[Any]]) -> bool:
     """Whether `Game.perform` carries out such a command."""
     handlers = (change_setting.registry, destination.registry, make_edit.registry)
-    return kind in (commands.Step, commands.Revert) or any(kind in each for each in handlers)
+    return kind in _WITH_OWN_METHODS or any(kind in each for each in handlers)
 
 
 def check_unlocked(locked: bool, role: Role) -> None:
@@ -89,7 +114,14 @@ class Game:
         if head := journal.head():
             board, past = self._history.resume(head.moment, head.horizon)
             self.state = State(
-                board, past, head.moment.generation, head.running, head.rate, head.locked
+                board,
+                past,
+                head.moment.generation,
+                head.running,
+                head.rate,
+                head.locked,
+                stored_task(journal, past.last),
+                head.assignment,
             )
             self.saved = head
         else:
@@ -113,6 +145,9 @@ class Game:
             running=state.running,
             rate=state.rate,
             locked=state.locked,
+            assignment=state.assignment,
+            task=state.task.task.title if state.task else None,
+            solved=bool(state.task and state.task.solved),
         )
 
     def save(self, head: Head | None = None) -> None:
@@ -183,10 +218,15 @@ class Game:
             return (yield from self._step(command.generations, submission.token))
         if isinstance(command, commands.Revert):
             return (yield from self._revert(command, submission))
+        if isinstance(command, commands.Attempt | commands.Assign):
+            return self._set_task(submission)
+        if isinstance(command, commands.Check):
+            return (yield from self._check(submission))
         if type(command) in destination.registry:
             return (yield from self._go_back(submission))
         if type(command) in change_setting.registry:
             return self._change_setting(submission)
+        check_library(self.state.task, command)
         pattern = submission.pattern or _NO_PATTERN
         context = EditContext(self.state.board, self.defaults, self._random, pattern)
         edit = submission.budget.run(lambda: make_edit(command, context))
@@ -231,6 +271,8 @@ class Game:
     def _apply(self, edit: Edit, submission: Submission) -> Outcome:
         self._check_shape(edit.board, submission)
         entry = self._next_entry(submission, edit.summary)
+        if isinstance(submission.command, commands.New):
+            entry = entry._replace(task=None)
         if edit.detail:
             entry = entry._replace(detail=pack_detail(edit.detail))
         if edit.restart_at is not None:
@@ -251,6 +293,7 @@ class Game:
             undo=goal.undo,
             redo=goal.redo,
             steps_back=goal.steps_back,
+            task=self.journal.entry(goal.moment.entry).task,
         )
         # One person's steps backwards make one entry, as a stroke does.
         follows_on = (last.who, last.start) == (entry.who, state.generation)
@@ -267,17 +310,13 @@ class Game:
         return Outcome(result, event)
 
     def _revert(self, command: commands.Revert, submission: Submission) -> Work:
-        state, history = self.state, self._history
-        reverter = Reverter(self.journal, history, state.past, submission.who, submission.author)
+        who, author = submission.who, submission.author
+        reverter = Reverter(self.journal, self._history, self.state, who, author)
         if reverter.falls_back(command):
             _, event = yield from self._go_back(with_fields(submission, command=commands.Undo()))
             return Outcome(self._reverted([]), event)
-        plan, board = reverter.plan(command, submission.role), state.board
-        if plan.first:
-            self._going_back_from = state.past
-            board = yield from history.board_without(
-                plan.dead, plan.first, state, submission.token, submission.budget
-            )
+        plan = reverter.plan(command, submission.role)
+        board = yield from self._board_after(plan.detour, submission)
         edit = Edit(board, plan.summary, detail=Reversal(plan.listed))
         _, event = self._apply(edit, submission)
         return Outcome(self._reverted(plan.reverted, plan.warnings), event)
@@ -285,6 +324,47 @@ class Game:
     def _reverted(self, entries: list[int], warnings: tuple[str, ...] = ()) -> Reverted:
         result = self.state.result(warnings)
         return Reverted(**asdict(result), entry=self.state.past.last.id, reverted=entries)
+
+    def _board_after(
+        self, detour: Detour, submission: Submission
+    ) -> Generator[Progress, None, Board]:
+        state = self.state
+        if detour.start == state.moment:
+            return state.board
+        self._going_back_from = state.past
+        token, budget = submission.token, submission.budget
+        return (yield from self._history.board_without(detour, state.past, token, budget))
+
+    def _set_task(self, submission: Submission) -> Outcome:
+        chosen = chosen_task(self.state.task, submission.task, submission.assignment)
+        board = submission.budget.run(lambda: chosen.task.board(self.defaults))
+        self._check_shape(board, submission)
+        verb = "assigned" if isinstance(submission.command, commands.Assign) else "started"
+        entry = self._next_entry(submission, f"{verb} the task '{chosen.task.title}'")
+        entry = entry._replace(start=0, origin=None, base=entry.id, task=entry.id)
+        self.defaults.check_disk()  # before the first write: a refusal rolls nothing back
+        self.journal.put_task(as_stored(chosen, entry.id))
+        event = self._write(entry, board, None, submission.author)
+        assignment = max(self.state.assignment, chosen.assignment)
+        self.state = replace(self.state, task=chosen, assignment=assignment)
+        return Outcome(self.state.result(), event)
+
+    def _check(self, submission: Submission) -> Work:
+        present, past = self.state.task, self.state.past
+        if present is None or past.last.task is None:
+            raise LifeError("not_found", "this board has no task to check: `attempt` sets one")
+        detour, warnings = way_to_judge(self._history, past)
+        built = yield from self._board_after(detour, submission)
+        verdict = yield from in_slices(
+            judge(present.task, built), submission.token, submission.budget
+        )
+        result = Checked(**asdict(self.state.result(warnings)), **verdict._asdict())
+        if not verdict.solved:
+            return Outcome(result)
+        solved = replace(present, solved=True)
+        self.journal.put_task(as_stored(solved, past.last.task))
+        self.state = replace(self.state, task=solved)
+        return Outcome(result, self._told(submission, f"solved the task '{present.task.title}'"))
 
     def _check_shape(self, board: Board, submission: Submission) -> None:
         if submission.role is Role.HOST:
@@ -327,6 +407,13 @@ class Game:
 
     def _record(self, entry: Entry, board: Board, patch: Patch | None, author: Author) -> Event:
         self.defaults.check_disk()
+        is_same_task = entry.task == self.state.past.last.task
+        task = self.state.task if is_same_task else stored_task(self.journal, entry)
+        event = self._write(entry, board, patch, author)
+        self.state = replace(self.state, task=task)
+        return event
+
+    def _write(self, entry: Entry, board: Board, patch: Patch | None, author: Author) -> Event:
         state = self.state
         past = self._history.record(state.past, entry, board, patch)
         running = state.running and entry.base != entry.id

@@ -18,7 +18,7 @@ from lifed.formats.pattern import Pattern
 from lifed.formats.reading import read_pattern
 from lifed.formats.writing import write_board
 from lifed.game.history.journal import Journal
-from lifed.game.state import Defaults, State
+from lifed.game.state import BoardTask, Defaults, State
 from lifed.protocol import commands
 from lifed.protocol.messages import (
     Entries,
@@ -30,6 +30,7 @@ from lifed.protocol.messages import (
     Listed,
     Reach,
     Status,
+    TaskStatus,
     Viewed,
 )
 
@@ -92,6 +93,20 @@ def status(state: State, viewers: int) -> Status:
             past.last.redo,
             past.ahead if past.ahead > state.generation else None,
         ),
+        task=_task_status(state.task) if state.task else None,
+    )
+
+
+def _task_status(present: BoardTask) -> TaskStatus:
+    task = present.task
+    return TaskStatus(
+        title=task.title,
+        text=task.text,
+        budget=task.budget,
+        area=task.area,
+        library=task.library,
+        assigned=present.assignment > 0,
+        solved=present.solved,
     )
 
 

@@ -16,6 +16,7 @@ from lifed.engine.hashlife.tiers import Tiers
 from lifed.engine.rules.parsing import LIFE
 from lifed.engine.rules.rule import Rule
 from lifed.game.history.journal import Entry, Moment
+from lifed.game.tasks.reading import Task
 from lifed.protocol.messages import Rate, Result
 
 
@@ -31,6 +32,14 @@ class HistoryState(Struct, frozen=True):
     size: int = 0  # of the journal, in bytes
 
 
+class BoardTask(Struct, frozen=True):
+    """The task that is set on a board."""
+
+    task: Task
+    assignment: int = 0  # its number, if it is the class's assignment
+    solved: bool = False
+
+
 class State(Struct, frozen=True):
     """A game at one moment. It never changes, so any thread may read it."""
 
@@ -40,6 +49,8 @@ class State(Struct, frozen=True):
     running: bool = False
     rate: Rate = DEFAULT_RATE
     locked: bool = False
+    task: BoardTask | None = None
+    assignment: int = 0  # as in `Head`: unlike the task, going back leaves it as it is
 
     @property
     def moment(self) -> Moment:

@@ -5,6 +5,7 @@ from collections.abc import Generator, Iterator, Set
 from contextlib import contextmanager
 from functools import partial
 from itertools import chain
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -37,6 +38,14 @@ _WAYPOINTS = 4
 _WAYPOINTS_A_SNAPSHOT = 20
 _MOST_KNOWN_REACHES = 1000
 _EFFORT_OF_SKIPPING = 0.002  # of reading an entry that a revert leaves out
+
+
+class Detour(NamedTuple):
+    """A stretch of history with no going back in it, to be played again without some edits."""
+
+    start: Moment
+    end: Moment
+    dead: Set[int]  # the entries to leave out
 
 
 def _effort_of(patch: Patch, board: Board) -> float:
@@ -133,16 +142,17 @@ class History:
         return board
 
     def board_without(
-        self, dead: Set[int], first: Entry, state: State, token: CancelToken, budget: Budget
+        self, detour: Detour, past: HistoryState, token: CancelToken, budget: Budget
     ) -> Generator[Progress, None, Board]:
-        """The present board, made again from just before `first` with the `dead` edits left out."""
-        board = yield from self.board_at(first.before, state.past, token)
+        """The board that a detour leads to."""
+        start = detour.start
+        board = yield from self.board_at(start, past, token)
         since_pause = 0.0
-        for later, generation, spent in self._remake(board, dead, first, state.moment, budget):
+        for later, generation, spent in self._remake(board, detour, budget):
             board, since_pause = later, since_pause + spent
             if since_pause >= 1:
                 since_pause = 0
-                yield generation - first.generation, state.generation - first.generation
+                yield generation - start.generation, detour.end.generation - start.generation
                 token.check()
         return board
 
@@ -203,6 +213,10 @@ class History:
     def entry_before(self, entry: Entry) -> Entry:
         return self._journal.entry(entry.id - 1)
 
+    def origin_of(self, entry: Entry) -> Entry:
+        assert entry.origin is not None
+        return self._journal.entry(entry.origin)
+
     def _route(self, moment: Moment) -> tuple[bytes, list[Leg]]:
         """A snapshot, and the legs that lead from it to the moment."""
         legs: list[Leg] = []
@@ -235,11 +249,12 @@ class History:
                     yield board, Moment(stop.entry + 1, generation), _effort_of(patch, board)
 
     def _remake(
-        self, board: Board, dead: Set[int], first: Entry, end: Moment, budget: Budget
+        self, board: Board, detour: Detour, budget: Budget
     ) -> Iterator[tuple[Board, int, float]]:
         """As `_replay`, but no snapshot on the way holds, so every edit is made again."""
-        generation = first.generation
-        edits = self._journal.edits(first.id - 1, end.entry)
+        start, end, dead = detour
+        generation = start.generation
+        edits = self._journal.edits(start.entry, end.entry)
         for entry, packed in chain(edits, [(None, None)]):
             if entry and (entry.id in dead or entry.kind == "revert"):
                 yield board, generation, _EFFORT_OF_SKIPPING

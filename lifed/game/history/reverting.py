@@ -12,9 +12,9 @@ from typing import NamedTuple
 
 from lifed.base.errors import LifeError
 from lifed.base.text import counted, quoted
-from lifed.game.history.journal import Author, Entry, Journal
-from lifed.game.history.replay import History
-from lifed.game.state import HistoryState
+from lifed.game.history.journal import Author, Entry, Journal, Moment
+from lifed.game.history.replay import Detour, History
+from lifed.game.state import HistoryState, State
 from lifed.protocol import commands
 from lifed.protocol.messages import Role
 
@@ -26,8 +26,7 @@ class Plan(NamedTuple):
 
     listed: tuple[int, ...]  # in its entry
     reverted: list[int]  # those of them that were not dead already
-    dead: set[int]  # the edits that are dead once it has happened
-    first: Entry | None  # the replay begins just before it; None if the board stays as it is
+    detour: Detour
     summary: str
     warnings: tuple[str, ...]
 
@@ -41,15 +40,62 @@ def _dead_after(last: int, reversals: Reversals) -> set[int]:
     return dead
 
 
+def _detour(
+    end: Moment, dead: set[int], reversals: Reversals, history: History, past: HistoryState
+) -> Detour:
+    """From the latest moment at which the recorded board lacks just the edits in `dead`.
+
+    That can be earlier than any edit that is being reverted now: a board from before some other
+    revert still holds the edits which that one took back.
+    """
+    start = end
+    while True:
+        dead_then = _dead_after(start.entry, reversals) - reversals.keys()
+        differing = dead_then ^ {number for number in dead if number <= start.entry}
+        if not differing:
+            return Detour(start, end, dead)
+        first = min(differing)
+        if first <= past.horizon.entry:
+            raise LifeError(
+                "not_found",
+                f"that needs a replay from entry {first}{_reach_note(past)}: "
+                "`undo` and `restore` still go back as far as that",
+            )
+        start = history.entry(first, past).before
+
+
+def _reach_note(past: HistoryState) -> str:
+    horizon = past.horizon.entry
+    return f", and history reaches back only to entry {horizon + 1}" if horizon else ""
+
+
+def as_reverted(moment: Moment, history: History, past: HistoryState) -> tuple[Detour, bool]:
+    """How to find the board at a moment on the way to the present, as the reverts since leave it.
+
+    Also whether any edit after that moment still counts.
+    """
+    last = past.last
+    if moment.entry < last.base:
+        while last.id > moment.entry and last.base == last.id and last.origin is not None:
+            last = history.origin_of(last)
+        return Detour(moment, moment, set()), last.id > moment.entry
+    reversals = history.reversals(max(last.base, past.horizon.entry))
+    dead = _dead_after(last.id, reversals) - reversals.keys()
+    later = range(moment.entry + 1, last.id + 1)
+    is_edited = any(number not in dead and number not in reversals for number in later)
+    return _detour(moment, dead, reversals, history, past), is_edited
+
+
 class Reverter:
     """Plans one person's revert of a game as it stands. It only reads the journal."""
 
     def __init__(
-        self, journal: Journal, history: History, past: HistoryState, who: str, author: Author
+        self, journal: Journal, history: History, state: State, who: str, author: Author
     ) -> None:
         self._journal = journal
         self._history = history
-        self._past = past
+        self._past = past = state.past
+        self._present = state.moment
         self._who = who
         self._author = author
         self._floor = max(past.last.base, past.horizon.entry)  # only later entries can be listed
@@ -108,7 +154,7 @@ class Reverter:
         for number in reversed(self._own_edits()):
             if number not in self._dead:
                 return number
-        raise LifeError("not_found", f"you have no edit left to revert{self._reach_note()}")
+        raise LifeError("not_found", f"you have no edit left to revert{_reach_note(self._past)}")
 
     def _plan_for_person(self, person: str) -> Plan:
         theirs = self._journal.entries_of(person, self._before_fresh_start())
@@ -119,7 +165,7 @@ class Reverter:
             refusal = self._out_of_line(self._journal.entry(beyond[0]))
             warnings = (f"not all of theirs: {refusal.message}",)
         elif self._past.horizon.entry > self._past.last.base:
-            warnings = (f"any earlier edits of theirs stay{self._reach_note()}",)
+            warnings = (f"any earlier edits of theirs stay{_reach_note(self._past)}",)
         # Dead edits are listed too. Otherwise, taking back their own reverts would revive them.
         if self._dead_edits(listed) == self._dead - self._reversals.keys():
             if beyond:
@@ -127,7 +173,7 @@ class Reverter:
             raise LifeError(
                 "not_found",
                 f"{quoted(person)} has no edit to revert since the last fresh start"
-                f"{self._reach_note()}",
+                f"{_reach_note(self._past)}",
             )
         live = [number for number in listed if number not in self._dead]
         name = self._journal.entry(listed[-1]).who
@@ -153,32 +199,9 @@ class Reverter:
 
     def _plan(self, listed: list[int], summary: str, warnings: tuple[str, ...] = ()) -> Plan:
         dead = self._dead_edits(listed)
+        detour = _detour(self._present, dead, self._reversals, self._history, self._past)
         reverted = [number for number in listed if number not in self._dead]
-        return Plan(tuple(listed), reverted, dead, self._first_to_replay(dead), summary, warnings)
-
-    def _first_to_replay(self, dead: set[int]) -> Entry | None:
-        """The latest entry before which the recorded board lacks just the edits in `dead`.
-
-        That can be earlier than any edit that is being reverted now: a board from before some
-        other revert still holds the edits which that one took back.
-        """
-        first = end = self._past.last.id + 1
-        while True:
-            dead_then = _dead_after(first - 1, self._reversals) - self._reversals.keys()
-            differing = dead_then ^ {number for number in dead if number < first}
-            if not differing:
-                return None if first == end else self._journal.entry(first)
-            first = min(differing)
-            if first <= self._past.horizon.entry:
-                raise LifeError(
-                    "not_found",
-                    f"that needs a replay from entry {first}{self._reach_note()}. "
-                    "`undo` and `restore` still go back as far as that",
-                )
-
-    def _reach_note(self) -> str:
-        horizon = self._past.horizon.entry
-        return f", and history reaches back only to entry {horizon + 1}" if horizon else ""
+        return Plan(tuple(listed), reverted, detour, summary, warnings)
 
     def _out_of_line(self, entry: Entry) -> LifeError:
         if entry.base == entry.id:
