@@ -13,6 +13,7 @@ def test_a_running_game_tells_once_how_it_ended(game, wire, rate, pattern, kind,
     viewer = wire()
     viewer.ask("watch", rows=1, cols=1)
     game.play()
+    assert viewer.receive("event")["kind"] == "play"
     event = viewer.receive("event")
     assert (event["kind"], event.get("period")) == (kind, period)
     while (message := viewer.receive("frame", "event"))["generation"] < event["generation"] + 400:
