@@ -31,7 +31,7 @@ def _run(arguments: list[str]) -> int:
         raise UsageError(f"unknown option {quoted(words[0])}")
     try:
         address = Address.parse(
-            options.url or DEFAULT_URL, options.game, options.name, options.token
+            options.url or DEFAULT_URL, options.game, options.name, options.token, options.key
         )
     except LifeError as error:
         raise UsageError(error.message) from None
@@ -117,6 +117,7 @@ def _parser() -> Parser:
     add("--game", metavar="NAME", help="which game to join (main)")
     add("--name", help="what others see you as")
     add("--token", metavar="T", help="for a daemon that needs one; or leave it in the URL")
+    add("--key", help="a secret that makes you the same person each time (a command is a guest)")
     add(
         "--style",
         choices=["auto", "chars", "blocks", "half", "braille"],
