@@ -10,7 +10,7 @@ from msgspec import inspect
 
 from lifed.base.text import quoted
 from lifed.console.arguments import Parser, UsageError, whole_number
-from lifed.protocol.commands import Command
+from lifed.protocol.commands import Command, Invite, Say, WithFile, WithTask
 
 CommandT = TypeVar("CommandT", bound=Command[Any])
 
@@ -21,7 +21,7 @@ def add_fields(parser: Parser, kind: type[Command[Any]], positional: tuple[str, 
     declared = inspect.type_info(kind)
     assert isinstance(declared, inspect.StructType)
     for field in declared.fields:
-        if field.name in _FROM_A_FILE:
+        if _is_left_out(field.name, kind):
             continue
         details = _details(list(_alternatives(field.type)))
         details["default"] = argparse.SUPPRESS
@@ -31,10 +31,18 @@ def add_fields(parser: Parser, kind: type[Command[Any]], positional: tuple[str, 
             parser.add_argument(f"--{field.name}", **details)
             continue
         if not field.required:
-            details |= {"nargs": "?", "default": None}
+            details |= {"nargs": "*" if details.get("nargs") == "+" else "?", "default": None}
+        if kind is Say:
+            details |= {"nargs": "+", "action": _Sentence}
         if isinstance(details.get("metavar"), tuple):
             details |= {"metavar": "N", "help": "the row and the column"}
         parser.add_argument(field.name, **details)
+
+
+def _is_left_out(field: str, kind: type[Command[Any]]) -> bool:
+    if field == "format" and issubclass(kind, Invite | WithTask):
+        return True  # it names a pattern's format
+    return field in _FROM_A_FILE and issubclass(kind, WithFile)
 
 
 def command_from(kind: type[CommandT], values: dict[str, Any]) -> CommandT:
@@ -47,6 +55,8 @@ def command_from(kind: type[CommandT], values: dict[str, Any]) -> CommandT:
         problem = re.sub(
             "Expected `str` matching regex.*", "use up to 64 of a-z, 0-9, _ and -", problem
         )
+        problem = re.sub(r"Expected `str` of length <= (\d+)", r"use up to \1 characters", problem)
+        problem = problem.replace("Expected `str` of length >= 1", "must not be empty")
         raise UsageError(f"{place.rstrip('`')}: {problem}") from None
     return command
 
@@ -70,6 +80,13 @@ class _Pairs(argparse.Action):
         setattr(namespace, self.dest, pairs_in(values))
 
 
+class _Sentence(argparse.Action):
+    """Stores a list of words as one line, which therefore needs no quotes."""
+
+    def __call__(self, parser: Any, namespace: Any, values: Any, option: Any = None) -> None:
+        setattr(namespace, self.dest, " ".join(values))
+
+
 def _alternatives(declared: inspect.Type) -> Iterator[inspect.Type]:
     if isinstance(declared, inspect.Metadata):
         yield from _alternatives(declared.type)
@@ -90,6 +107,8 @@ def _details(alternatives: list[inspect.Type]) -> dict[str, Any]:
             return {"choices": values, "type": whole_number() if values[0] == 0 else str}
         case [inspect.TupleType()]:
             return {"nargs": 2, "type": whole_number(), "metavar": ("ROW", "COL")}
+        case [inspect.CollectionType(item_type=inspect.StrType())]:
+            return {"nargs": "+", "metavar": "NAME"}
         case [inspect.CollectionType()]:
             return {"nargs": "+", "action": _Pairs, "metavar": "ROW COL"}
         case [inspect.StrType()]:

@@ -10,12 +10,16 @@ from pathlib import Path
 from types import MappingProxyType
 from typing import Any
 
+from msgspec.structs import replace
+
 from lifeclient.shell.arguments import add_fields, command_from
+from lifeclient.shell.sheet import sheet_of
 from lifed.base.errors import LifeError
 from lifed.base.text import quoted
 from lifed.console.arguments import Parser, UsageError, whole_number
 from lifed.console.files import (
     STANDARD_INPUT,
+    check_writable,
     for_sending,
     format_for,
     input_label,
@@ -23,10 +27,11 @@ from lifed.console.files import (
     read_input,
     save_text,
     user_path,
+    write_file,
 )
 from lifed.protocol import commands
 from lifed.protocol.commands import COMMANDS, Command
-from lifed.protocol.messages import Exported, Result
+from lifed.protocol.messages import Exported, Invited, Reported, Result
 
 KINDS: Mapping[str, type[Command[Any]]] = MappingProxyType(
     {**COMMANDS, "show": commands.View, "save": commands.Export}
@@ -39,6 +44,9 @@ COMPOUND_COMMANDS = (
     "record",
     "script",
 )  # these send many requests each, so `parse` leaves them out
+_LIST_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods")
+_OWN_OPTIONS = ("frames", "json", "events", "reconnect", "csv", "sheet")  # never sent
+_OWNER_ONLY = 0o600
 _QUOTED_OR_ESCAPED = re.compile(r"""'[^']*'|"(?:\\.|[^"\\])*"|\\(?P<name>[\w.])|\\.""")
 
 
@@ -53,8 +61,22 @@ class ShellCommand:
     json: bool = False
     events: bool = False  # whether watching prints them too
     reconnect: bool = False
+    csv: bool = False  # whether to print the result for a spreadsheet
+    sheet: Path | None = None  # where invitations go, as a page to print
 
     def finish(self, result: Result) -> Result:
+        """Write any file that was asked for, and give what is left to print."""
+        if self.sheet and isinstance(result, Invited):
+            write_file(self.sheet, sheet_of(result.invitations).encode(), _OWNER_ONLY)
+            without_codes = [replace(each, qr=None) for each in result.invitations]
+            result = replace(result, invitations=without_codes)
+        if self.csv and isinstance(result, Invited | Reported):
+            return Exported(
+                generation=result.generation,
+                population=result.population,
+                warnings=result.warnings,
+                text=result.csv,
+            )
         if not (self.target and isinstance(result, Exported)):
             return result
         save_text(self.target, result.text)
@@ -108,6 +130,20 @@ def parser_for(name: str) -> Parser:
         parser.add_argument(
             "source", metavar="PATTERN", help="a pattern's name, a file, or - for standard input"
         )
+    elif issubclass(kind, commands.WithTask):
+        parser.add_argument(
+            "source",
+            metavar="TASK",
+            nargs="?",
+            help="a key in `puzzles`, a task's file, or - for standard input",
+        )
+    elif name == "invite":
+        add = parser.add_argument
+        add("--file", dest="source", metavar="FILE", help="a list, or a spreadsheet; - is input")
+        add("--sheet", metavar="FILE", type=user_path, help="write QR codes to print, as HTML")
+        add("--csv", action="store_true", help="print the links for a spreadsheet")
+    elif name == "report":
+        parser.add_argument("--csv", action="store_true", help="print the marks for a spreadsheet")
     elif issubclass(kind, commands.WithFile):
         parser.add_argument("source", metavar="FILE", help="- is standard input")
     elif name == "save":
@@ -126,13 +162,21 @@ def parse(words: list[str], may_read_input: bool = False) -> ShellCommand:
     values = vars(parser_for(words[0]).parse_args(words[1:]))
     kind, source = KINDS[words[0]], None
     target = values.pop("target", None)
-    own = {
-        key: values.pop(key) for key in ("frames", "json", "events", "reconnect") if key in values
-    }
+    own = {key: values.pop(key) for key in _OWN_OPTIONS if key in values}
     name = values.pop("source", None)
+    if name is not None and "puzzle" in values:
+        raise UsageError("give one task, not two")
+    if kind is commands.Assign and name is None and "puzzle" not in values:
+        raise UsageError("name a puzzle or a task's file")
+    if kind is commands.Invite:
+        name = _list_to_invite(name, values)
+    if own.get("sheet"):
+        _check_sheet(own["sheet"])
+        values["qr"] = True
     if name is not None:
-        if "pattern" in kind.__struct_fields__ and not _is_file_name(name):
-            values["pattern"] = name
+        by_name = {"pattern", "puzzle"} & set(kind.__struct_fields__)
+        if by_name and not _is_file_name(name):
+            values[by_name.pop()] = name
         elif name == STANDARD_INPUT and not may_read_input:
             raise UsageError("- is standard input, which the commands come from: name a file")
         else:
@@ -142,6 +186,26 @@ def parse(words: list[str], may_read_input: bool = False) -> ShellCommand:
         values.setdefault("format", format_for(target))
         target = None if str(target) == "-" else target
     return ShellCommand(command_from(kind, values), source, target, **own)
+
+
+def _list_to_invite(file: str | None, values: dict[str, Any]) -> str | None:
+    """The file of names, if any. `invite class.csv` means a file too: nobody is called that."""
+    names = values.get("names") or []
+    files = [
+        name for name in names if name == STANDARD_INPUT or name.lower().endswith(_LIST_SUFFIXES)
+    ]
+    if (file is not None and names) or (files and len(names) > 1):
+        raise UsageError("give either names or one file")
+    if not files:
+        return file
+    return str(values.pop("names")[0])
+
+
+def _check_sheet(path: Path) -> None:
+    """A slip of the fingers must not put the sheet in the place of the class's list."""
+    if path.suffix.lower() in (*_LIST_SUFFIXES, ".pdf", ".png") or str(path) == "-":
+        raise UsageError("the sheet is a web page to print: give a name such as sheet.html")
+    check_writable(path)
 
 
 def _is_file_name(name: str) -> bool:

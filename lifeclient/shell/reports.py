@@ -1,6 +1,7 @@
 """Results as text for people. Whatever came from the daemon passes through `plain`."""
 
 import json
+import math
 import sys
 import time
 
@@ -9,7 +10,9 @@ import msgspec
 from lifed.base.geometry import DEAD, LIVE
 from lifed.base.text import counted, plain
 from lifed.protocol import messages
-from lifed.protocol.messages import Frame, Notice, Result
+from lifed.protocol.messages import Frame, Notice, Result, Role
+
+_ABOUT_PEOPLE = ("mute", "dismiss", "remove", "spotlight", "check")  # kinds with no generation
 
 
 def as_json(message: msgspec.Struct) -> str:
@@ -51,6 +54,24 @@ def _lines(result: Result | Notice) -> list[str]:
             return _people(result.people)
         case messages.Shared(links=links):
             return [*_qr_lines(links[0].qr), *(link.url for link in links)]
+        case messages.Invited():
+            return _invitations(result)
+        case messages.Purged(deleted=deleted):
+            return [" ".join([f"deleted {counted(len(deleted), 'game')}", *deleted])]
+        case messages.Reverted(reverted=reverted):
+            taken = f"reverted {_value(reverted)}" if reverted else "went back"
+            return [f"{summary} {taken}, as entry {result.entry}"]
+        case messages.Tiles():
+            return _wall(result)
+        case messages.PuzzleList():
+            return _table([[each.key, each.title] for each in result.puzzles])
+        case messages.Checked():
+            return [f"{'Solved' if result.solved else 'Not solved'}: {result.reason}"]
+        case messages.Reported():
+            return _marks(result)
+        case messages.Status(task=task) if task:
+            facts = msgspec.to_builtins(result) | {"warnings": None, "task": task.title}
+            return _facts(facts | msgspec.to_builtins(task) | {"title": None})
         case messages.Explained():
             return [explanation(result)]
         case messages.Identified():
@@ -67,7 +88,60 @@ def _lines(result: Result | Notice) -> list[str]:
 
 
 def _people(people: list[messages.Person]) -> list[str]:
-    return [f"{person.id:4} {person.role:7}{person.name}" for person in people]
+    return [f"{person.id:4} {_standing(person):7}{person.name}" for person in people]
+
+
+def _standing(person: messages.Person) -> str:
+    """It stands before the name, where no choice of name can imitate it."""
+    if person.muted:
+        return "muted"
+    if person.role is Role.HOST and not person.daemon_host:
+        return "owner"
+    return person.role
+
+
+def _invitations(invited: messages.Invited) -> list[str]:
+    rows = [
+        [each.name, "muted" if each.muted else each.role, each.game, each.url]
+        for each in invited.invitations
+    ]
+    lines = []
+    for each, line in zip(invited.invitations, _table(rows), strict=True):
+        lines += [line, *(_qr_lines(each.qr) if each.qr else [])]
+    return lines or ["nobody has been invited"]
+
+
+def _wall(wall: messages.Tiles) -> list[str]:
+    rows = [["game", "owner", "generation", "population", "clock", "task", "here"]]
+    for tile in wall.tiles:
+        rows.append(
+            [
+                tile.name + (" (spotlight)" if tile.name == wall.spotlight else ""),
+                (tile.owner or "-") + (" (muted)" if tile.muted else ""),
+                str(tile.generation),
+                str(tile.population),
+                "running" if tile.running else "stopped",
+                f"{'solved' if tile.solved else 'unsolved'}: {tile.task}" if tile.task else "-",
+                ", ".join(tile.people) or "-",
+            ]
+        )
+    is_whole = len(wall.tiles) == wall.total
+    return _table(rows) + ([] if is_whole else [f"{len(wall.tiles):,} of {wall.total:,} games"])
+
+
+def _marks(report: messages.Reported) -> list[str]:
+    rows = [["name", "solved", "cells", "attempts"]]
+    for each in report.people:
+        cells = "-" if each.cells is None else str(each.cells)
+        rows.append([each.name, _value(each.solved), cells, str(each.attempts)])
+    solved = sum(each.solved for each in report.people)
+    return [f"{report.task}: solved by {solved} of {len(report.people)}", *_table(rows)]
+
+
+def _table(rows: list[list[str]]) -> list[str]:
+    """Rows with their columns lined up."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
 
 
 def _qr_lines(grid: list[str]) -> list[str]:
@@ -89,7 +163,12 @@ def entry_line(entry: messages.HistoryEntry) -> str:
 
 
 def describe_event(entry: messages.HistoryEntry | messages.Event) -> str:
-    return f"{entry.who or 'The game'} {entry.summary} at generation {entry.generation:,}"
+    who = entry.who or "The game"
+    if isinstance(entry, messages.Event) and entry.kind == "say":
+        return f"{who} says{', as host' if entry.daemon_host else ''}: {entry.summary}"
+    if entry.kind in _ABOUT_PEOPLE:
+        return f"{who} {entry.summary}"
+    return f"{who} {entry.summary} at generation {entry.generation:,}"
 
 
 def game_line(game: messages.GameListing) -> str:
@@ -97,7 +176,19 @@ def game_line(game: messages.GameListing) -> str:
         f"generation {game.generation} population {game.population} "
         f"{'running' if game.running else 'stopped'}, {counted(game.viewers, 'viewer')}"
     )
-    return f"{game.name:16} {game.problem or facts}"
+    parts = [
+        game.problem or facts,
+        f"owned by {game.owner}" if game.owner else None,
+        f"{_size(game.memory)} in memory" if game.memory else None,
+        f"{_size(game.disk)} on disk" if game.disk else None,
+    ]
+    return f"{game.name:16} {', '.join(filter(None, parts))}"
+
+
+def _size(nbytes: int) -> str:
+    if nbytes < 2**20:
+        return f"{math.ceil(nbytes / 2**10):,} KiB"
+    return f"{nbytes / 2**20:,.1f} MiB"
 
 
 def explanation(cell: messages.Explained) -> str:
