@@ -13,8 +13,8 @@ settings.load_profile("quick")
 
 @pytest.fixture(autouse=True)
 def data_home(tmp_path, monkeypatch):
-    """No test touches the user's own games."""
-    for name in ("XDG_DATA_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA"):
+    """No test touches the user's own games or key."""
+    for name in ("XDG_DATA_HOME", "XDG_STATE_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA"):
         monkeypatch.setenv(name, str(tmp_path / "home"))
 
 

@@ -14,6 +14,7 @@ from prompt_toolkit.styles import Style
 
 from lifeclient.client import join
 from lifeclient.connecting import Address
+from lifeclient.keys import with_own_key
 from lifeclient.tui.actions.mouse import Mouse
 from lifeclient.tui.autostart import join_or_start
 from lifeclient.tui.glyphs import FAINT
@@ -41,6 +42,7 @@ def play(address: Address, appearance: Appearance, may_start: bool, patterns: Pa
 async def _play(
     address: Address, appearance: Appearance, may_start: bool, patterns: Path | None
 ) -> None:
+    address, key_warning = with_own_key(address)
     client, started = (
         await join_or_start(address, patterns) if may_start else (await join(address), False)
     )
@@ -49,6 +51,8 @@ async def _play(
         model.say(f"Started a daemon at {address.server}: run lifeclient again to join it")
     elif patterns:
         model.say("--patterns is ignored: this daemon was already running", is_error=True)
+    if key_warning:
+        model.say(key_warning, is_error=True)
     screen = _Screen(appearance)
     session = Session(model, address, client, screen)
     try:

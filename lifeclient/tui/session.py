@@ -145,6 +145,7 @@ class Session:
             "GAME": address.game,
             "NAME": address.name or "",
             "TOKEN": address.token or "",
+            "KEY": address.key or "",
         }
         with self._long_command(doing):
             child = await asyncio.create_subprocess_exec(
