@@ -12,7 +12,7 @@ from lifeclient.tui.dialogs import Dialog
 from lifeclient.tui.drawing import Ghost, Stroke
 from lifeclient.tui.meter import RateMeter
 from lifeclient.tui.styles import Appearance
-from lifeclient.tui.undo import UndoTargets
+from lifeclient.tui.undo import OwnEdits, UndoTargets
 from lifed.base.geometry import LIVE, PLANE, Cell, Region
 from lifed.base.text import plain
 from lifed.protocol.messages import (
@@ -20,6 +20,7 @@ from lifed.protocol.messages import (
     Explained,
     Frame,
     Hello,
+    HistoryEntry,
     Inspected,
     Notice,
     People,
@@ -29,6 +30,7 @@ from lifed.protocol.messages import (
 )
 
 _UNDO_OFFER, _REDO_OFFER = ": U to undo", ": R to redo"
+_HISTORY_OFFER = ": H to go back"
 
 
 @dataclass
@@ -46,6 +48,7 @@ class Model:
     meter: RateMeter = field(default_factory=RateMeter)
     others: list[Person] = field(default_factory=list)
     undo_targets: UndoTargets = field(default_factory=UndoTargets)
+    own_edits: OwnEdits = field(default_factory=OwnEdits)
     loads: int = 0  # after each, the view goes to the new pattern
 
     cursor: Cell | None = None
@@ -86,6 +89,25 @@ class Model:
         scale = self.selection_scale
         squares = Region.between(top, left, bottom + 1, right + 1).scaled_down(scale)
         return squares.scaled_up(scale).overlap(self.board)
+
+    @property
+    def has_company(self) -> bool:
+        """This person's other windows do not count."""
+        identity = self.hello.identity
+        return any(not identity or each.identity != identity for each in self.others)
+
+    @property
+    def undo_reverts(self) -> bool:
+        """Whether Undo must leave the others' edits as they are."""
+        if self.has_company:
+            return True
+        targets = self.undo_targets
+        return not targets.changes_under_way and self.own_edits.lie_behind(targets.next_undo)
+
+    def is_mine(self, deed: Event | HistoryEntry) -> bool:
+        if self.hello.identity:
+            return deed.identity == self.hello.identity
+        return deed.who == self.hello.name
 
     def say(self, message: object, is_error: bool = False) -> None:
         self.message, self.is_error = plain(str(message)), is_error
@@ -131,6 +153,7 @@ class Model:
             self.say("The game was edited while you were away: H lists the edits")
         self.receive(hello.status)
         if is_another:
+            self.own_edits = OwnEdits()
             self.go_home()
 
     def lose_daemon(self) -> None:
@@ -176,25 +199,34 @@ class Model:
         self.meter.add(frame, time.monotonic())
 
     def _receive_event(self, event: Event) -> None:
-        is_mine = event.who == self.hello.name
-        if event.kind in ("undo", "redo") and not is_mine:
-            self.undo_targets.learn_overtaken(event.undo, event.redo, time.monotonic())
-        elif event.entry is not None:
-            self.undo_targets.learn(event.undo, event.redo)
+        is_mine = self.is_mine(event)
         if event.entry is not None:
-            self._withdraw_offer()
-        if event.kind == "load":
-            self.loads += 1
+            self._receive_edit(event, event.entry)
         needs_no_word = is_mine and (self.dialog or event.kind == "set")
         if not (self.is_error or needs_no_word):
             self.say(describe_event(event) + self._hint_after(event))
 
+    def _receive_edit(self, event: Event, entry: int) -> None:
+        is_from_here = self.is_mine(event) and event.who == self.hello.name
+        if event.kind in ("undo", "redo") and not is_from_here:
+            self.undo_targets.learn_overtaken(event.undo, event.redo, time.monotonic())
+        else:
+            self.undo_targets.learn(event.undo, event.redo)
+        self.own_edits.learn(entry, event.kind, self.is_mine(event))
+        self._withdraw_offer()
+        if event.kind == "load":
+            self.loads += 1
+
     def _hint_after(self, event: Event) -> str:
         if self.hello.role is Role.VIEWER or event.entry is None:
             return ""
+        if self.is_mine(event) and event.kind == "revert":
+            return ""
+        if not self.is_mine(event) and self.undo_reverts:
+            return _HISTORY_OFFER if event.restarts else ""
         return _REDO_OFFER if event.kind == "undo" else _UNDO_OFFER
 
     def _withdraw_offer(self) -> None:
         """U and R may now mean another edit than the one that the message names."""
-        if self.message.endswith((_UNDO_OFFER, _REDO_OFFER)):
+        if self.message.endswith((_UNDO_OFFER, _REDO_OFFER, _HISTORY_OFFER)):
             self.say("")

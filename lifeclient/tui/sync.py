@@ -70,6 +70,11 @@ class Sync:
             if isinstance(model.dialog, Picker):
                 await model.dialog.refresh()
 
+        async def recall_edits(_: bool) -> None:
+            own_edits = model.own_edits
+            for entry in (await client.history()).entries:
+                own_edits.learn(entry.entry, entry.kind, model.is_mine(entry))
+
         def seq() -> int:
             return model.frame.seq if model.frame else -1
 
@@ -77,6 +82,7 @@ class Sync:
         await self._drawn.wait()  # only then is the screen's size known
         tasks = (
             self._keep(self._watch, client._request, _WATCH_SECONDS),
+            self._keep(lambda: True, recall_edits),
             self._keep(self._pointing, client._request, _POINT_SECONDS),
             self._keep(lambda: model.cursor and (model.cursor, seq()), explain, _EXPLAIN_SECONDS),
             self._keep(self._pattern_to_preview, preview),

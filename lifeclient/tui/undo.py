@@ -1,6 +1,6 @@
 """Which entry this person means by Undo or Redo.
 
-The page has the same logic, and `tests/cases/undo.json` holds both to one table of cases.
+The page has the same logic as `UndoTargets`, and `tests/cases/undo.json` holds both to one table.
 """
 
 from dataclasses import dataclass, field
@@ -33,6 +33,14 @@ class UndoTargets:
         """Whether these are the entries that this person last heard of."""
         return self._next == {"undo": undo, "redo": redo}
 
+    @property
+    def next_undo(self) -> int | None:
+        return self._next.get("undo")
+
+    @property
+    def next_redo(self) -> int | None:
+        return self._next.get("redo")
+
     def catch_up(self) -> None:
         """This person now knows how things stand."""
         self._earlier_until = 0
@@ -44,3 +52,33 @@ class UndoTargets:
         if now < self._earlier_until and self._earlier.get(verb):
             return self._earlier[verb]
         return self._next.get(verb)
+
+
+@dataclass
+class OwnEdits:
+    """This person's entries in one game, which decide whether Undo and Redo revert."""
+
+    to_redo: list[int] = field(default_factory=list)  # the reverts that Undo made, the latest last
+    went_back_last: bool = False  # whether the latest entry is this person's undo or redo
+    _edits: set[int] = field(default_factory=set)
+    _key_reverts: set[int] = field(default_factory=set)  # made by Undo or Redo
+    _latest: int = 0
+
+    def learn(self, entry: int, kind: str, is_mine: bool) -> None:
+        """Take in an entry, from an event or from the history, in any order."""
+        goes_back = kind in ("undo", "redo")
+        if is_mine and not goes_back:
+            self._edits.add(entry)
+        if entry <= self._latest:
+            return
+        self._latest, self.went_back_last = entry, is_mine and goes_back
+        if is_mine and not goes_back and kind != "revert":
+            self.to_redo = [revert for revert in self.to_redo if revert > entry]
+
+    def learn_key_revert(self, entry: int) -> None:
+        self._key_reverts.add(entry)
+
+    def lie_behind(self, undo: int | None) -> bool:
+        """Whether `undo` would take back something other than an edit of this person's, first."""
+        edits = self._edits - self._key_reverts
+        return undo is not None and undo not in edits and any(edit < undo for edit in edits)

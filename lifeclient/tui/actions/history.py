@@ -12,19 +12,47 @@ from lifed.protocol import commands
 
 
 async def _take_back(session: Session, kind: type[commands.Undo | commands.Redo]) -> None:
-    """Names the entry that this person saw, so that five people pressing U undo one Clear."""
+    """Names the entry that this person saw, so that two who press U at once undo one Clear."""
+    undo_targets = session.model.undo_targets
+    entry = undo_targets.meant(commands.name_of(kind), time.monotonic())
+    try:
+        result = await session.request(kind(entry))
+    except LifeError as error:
+        if error.code != "conflict":
+            raise
+        undo_targets.catch_up()
+        session.model.say("Someone else got there first: press the key again to go further")
+    else:
+        undo_targets.learn(result.undo, result.redo)
+
+
+async def _undo(session: Session) -> None:
     async with session.one_at_a_time:
-        undo_targets = session.model.undo_targets
-        entry = undo_targets.meant(commands.name_of(kind), time.monotonic())
-        try:
-            result = await session.request(kind(entry))
-        except LifeError as error:
-            if error.code != "conflict":
-                raise
-            undo_targets.catch_up()
-            session.model.say("Someone else got there first: press the key again to go further")
+        if not session.model.undo_reverts:
+            await _take_back(session, commands.Undo)
+            return
+        own_edits = session.model.own_edits
+        result = await session.request(commands.Revert(fallback=True), "Taking back your edit")
+        if result.reverted:
+            own_edits.learn_key_revert(result.entry)
+            own_edits.to_redo.append(result.entry)
         else:
-            undo_targets.learn(result.undo, result.redo)
+            own_edits.learn(result.entry, "undo", is_mine=True)
+
+
+async def _redo(session: Session) -> None:
+    async with session.one_at_a_time:
+        own_edits = session.model.own_edits
+        can_redo = session.model.undo_targets.next_redo is not None
+        if own_edits.to_redo and not (own_edits.went_back_last and can_redo):
+            revert = own_edits.to_redo[-1]
+            result = await session.request(commands.Revert(revert), "Putting back your edit")
+            own_edits.learn_key_revert(result.entry)
+            own_edits.to_redo = [each for each in own_edits.to_redo if each != revert]
+        elif own_edits.went_back_last or not session.model.has_company:
+            await _take_back(session, commands.Redo)
+        else:
+            session.model.say("You have taken nothing back: H goes back for everyone")
 
 
 def history(session: Session) -> None:
@@ -76,9 +104,13 @@ def games(session: Session) -> None:
 
 
 HISTORY_ACTIONS = (
-    Action(("u",), "Undo", lambda session: session.start(_take_back(session, commands.Undo))),
-    Action(("r",), "Redo", lambda session: session.start(_take_back(session, commands.Redo))),
+    Action(
+        ("u",),
+        "Undo; in company, only your own edit",
+        lambda session: session.start(_undo(session)),
+    ),
+    Action(("r",), "Redo", lambda session: session.start(_redo(session))),
     Action(("b",), "Back one generation", sends(commands.Rewind(back=1), "Stepping back")),
-    Action(("h",), "History", history),
+    Action(("h",), "History: go back, for everyone", history),
     Action(("g",), "Games: switch, fork, delete", games),
 )
