@@ -30,6 +30,7 @@ from lifeclient.tui.widgets.menu import menu_bar
 from lifeclient.tui.widgets.picker import picker_pane
 from lifeclient.tui.widgets.prompt import input_buffer, long_message, prompt_line
 from lifeclient.tui.widgets.status import status_bar
+from lifeclient.tui.widgets.talk import talk_pane
 
 _REDRAW_SECONDS = 1 / 120
 _COLOURS = (("key", "bold #0087d7"), ("faint", FAINT), ("error", "bold #d75f5f"))
@@ -114,7 +115,12 @@ class _Screen:
             BoardWidget(model, Mouse(session)),
             [
                 Float(picker_pane(model), left=0, right=0, top=0, bottom=0),
-                Float(long_message(model), left=0, right=0, bottom=0),
+                Float(
+                    HSplit([talk_pane(model), long_message(model)], window_too_small=Window()),
+                    left=0,
+                    right=0,
+                    bottom=0,
+                ),
             ],
         )
         screen = FloatContainer(

@@ -25,6 +25,7 @@ class Prompt:
     accept: Callable[[str], None]
     completing: Completing = Completing.NOTHING
     repeats: bool = False
+    shows_talk: bool = False
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,9 @@ from lifeclient.tui.camera import Camera
 from lifeclient.tui.dialogs import Dialog
 from lifeclient.tui.drawing import Ghost, Stroke
 from lifeclient.tui.meter import RateMeter
+from lifeclient.tui.spotlight import Spotlight
 from lifeclient.tui.styles import Appearance
+from lifeclient.tui.talk import Talk
 from lifeclient.tui.undo import OwnEdits, UndoTargets
 from lifed.base.geometry import LIVE, PLANE, Cell, Region
 from lifed.base.text import plain
@@ -31,6 +33,7 @@ from lifed.protocol.messages import (
 
 _UNDO_OFFER, _REDO_OFFER = ": U to undo", ": R to redo"
 _HISTORY_OFFER = ": H to go back"
+_MUTED, _UNMUTED = "A host has muted you: you can only watch", "You are no longer muted"
 
 
 @dataclass
@@ -47,6 +50,8 @@ class Model:
     earlier_frame: Frame | None = None  # the generation before, if it was seen
     meter: RateMeter = field(default_factory=RateMeter)
     others: list[Person] = field(default_factory=list)
+    talk: Talk = field(default_factory=Talk)
+    spotlight: Spotlight = field(default_factory=Spotlight)
     undo_targets: UndoTargets = field(default_factory=UndoTargets)
     own_edits: OwnEdits = field(default_factory=OwnEdits)
     loads: int = 0  # after each, the view goes to the new pattern
@@ -153,8 +158,20 @@ class Model:
             self.say("The game was edited while you were away: H lists the edits")
         self.receive(hello.status)
         if is_another:
-            self.own_edits = OwnEdits()
+            self.own_edits, self.strokes, self.ghost = OwnEdits(), [], None
             self.go_home()
+
+    def learn_standing(self, hello: Hello) -> None:
+        """Take in a host's change to who this person is, or to what they may do."""
+        before, self.hello = self.hello, hello
+        if hello.muted and not before.muted:
+            self.say(_MUTED)
+        elif before.muted and not hello.muted:
+            self.say(_UNMUTED)
+        elif hello.role is not before.role:
+            self.say(f"You are now a {hello.role} here")
+        elif hello.name != before.name:
+            self.say(f"You are now called {hello.name}")
 
     def lose_daemon(self) -> None:
         self.connected, self.others = False, []
@@ -199,12 +216,19 @@ class Model:
         self.meter.add(frame, time.monotonic())
 
     def _receive_event(self, event: Event) -> None:
-        is_mine = self.is_mine(event)
         if event.entry is not None:
             self._receive_edit(event, event.entry)
-        needs_no_word = is_mine and (self.dialog or event.kind == "set")
-        if not (self.is_error or needs_no_word):
+        if event.kind == "say":
+            self.talk.hear(event, time.monotonic())
+        elif not self.is_error and self._is_news(event):
             self.say(describe_event(event) + self._hint_after(event))
+
+    def _is_news(self, event: Event) -> bool:
+        if event.kind == "mute" and self.message in (_MUTED, _UNMUTED):
+            return False
+        if not self.is_mine(event):
+            return True
+        return event.entry is not None and event.kind != "set" and not self.dialog
 
     def _receive_edit(self, event: Event, entry: int) -> None:
         is_from_here = self.is_mine(event) and event.who == self.hello.name

@@ -7,17 +7,19 @@ import sys
 from collections.abc import Coroutine
 from contextlib import AbstractContextManager, suppress
 from dataclasses import replace
+from functools import partial
 from typing import Any, Protocol, TypeVar
 
 from lifeclient.client import Client, OnProgress, join
 from lifeclient.connecting import Address, Disconnected
 from lifeclient.shell.commands import ShellCommand
+from lifeclient.tui import talk
 from lifeclient.tui.model import Model
 from lifeclient.tui.sync import Sync
 from lifed.base.errors import LifeError
 from lifed.base.limits import MAIN_GAME
 from lifed.protocol import commands
-from lifed.protocol.messages import CLOSE_DELETED, CLOSE_REMOVED, Result, Role
+from lifed.protocol.messages import CLOSE_DELETED, CLOSE_REMOVED, Event, Result, Role
 
 ResultT = TypeVar("ResultT", bound=Result)
 
@@ -51,12 +53,15 @@ class Session:
         self.no_jump.set()
         self._address = address
         self._client = client
+        self._switching = asyncio.Lock()
         self._tasks: set[asyncio.Task[None]] = set()
 
     async def run(self) -> None:
         """Keep the model up to date, reconnecting for as long as it takes."""
         while True:
             client = self._client
+            client._on_standing = partial(self._learn_standing, client)
+            self._follow_spotlight(client.hello.spotlight)
             async with asyncio.TaskGroup() as group:
                 syncing = group.create_task(self.sync.run(client))
                 close_code = await self._listen(client)
@@ -67,11 +72,36 @@ class Session:
             self.terminal.redraw()
 
     async def switch(self, game: str) -> None:
+        """Go to a game of this person's own choosing. A spotlight's end then leaves them there."""
+        await self._go_to(game)
+        if game != self.model.spotlight.game:
+            self.model.spotlight.came_from = None
+
+    async def _go_to(self, game: str) -> None:
         """The new connection opens first: a daemon may be waiting for its last client to leave."""
-        address = replace(self._address, game=game)
-        arrived = await join(address)
-        left, self._client, self._address = self._client, arrived, address
-        await left.close()
+        async with self._switching:
+            if game == self._address.game:
+                return
+            self._check_connected()
+            address = replace(self._address, game=game)
+            arrived = await join(address)
+            left, self._client, self._address = self._client, arrived, address
+            await left.close()
+
+    def _follow_spotlight(self, game: str | None) -> None:
+        if destination := self.model.spotlight.move(game, self._address.game):
+            self.start(self._go_to(destination))
+
+    def _learn_standing(self, client: Client) -> None:
+        if client is self._client:
+            self.model.learn_standing(client.hello)
+            self.terminal.redraw()
+
+    def _react_to(self, event: Event) -> None:
+        if event.kind == "spotlight":
+            self._follow_spotlight(event.game)
+        elif event.kind == "say":
+            asyncio.get_running_loop().call_later(talk.SHOWN_SECONDS, self.terminal.redraw)
 
     async def close(self) -> None:
         self.model.activities.cancel_long()
@@ -201,6 +231,8 @@ class Session:
         try:
             async for notice in client.notices():
                 self.model.receive(notice)
+                if isinstance(notice, Event) and client is self._client:
+                    self._react_to(notice)
                 self.terminal.redraw()
         except Disconnected as error:
             return error.close_code
@@ -208,13 +240,20 @@ class Session:
             self.model.say(error, is_error=True)
         return None
 
+    def _refuge(self) -> str:
+        """Where to go from a game that has been deleted."""
+        games = (self.model.spotlight.came_from, self.model.hello.own_game)
+        return next((game for game in games if game and game != self._address.game), MAIN_GAME)
+
     async def _recover(self, close_code: int | None) -> None:
         if close_code == CLOSE_REMOVED:
-            self.terminal.quit(LifeError("forbidden", "a host removed you from the game"))
+            self.terminal.quit(
+                LifeError("forbidden", "a host removed you from the game, or dismissed you")
+            )
             await asyncio.Future()  # until the application has ended
         if close_code == CLOSE_DELETED:
             self.model.say(f"The game {self._address.game} was deleted")
-            self._address = replace(self._address, game=MAIN_GAME)
+            self._address = replace(self._address, game=self._refuge())
         self.model.lose_daemon()
         pause = _FIRST_RETRY_SECONDS
         while True:

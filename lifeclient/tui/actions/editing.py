@@ -26,7 +26,7 @@ def send_stroke(session: Session, stroke: Stroke) -> None:
             await session.request(commands.Set(sorted(stroke.cells), stroke.alive))
             stroke.has_landed = True
         finally:
-            if not stroke.has_landed:
+            if not stroke.has_landed and stroke in session.model.strokes:
                 session.model.strokes.remove(stroke)
 
     session.start(land())
@@ -147,8 +147,12 @@ def turn_ghost(session: Session, flip: bool) -> None:
 
 
 def back_out(session: Session) -> None:
-    """End one thing: the long command, else the ghost, else the selection, else the cursor."""
+    """End one thing: the long command, else the ghost, else the selection, else the cursor.
+
+    Whatever people have said leaves the screen too.
+    """
     model = session.model
+    model.talk.put_away()
     if model.activities.cancel():
         model.say("Cancelled")
     elif model.ghost:

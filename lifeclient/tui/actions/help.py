@@ -7,6 +7,7 @@ from lifeclient.shell import commands as shell_commands
 from lifeclient.shell import reports
 from lifeclient.tui.actions import Action
 from lifeclient.tui.actions.clock import CLOCK_ACTIONS
+from lifeclient.tui.actions.company import COMPANY_ACTIONS
 from lifeclient.tui.actions.editing import EDIT_ACTIONS
 from lifeclient.tui.actions.history import HISTORY_ACTIONS
 from lifeclient.tui.actions.library import LIBRARY_ACTIONS
@@ -122,5 +123,6 @@ SECTIONS = (
     ("Going back", HISTORY_ACTIONS),
     ("Moving", VIEW_ACTIONS),
     ("Editing", EDIT_ACTIONS),
+    ("With others", COMPANY_ACTIONS),
     ("Finding", (*LIBRARY_ACTIONS, *HELP_ACTIONS)),
 )

@@ -74,6 +74,8 @@ class Mouse:
             model.cursor = model.board.nearest(end)
 
     def release(self) -> None:
+        if self._stroke not in self._model.strokes:  # it was begun on another game
+            self._stroke = None
         if self._stroke and self._stroke.cells:
             send_stroke(self._session, self._stroke)
         elif self._stroke:

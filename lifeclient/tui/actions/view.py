@@ -10,6 +10,7 @@ from lifeclient.tui.session import Session
 from lifed.base.geometry import PLANE, Region
 from lifed.console.arguments import UsageError
 from lifed.protocol import commands
+from lifed.protocol.messages import Person, Role
 
 ARROWS = (("up", -1, 0), ("down", 1, 0), ("left", 0, -1), ("right", 0, 1))
 _PAN_GLYPHS = 2
@@ -68,6 +69,13 @@ def go_to(session: Session) -> None:
     model.dialog = Prompt("Go to row and column:", accept)
 
 
+def _standing(person: Person) -> str:
+    if person.muted:
+        return "muted"
+    is_owner = person.role is Role.HOST and not person.daemon_host
+    return "owner" if is_owner else person.role
+
+
 def people(session: Session) -> None:
     model = session.model
 
@@ -78,7 +86,7 @@ def people(session: Session) -> None:
     def choices() -> list[Choice]:
         others = [
             Choice(
-                f"{each.name}  ({each.role})",
+                f"{each.name}  ({_standing(each)})",
                 partial(follow, each.id),
                 f"fg:{colour_of_person(each.id)}",
                 key=each.id,

@@ -7,6 +7,7 @@ from prompt_toolkit.utils import get_cwidth
 
 from lifeclient.tui.actions.menu import MENU
 from lifeclient.tui.model import Model
+from lifeclient.tui.widgets.wrapping import clipped
 
 _NAME_COLUMNS = 22  # three names fit a line of 80
 _IF_THERE_IS_ROOM = (
@@ -20,12 +21,8 @@ _IF_THERE_IS_ROOM = (
 
 
 def _pattern_name(model: Model, key: str) -> str:
-    name = model.appearance.shown(getattr(model.patterns.get(key), "name", None) or key)[
-        :_NAME_COLUMNS
-    ]
-    while get_cwidth(name) > _NAME_COLUMNS:
-        name = name[:-1]
-    return name
+    name = getattr(model.patterns.get(key), "name", None) or key
+    return clipped(model.appearance.shown(name), _NAME_COLUMNS)
 
 
 def menu_text(model: Model, width: int) -> StyleAndTextTuples:

@@ -42,6 +42,8 @@ def status_text(model: Model, width: int) -> str:
         _state(model),
         "more off screen" if _is_partly_off_screen(model) else "",
         counted(status.viewers, "viewer") if model.connected else "",
+        "muted" if model.hello.muted else "",
+        "spotlight" if model.spotlight.game == model.hello.game else "",
         "locked" if status.locked else "",
         f"1:{_number(scale)}" if scale > 1 else "",
         model.hello.game if model.hello.game != MAIN_GAME else "",
