@@ -15,6 +15,7 @@ from prompt_toolkit.styles import Style
 from lifeclient.client import join
 from lifeclient.connecting import Address
 from lifeclient.keys import with_own_key
+from lifeclient.tui.actions.company import open_chosen
 from lifeclient.tui.actions.mouse import Mouse
 from lifeclient.tui.autostart import join_or_start
 from lifeclient.tui.glyphs import FAINT
@@ -31,9 +32,15 @@ from lifeclient.tui.widgets.picker import picker_pane
 from lifeclient.tui.widgets.prompt import input_buffer, long_message, prompt_line
 from lifeclient.tui.widgets.status import status_bar
 from lifeclient.tui.widgets.talk import talk_pane
+from lifeclient.tui.widgets.wall import wall_pane
 
 _REDRAW_SECONDS = 1 / 120
-_COLOURS = (("key", "bold #0087d7"), ("faint", FAINT), ("error", "bold #d75f5f"))
+_COLOURS = (
+    ("key", "bold #0087d7"),
+    ("faint", FAINT),
+    ("error", "bold #d75f5f"),
+    ("solved", "bold #00af5f"),
+)
 
 
 def play(address: Address, appearance: Appearance, may_start: bool, patterns: Path | None) -> None:
@@ -111,10 +118,12 @@ class _Screen:
         model = session.model
         buffer = input_buffer(model)
         prompt, field = prompt_line(model, buffer)
+        wall = wall_pane(model, lambda: open_chosen(session))
         board = FloatContainer(
             BoardWidget(model, Mouse(session)),
             [
                 Float(picker_pane(model), left=0, right=0, top=0, bottom=0),
+                Float(wall, left=0, right=0, top=0, bottom=0),
                 Float(
                     HSplit([talk_pane(model), long_message(model)], window_too_small=Window()),
                     left=0,

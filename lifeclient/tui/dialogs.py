@@ -6,6 +6,7 @@ from enum import Enum, auto
 from functools import partial
 from typing import NamedTuple
 
+from lifeclient.tui.wall import Wall
 from lifed.protocol.messages import Listing, best_matches
 
 
@@ -103,4 +104,4 @@ class Picker:
         self.index = max(0, min(self.index + down, len(self.matches) - 1))
 
 
-Dialog = Prompt | Question | Picker
+Dialog = Prompt | Question | Picker | Wall

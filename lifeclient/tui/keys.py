@@ -19,12 +19,13 @@ from prompt_toolkit.key_binding import (
 )
 from prompt_toolkit.keys import Keys
 
-from lifeclient.tui.actions import Action, editing, view
+from lifeclient.tui.actions import Action, company, editing, view
 from lifeclient.tui.actions.help import SECTIONS
 from lifeclient.tui.dialogs import Completing, Picker, Prompt, Question
 from lifeclient.tui.key_parser import ALT_SECONDS, PAUSE_SECONDS
 from lifeclient.tui.session import Session
 from lifeclient.tui.suspending import suspend
+from lifeclient.tui.wall import Wall
 from lifed.base.errors import LifeError
 from lifed.console.arguments import UsageError
 from lifed.protocol import commands
@@ -180,6 +181,22 @@ def _question_keys(session: Session) -> _Mode:
     return mode
 
 
+def _wall_keys(session: Session, buffer: Buffer) -> _Mode:
+    def wall() -> Wall:
+        assert isinstance(session.model.dialog, Wall)
+        return session.model.dialog
+
+    mode = _Mode(session, lambda: isinstance(session.model.dialog, Wall))
+    mode.ignore_other_keys()
+    mode.bind([*_CANCEL, "*", "q"], partial(_close, session, buffer))
+    mode.bind_actions(company.WALL_ACTIONS)
+    for key, down, across in view.ARROWS:
+        mode.bind([key], partial(lambda down, across: wall().move(down, across), down, across))
+    for key, pages in (("pageup", -1), ("pagedown", 1)):
+        mode.bind([key], partial(lambda pages: wall().turn(pages), pages))
+    return mode
+
+
 def key_bindings(session: Session, buffer: Buffer) -> KeyBindingsBase:
     """Where two modes hold, the later one wins."""
     always = KeyBindings()
@@ -192,5 +209,6 @@ def key_bindings(session: Session, buffer: Buffer) -> KeyBindingsBase:
         _prompt_keys(session, buffer),
         _picker_keys(session, buffer),
         _question_keys(session),
+        _wall_keys(session, buffer),
     )
     return merge_key_bindings([*(mode.bindings for mode in modes), always])

@@ -16,6 +16,7 @@ from lifeclient.shell.commands import ShellCommand
 from lifeclient.tui import talk
 from lifeclient.tui.model import Model
 from lifeclient.tui.sync import Sync
+from lifeclient.tui.wall import Wall
 from lifed.base.errors import LifeError
 from lifed.base.limits import MAIN_GAME
 from lifed.protocol import commands
@@ -90,6 +91,8 @@ class Session:
 
     def _follow_spotlight(self, game: str | None) -> None:
         if destination := self.model.spotlight.move(game, self._address.game):
+            if game and isinstance(self.model.dialog, Wall):
+                self.model.dialog = None
             self.start(self._go_to(destination))
 
     def _learn_standing(self, client: Client) -> None:

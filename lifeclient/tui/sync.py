@@ -14,6 +14,7 @@ from lifeclient.client import RETRY_SECONDS, WINDOW, Client
 from lifeclient.connecting import Disconnected
 from lifeclient.tui.dialogs import Picker
 from lifeclient.tui.model import Model
+from lifeclient.tui.wall import Wall
 from lifed.base.errors import LifeError
 from lifed.base.geometry import PLANE, Cell
 from lifed.protocol import commands
@@ -27,6 +28,7 @@ _POINT_SECONDS = 0.05
 _EXPLAIN_SECONDS = 0.05
 _FOLLOW_SECONDS = 0.2
 _REFRESH_SECONDS = 0.5  # for an open list of people, edits or games
+_WALL_SECONDS = 0.5
 
 
 class Sync:
@@ -70,6 +72,14 @@ class Sync:
             if isinstance(model.dialog, Picker):
                 await model.dialog.refresh()
 
+        async def fetch_wall(want: tuple[Wall, range, float]) -> None:
+            wall = want[0]
+            asyncio.get_running_loop().call_later(_WALL_SECONDS, self.drawn)
+            for _ in range(2):  # the second time, for every grid
+                asked = wall.request()
+                if wall.receive(asked, await client._request(asked)):
+                    break
+
         async def recall_edits(_: bool) -> None:
             own_edits = model.own_edits
             for entry in (await client.history()).entries:
@@ -93,7 +103,10 @@ class Sync:
             ),
             self._keep(lambda: model.loads - loads or None, find_pattern),
             self._keep(self._time_while_listing, refresh, _REFRESH_SECONDS),
+            self._keep(self._wall_to_fetch, fetch_wall),
         )
+        if isinstance(model.dialog, Wall):
+            model.dialog.distrust_grids()
         for key in MENU_PATTERNS:
             model.patterns.pop(key, None)  # another daemon may have others
         async with asyncio.TaskGroup() as group:
@@ -153,6 +166,13 @@ class Sync:
         dialog = self._model.dialog
         is_listing = isinstance(dialog, Picker) and dialog.fetch and dialog.choices is not None
         return time.monotonic() if is_listing else None
+
+    def _wall_to_fetch(self) -> tuple[Wall, range, float] | None:
+        """It changes at once with the page, and otherwise with the clock."""
+        wall = self._model.dialog
+        if not (isinstance(wall, Wall) and wall.down):
+            return None
+        return wall, wall.page, time.monotonic() // _WALL_SECONDS
 
     def _pattern_to_preview(self) -> str | None:
         dialog = self._model.dialog

@@ -1,8 +1,9 @@
 """Keys for playing with others."""
 
-from lifeclient.tui.actions import Action
+from lifeclient.tui.actions import Action, sends
 from lifeclient.tui.dialogs import Prompt
 from lifeclient.tui.session import Session
+from lifeclient.tui.wall import Wall
 from lifed.console.arguments import UsageError
 from lifed.protocol import commands
 
@@ -20,7 +21,36 @@ def go_to_own_board(session: Session) -> None:
     session.start(session.switch(game))
 
 
+def show_wall(session: Session) -> None:
+    label = "Arrows choose, Enter opens"
+    if session.model.hello.daemon_host:
+        label += ", S puts it in the spotlight, E ends the spotlight"
+    session.model.dialog = Wall(label)
+
+
+def _chosen_game(session: Session) -> str | None:
+    wall = session.model.dialog
+    return wall.chosen.name if isinstance(wall, Wall) and wall.chosen else None
+
+
+def open_chosen(session: Session) -> None:
+    if game := _chosen_game(session):
+        session.model.dialog = None
+        session.start(session.switch(game))
+
+
+def spotlight_chosen(session: Session) -> None:
+    if game := _chosen_game(session):
+        session.send(commands.Spotlight(game))
+
+
+WALL_ACTIONS = (
+    Action(("enter", "c-j"), "Open it", open_chosen),
+    Action(("s",), "Put it in the spotlight", spotlight_chosen),
+    Action(("e",), "End the spotlight", sends(commands.Spotlight())),
+)
 COMPANY_ACTIONS = (
+    Action(("*",), "The wall: every board at once", show_wall),
     Action(("/",), "Say a line, and see what has been said", say),
     Action(("~", "home"), "Go to your own board", go_to_own_board),
 )
