@@ -32,6 +32,7 @@ from lifeclient.tui.widgets.picker import picker_pane
 from lifeclient.tui.widgets.prompt import input_buffer, long_message, prompt_line
 from lifeclient.tui.widgets.status import status_bar
 from lifeclient.tui.widgets.talk import talk_pane
+from lifeclient.tui.widgets.task import task_pane
 from lifeclient.tui.widgets.wall import wall_pane
 
 _REDRAW_SECONDS = 1 / 120
@@ -133,7 +134,10 @@ class _Screen:
             ],
         )
         screen = FloatContainer(
-            HSplit([board, status_bar(model), menu_bar(model), prompt], window_too_small=Window()),
+            HSplit(
+                [board, task_pane(model), status_bar(model), menu_bar(model), prompt],
+                window_too_small=Window(),
+            ),
             [Float(CompletionsMenu(max_height=10), xcursor=True, ycursor=True)],
         )
         self._app.layout = Layout(screen, focused_element=field)

@@ -5,8 +5,9 @@ as big integers: a loop over cells would be too slow for a large terminal.
 """
 
 from collections.abc import Iterable, Iterator
+from functools import cache
 
-from lifeclient.tui.glyphs import ALIVE, BORN, CURSOR, DIED, GHOST, SELECTED, Key
+from lifeclient.tui.glyphs import ALIVE, AREA, BORN, CURSOR, DIED, GHOST, SELECTED, Key
 from lifeclient.tui.model import Model
 from lifeclient.tui.styles import BRAILLE, Style
 from lifed.base.geometry import DEAD, LIVE, Cell, Region
@@ -14,9 +15,14 @@ from lifed.protocol.messages import Frame
 
 _AS_FLAGS = bytes.maketrans((DEAD + LIVE).encode(), bytes([0, ALIVE]))
 _WITH_CHANGE = bytes([0, ALIVE | BORN, DIED, ALIVE]).ljust(256)  # by now + 2 × before
-_WITH_SELECTION = bytes(flags | SELECTED for flags in range(256))
 _BRAILLE_BITS = ((0, 3), (1, 4), (2, 5), (6, 7))  # by row and column of a glyph
 _MOST_GHOST_CELLS = 5000  # of a larger one, a sample is drawn
+
+
+@cache
+def _adding(flag: int) -> bytes:
+    """A table for `translate`."""
+    return bytes(flags | flag for flags in range(256))
 
 
 def _extent(frame: Frame) -> Region:
@@ -46,10 +52,10 @@ class Canvas:
             start = (row - extent.top) * extent.cols + part.left - extent.left
             self.rows[row - self._squares.top][columns] = flags[start : start + part.cols]
 
-    def select(self, region: Region) -> None:
+    def mark_region(self, region: Region, flag: int) -> None:
         for row, columns in self._rows_of(self._squares.overlap(region.scaled_down(self._scale))):
             line = self.rows[row - self._squares.top]
-            line[columns] = line[columns].translate(_WITH_SELECTION)
+            line[columns] = line[columns].translate(_adding(flag))
 
     def mark(self, cells: Iterable[Cell], flags: int, keep: int = 255) -> None:
         squares = self._squares
@@ -92,8 +98,10 @@ def painted(model: Model) -> Canvas:
         canvas.draw_frame(model.frame, model.earlier_frame if model.appearance.colour else None)
     for stroke in model.strokes:
         canvas.mark(stroke.cells, ALIVE if stroke.alive else 0, keep=0)
+    if model.status.task and model.status.task.area:
+        canvas.mark_region(model.status.task.area, AREA)
     if model.selection:
-        canvas.select(model.selection)
+        canvas.mark_region(model.selection, SELECTED)
     if model.ghost:
         at = model.ghost.region_at(model.focus(), model.board)
         canvas.mark(

@@ -62,6 +62,7 @@ class Picker:
     index: int = 0
     label: str = "Search:"
     fetch: Callable[[], Awaitable[list[Choice]]] | None = None  # the choices, if they can change
+    wraps: bool = False  # whether a long line goes on below, or is cut off
 
     @property
     def matches(self) -> list[Choice]:

@@ -6,7 +6,7 @@ it reads on light and dark backgrounds. A dead cell is never drawn as a solid bl
 
 from lifeclient.tui.styles import BLOCKS, BRAILLE, CHARS, HALF, Appearance, Style
 
-ALIVE, BORN, DIED, GHOST, SELECTED, CURSOR = (1 << bit for bit in range(6))
+ALIVE, BORN, DIED, GHOST, SELECTED, CURSOR, AREA = (1 << bit for bit in range(7))
 
 # The flags of a glyph's upper and lower square; for braille, its dots and all its flags.
 Key = tuple[int, int]
@@ -14,6 +14,7 @@ Key = tuple[int, int]
 FAINT = "#808080"
 _BORN, _DIED, _GHOST = "#00af5f", "#d75f5f", "#0087d7"
 _SELECTED, _LIVE_CURSOR, _DEAD_CURSOR = "#8787af", "#d7005f", "#d7af00"
+_AREA = "#00afaf"
 _OWN = "ansidefault"
 _PEOPLE = ("#d75f00", "#008787", "#af5fd7", "#5f8700", "#d75f87", "#5f5fd7")
 
@@ -37,6 +38,9 @@ def glyph(key: Key, style: Style, appearance: Appearance) -> tuple[str, str]:
     """Its text, which is as wide as the style says, and its colours."""
     upper, lower = key
     flags = lower if style is BRAILLE else upper | lower
+    if flags & ~DIED == AREA:
+        char = _in_area(key, style, appearance).rjust(style.width)
+        return char, f"fg:{_AREA}" if appearance.colour else ""
     if flags & ~DIED or style is CHARS:
         char, colours = _marked(key, style, appearance)
         return char * style.width, colours
@@ -49,6 +53,14 @@ def _dead(style: Style, appearance: Appearance) -> str:
     if style is BRAILLE or (style is HALF and not appearance.unicode):
         return "-"
     return "·" if appearance.unicode else "."
+
+
+def _in_area(key: Key, style: Style, appearance: Appearance) -> str:
+    """A dead cell where a task lets cells be added."""
+    if not appearance.unicode:
+        return "_"
+    upper, lower = (bool(flags & AREA) for flags in key)
+    return " °,:"[upper + 2 * lower] if style is HALF else "+" if appearance.colour else "_"
 
 
 def _marked(key: Key, style: Style, appearance: Appearance) -> tuple[str, str]:

@@ -12,6 +12,7 @@ from lifeclient.tui.actions.editing import EDIT_ACTIONS
 from lifeclient.tui.actions.history import HISTORY_ACTIONS
 from lifeclient.tui.actions.library import LIBRARY_ACTIONS
 from lifeclient.tui.actions.menu import MENU
+from lifeclient.tui.actions.tasks import TASK_ACTIONS
 from lifeclient.tui.actions.view import VIEW_ACTIONS
 from lifeclient.tui.dialogs import Choice, Completing, Picker, Prompt
 from lifeclient.tui.keyboard import check_not_keyboard
@@ -119,6 +120,7 @@ HELP_ACTIONS = (
 )
 SECTIONS = (
     ("The menu", MENU),
+    ("Puzzles and tasks", TASK_ACTIONS),
     ("Running", CLOCK_ACTIONS),
     ("Going back", HISTORY_ACTIONS),
     ("Moving", VIEW_ACTIONS),

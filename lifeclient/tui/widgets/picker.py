@@ -13,6 +13,7 @@ from prompt_toolkit.layout import (
     Window,
 )
 from prompt_toolkit.mouse_events import MouseEvent, MouseEventType
+from prompt_toolkit.utils import get_cwidth
 
 from lifeclient.tui.dialogs import Picker
 from lifeclient.tui.model import Model
@@ -34,7 +35,8 @@ class _Choices(UIControl):
         def line(number: int) -> StyleAndTextTuples:
             if not matches:
                 return [("class:faint", " ..." if picker.choices is None else " Nothing here")]
-            text = self._model.appearance.shown(f" {matches[number].text}").ljust(width)
+            text = self._model.appearance.shown(f" {matches[number].text}")
+            text += " " * (width - get_cwidth(text))
             highlight = " reverse" if number == picker.index else ""
             return [(matches[number].style + highlight, text)]
 
@@ -49,11 +51,13 @@ class _Choices(UIControl):
 
 def picker_pane(model: Model) -> Container:
     title = heading(model, lambda: model.dialog.title if isinstance(model.dialog, Picker) else "")
+    wraps = Condition(lambda: isinstance(model.dialog, Picker) and model.dialog.wraps)
+    choices = Window(_Choices(model), wrap_lines=wraps)
     return ConditionalContainer(
         HSplit(
             [
                 title,
-                VSplit([Window(_Choices(model)), preview_pane(model)], window_too_small=Window()),
+                VSplit([choices, preview_pane(model)], window_too_small=Window()),
             ],
             window_too_small=Window(),
         ),

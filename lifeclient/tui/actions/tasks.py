@@ -1,0 +1,88 @@
+"""Keys for tasks and puzzles."""
+
+from functools import partial
+from itertools import pairwise
+from typing import Any
+
+from lifeclient.tui.actions import Action
+from lifeclient.tui.dialogs import Choice, Picker, Question
+from lifeclient.tui.session import Session
+from lifeclient.tui.tasks import limits_of
+from lifed.console.arguments import UsageError
+from lifed.protocol import commands
+from lifed.protocol.messages import TaskStatus
+
+
+def _task(session: Session) -> TaskStatus:
+    if not (task := session.model.status.task):
+        raise UsageError("this board has no task: ! lists the puzzles")
+    return task
+
+
+def _replace_board(session: Session, command: commands.Command[Any]) -> None:
+    model = session.model
+    if model.has_company:
+        label = "This replaces the board for everyone here. Go on? (y/n)"
+        model.dialog = Question(label, partial(session.send, command))
+    else:
+        session.send(command)
+
+
+def puzzles(session: Session) -> None:
+    model = session.model
+
+    def choice(text: str, command: commands.Command[Any]) -> Choice:
+        return Choice(text, partial(_replace_board, session, command))
+
+    async def fill() -> None:
+        listed = (await session.request(commands.Puzzles())).puzzles
+        choices = [
+            choice(f"{number:2}  {each.title:28} {each.text}", commands.Attempt(each.key))
+            for number, each in enumerate(listed, 1)
+        ]
+        if model.hello.own_game:
+            choices.append(choice("The task set for the class", commands.Attempt(assigned=True)))
+        if model.status.task:
+            choices.append(choice("Leave this task, for an empty board", commands.New()))
+        picker.choices = choices
+
+    picker = model.dialog = Picker("Puzzles, from the easiest: Enter sets one on this board")
+    session.start(fill())
+
+
+def check(session: Session) -> None:
+    model, task = session.model, _task(session)
+
+    async def judge() -> None:
+        result = await session.request(commands.Check(), "Checking")
+        model.say(f"{'Solved' if result.solved else 'Not yet'}: {result.reason}")
+        if result.solved and not task.assigned:
+            await offer_next()
+
+    async def offer_next() -> None:
+        for solved, following in pairwise((await session.request(commands.Puzzles())).puzzles):
+            if solved.title == task.title and not model.dialog:
+                attempt = partial(_replace_board, session, commands.Attempt(following.key))
+                model.dialog = Question(f"Next puzzle: {following.title}? (y/n)", attempt)
+
+    session.start(judge())
+
+
+def start_again(session: Session) -> None:
+    _task(session)
+    session.send(commands.Attempt())
+
+
+def read_task(session: Session) -> None:
+    task = _task(session)
+    lines = [*task.text.splitlines(), "", limits_of(task)]
+    choices = [Choice(line, lambda: None) for line in lines]
+    session.model.dialog = Picker(task.title, choices, wraps=True)
+
+
+TASK_ACTIONS = (
+    Action(("!",), "Puzzles, from a first still life to stopping a glider", puzzles),
+    Action((".",), "Check what you built against the task", check),
+    Action(("0",), "Start the task again", start_again),
+    Action((";",), "Read the whole task", read_task),
+)
