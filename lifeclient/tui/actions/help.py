@@ -1,5 +1,6 @@
 """Help, and the prompt for shell commands."""
 
+import re
 from collections.abc import Iterable
 from functools import partial
 
@@ -40,6 +41,7 @@ _OTHER_KEYS = (
     "Ctrl-C      Cancel a long command, or quit",
     "Ctrl-Z      Suspend",
 )
+_LINK = re.compile(r"https?://\S+")
 _KEY_NAMES = (("c-a", "Ctrl-A"), ("delete", "Del"), ("escape", "Esc"))
 _THE_TERMINALS_OWN = (commands.Watch, commands.Unwatch, commands.Ack, commands.Cancel)
 
@@ -67,10 +69,18 @@ def _reads_a_file(name: str) -> bool:
 def command_line(session: Session) -> None:
     model = session.model
 
+    def copy_link(line: str) -> None:
+        if links := _LINK.findall(line):
+            session.terminal.copy(links[-1])
+            model.say("Copied the link")
+
     def show(title: str, text: str) -> None:
         lines = text.splitlines()
-        if len(lines) > 1:
-            model.dialog = Picker(title, _text(lines))
+        if len(lines) > 1 or _LINK.search(text):
+            if _LINK.search(text):
+                title += ": Enter copies a line's link"
+            choices = [Choice(line, partial(copy_link, line)) for line in lines]
+            model.dialog = Picker(title, choices, wraps=True)
         else:
             model.say(text.strip())
 
