@@ -84,6 +84,8 @@ class Sync:
             own_edits = model.own_edits
             for entry in (await client.history()).entries:
                 own_edits.learn(entry.entry, entry.kind, model.is_mine(entry))
+                if not entry.who:
+                    own_edits.learn_new_sitting(entry.entry)
 
         def seq() -> int:
             return model.frame.seq if model.frame else -1

@@ -63,6 +63,7 @@ class OwnEdits:
     _edits: set[int] = field(default_factory=set)
     _key_reverts: set[int] = field(default_factory=set)  # made by Undo or Redo
     _latest: int = 0
+    _sitting: int = 0  # edits before this entry do not count
 
     def learn(self, entry: int, kind: str, is_mine: bool) -> None:
         """Take in an entry, from an event or from the history, in any order."""
@@ -75,10 +76,16 @@ class OwnEdits:
         if is_mine and not goes_back and kind != "revert":
             self.to_redo = [revert for revert in self.to_redo if revert > entry]
 
+    def learn_new_sitting(self, entry: int) -> None:
+        """Take in the daemon's own fresh start, which is nobody's edit to be spared."""
+        self._sitting = max(self._sitting, entry)
+
     def learn_key_revert(self, entry: int) -> None:
         self._key_reverts.add(entry)
 
     def lie_behind(self, undo: int | None) -> bool:
         """Whether `undo` would take back something other than an edit of this person's, first."""
         edits = self._edits - self._key_reverts
-        return undo is not None and undo not in edits and any(edit < undo for edit in edits)
+        if undo is None or undo in edits:
+            return False
+        return any(self._sitting < edit < undo for edit in edits)

@@ -5,7 +5,7 @@ from tests.oracle import GLIDER, moved
 SLOW_TO_REACT = "from lifeclient.tui import undo; undo._REACTION_SECONDS = 1e9"
 
 
-def test_a_clear_is_announced_and_two_people_undo_it_once(open_terminal, game):
+def test_a_clear_is_announced_and_one_persons_two_windows_undo_it_once(open_terminal, game):
     game.place("glider", at=(0, 0))
     game.step(12)
     first, second = open_terminal(), open_terminal(prelude=SLOW_TO_REACT)

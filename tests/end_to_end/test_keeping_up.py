@@ -78,7 +78,7 @@ def test_an_old_offer_to_undo_ends_with_the_connection(open_terminal, start_daem
         other.place("block", at=(0, 0), replace=True)
     terminal.shows("edited while you were away", "population 4 ")
     terminal.type("u")
-    terminal.shows("Someone else got there first", "population 4 ")
+    terminal.shows("lies between", "population 4 ")
 
 
 def test_a_jump_keeps_ones_name_and_ones_role_in_a_fork(open_terminal, start_daemon, tmp_path):
