@@ -57,10 +57,10 @@ def _dead(style: Style, appearance: Appearance) -> str:
 
 def _in_area(key: Key, style: Style, appearance: Appearance) -> str:
     """A dead cell where a task lets cells be added."""
-    if not appearance.unicode:
+    if not (appearance.unicode and appearance.colour):
         return "_"
     upper, lower = (bool(flags & AREA) for flags in key)
-    return " °,:"[upper + 2 * lower] if style is HALF else "+" if appearance.colour else "_"
+    return " °,:"[upper + 2 * lower] if style is HALF else "+"
 
 
 def _marked(key: Key, style: Style, appearance: Appearance) -> tuple[str, str]:
