@@ -8,6 +8,7 @@ from lifeclient.tui.actions import Action
 from lifeclient.tui.dialogs import Choice, Picker, Question
 from lifeclient.tui.session import Session
 from lifeclient.tui.tasks import limits_of
+from lifeclient.tui.wrapping import wrapped
 from lifed.console.arguments import UsageError
 from lifed.protocol import commands
 from lifed.protocol.messages import TaskStatus
@@ -75,9 +76,13 @@ def start_again(session: Session) -> None:
 
 def read_task(session: Session) -> None:
     task = _task(session)
-    lines = [*task.text.splitlines(), "", limits_of(task)]
-    choices = [Choice(line, lambda: None) for line in lines]
-    session.model.dialog = Picker(task.title, choices, wraps=True)
+    width = session.model.camera.viewport.width - 2
+    choices = [
+        Choice(row, lambda: None)
+        for paragraph in [*task.text.split("\n\n"), limits_of(task)]
+        for row in [*wrapped(" ".join(paragraph.split()), width), ""]
+    ]
+    session.model.dialog = Picker(task.title, choices)
 
 
 TASK_ACTIONS = (

@@ -7,7 +7,7 @@ from prompt_toolkit.utils import get_cwidth
 
 from lifeclient.tui.actions.menu import MENU
 from lifeclient.tui.model import Model
-from lifeclient.tui.widgets.wrapping import clipped
+from lifeclient.tui.wrapping import clipped
 
 _NAME_COLUMNS = 22  # three names fit a line of 80
 _IF_THERE_IS_ROOM = (

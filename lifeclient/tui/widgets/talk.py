@@ -10,7 +10,7 @@ from prompt_toolkit.layout import ConditionalContainer, Container, FormattedText
 from lifeclient.tui.dialogs import Prompt
 from lifeclient.tui.model import Model
 from lifeclient.tui.talk import Line
-from lifeclient.tui.widgets.wrapping import wrapped
+from lifeclient.tui.wrapping import wrapped
 
 
 def _lines(model: Model) -> list[Line]:

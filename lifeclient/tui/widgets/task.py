@@ -10,7 +10,7 @@ from lifeclient.tui.dialogs import Picker
 from lifeclient.tui.model import Model
 from lifeclient.tui.tasks import limits_of
 from lifeclient.tui.wall import Wall
-from lifeclient.tui.widgets.wrapping import clipped, wrapped
+from lifeclient.tui.wrapping import clipped, wrapped
 
 _KEYS = ((".", "Check"), ("0", "Start again"), ("!", "Puzzles"))
 _SHARE_OF_LINES = 8  # the instructions take at most one in so many of the screen's

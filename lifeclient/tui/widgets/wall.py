@@ -23,7 +23,7 @@ from lifeclient.tui.model import Model
 from lifeclient.tui.styles import BRAILLE, HALF, Appearance
 from lifeclient.tui.wall import CAPTION_LINES, Size, Wall
 from lifeclient.tui.widgets.heading import heading
-from lifeclient.tui.widgets.wrapping import padded
+from lifeclient.tui.wrapping import padded
 from lifed.base.geometry import LIVE, Region
 from lifed.protocol.messages import Tile
 

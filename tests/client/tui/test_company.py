@@ -11,7 +11,7 @@ from lifeclient.tui.talk import SHOWN_SECONDS, Talk
 from lifeclient.tui.undo import OwnEdits
 from lifeclient.tui.wall import Size, Wall
 from lifeclient.tui.widgets.wall import thumbnail
-from lifeclient.tui.widgets.wrapping import wrapped
+from lifeclient.tui.wrapping import wrapped
 from lifed.protocol.messages import Event, Tile, Tiles
 
 
