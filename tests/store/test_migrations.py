@@ -124,3 +124,14 @@ def test_a_store_of_version_2_opens_whole(start_daemon, tmp_path):
         game.rewind(back=1)
         kinds = [entry.kind for entry in game.history().entries]
         assert (kinds, game.undo().generation) == (["place", "set", "rewind", "rewind"], 14)
+
+
+def test_a_store_of_version_3_opens_whole(start_daemon, tmp_path):
+    """The fixture is never rewritten. `version-3/script` made it."""
+    shutil.copytree(ROOT / "tests/store/version-3", tmp_path / "data")
+    with connect_blocking(start_daemon().url) as game:
+        cells, glider = picture(game.view().grid), moved(GLIDER, 5, 6)
+        assert glider < cells
+        game.revert(entry=1)  # which makes the soup and the change of rule again
+        assert picture(game.view().grid) == cells - glider
+        assert (game.status().rule, game.status().generation) == ("B36/S23", 12)
