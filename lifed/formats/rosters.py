@@ -238,8 +238,10 @@ def _likely_columns(rows: list[Row]) -> list[int]:
     varied = [index for index, cells in enumerate(columns) if 2 * len(set(cells)) > len(rows)]
     wordy = [index for index in varied if _mostly(map(_is_like_a_name, columns[index]))]
     if not wordy:
-        lettered = (index for index in range(width) if _mostly(map(_has_letters, columns[index])))
-        return [next(lettered, 0)]
+        for index, cells in enumerate(columns):
+            if _mostly(_has_letters(cell) and "@" not in cell for cell in cells):
+                return [index]
+        raise LifeError("bad_request", "no column looks like names: put the heading Name above one")
     first = wordy[0]
     is_whole = _mostly(" " in cell for cell in columns[first])
     has_surnames = first + 1 in wordy and _mostly(len(cell) > 1 for cell in columns[first + 1])

@@ -97,6 +97,7 @@ SHARED_CELL = '<row><c t="s"><v>0</v></c></row>'
     [
         (" \n,,\n", "no names"),
         ("Name\n", "no names"),
+        ("id,email\n1,a@x.org\n2,b@x.org", "no column looks like names"),
         ('Ann\n"Bo\nCy', "the quote before 'Bo' is never closed"),
         (b"\xd0\xcf\x11\xe0\0\0\0", "save it as CSV"),
         ("a" * (MOST_BYTES + 1), "limited to 1 MiB"),
