@@ -43,6 +43,7 @@ MAX_SET_CELLS: Final = 2**18  # in one `set`, or one `inspect`
 MAX_LISTED_CELLS: Final = 2**24  # live cells that are handled one by one, as most formats need
 MAX_TEXT_BYTES: Final = 32 * 2**20  # a file once inflated, or an exported picture
 MAX_LINES: Final = 2**22
+MAX_RECORDED_PEOPLE: Final = 10_000  # invited, muted or dismissed
 IDLE_SECONDS: Final = 600
 
 
@@ -67,3 +68,5 @@ class Limits:
     in_flight: int = _limit(1024, "unanswered requests on a connection")
     commands_a_second: int = _limit(200, "on a connection that is not a host's")
     stall_seconds: int = _limit(40, "before a connection that does not read is dropped")
+    disk_mib: int = _limit(32_768, "disk for all games together")
+    share_percent: int = _limit(20, "one player's part of the games, the memory and the disk")

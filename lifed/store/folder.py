@@ -14,6 +14,7 @@ from lifed.game.history.journal import Head
 from lifed.game.state import Defaults
 from lifed.store import database
 from lifed.store.journal import SqliteJournal
+from lifed.store.people import PeopleStore
 
 log = logging.getLogger(__name__)
 
@@ -37,6 +38,7 @@ class Folder:
             ) from None
         self._refusal: str | None = None
         self._lock = self._locked()
+        self.people = PeopleStore(path / "people.db", self._check_locked)
 
     def names(self) -> list[str]:
         stems = {file.stem.removeprefix(_DEVICE_PREFIX) for file in self.path.glob(f"*{_SUFFIX}")}
@@ -49,6 +51,10 @@ class Folder:
         """Where a stored game that is not open stands."""
         with closing(SqliteJournal(self._file(name), self._check_locked, whole=False)) as journal:
             return journal.head()
+
+    def size(self, name: str) -> int:
+        """The bytes of a stored game that is not open."""
+        return self._file(name).stat().st_size
 
     def open(self, name: str, defaults: Defaults, time: float) -> tuple[Game, SqliteJournal]:
         journal = SqliteJournal(self._file(name), self._check_locked)

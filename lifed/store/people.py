@@ -1,0 +1,132 @@
+"""What is kept about people and their class, in one SQLite file beside the games.
+
+Records are stored by field name, so a new field needs only a default. No key is stored, only the
+identity that is its hash, and no invitation's token, which is derived from `Facts.secret`.
+"""
+
+import sqlite3
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+
+from lifed.base.errors import LifeError
+from lifed.protocol.messages import Role
+
+_FORMAT_VERSION = 1
+_SCHEMA = (
+    "CREATE TABLE facts (id INTEGER PRIMARY KEY CHECK (id = 0), facts TEXT NOT NULL)",
+    "CREATE TABLE people (identity TEXT NOT NULL UNIQUE, facts TEXT NOT NULL)",
+    f"PRAGMA user_version = {_FORMAT_VERSION}",
+)
+
+
+class Score(Struct, frozen=True):
+    """How someone has done at one assignment."""
+
+    assignment: int = 0
+    solved: bool = False
+    cells: int | None = None
+    attempts: int = 0
+
+
+class Record(Struct, frozen=True):
+    """A person who has been invited, muted or dismissed."""
+
+    identity: str
+    name: str
+    game: str | None = None  # their own board, if they were invited
+    role: Role = Role.PLAYER  # of their invitation
+    serial: int = 0  # of their invitation's token; dismissing them ends that one for good
+    muted: bool = False
+    dismissed: bool = False
+    score: Score = Score()
+
+    @property
+    def is_invited(self) -> bool:
+        return self.game is not None and not self.dismissed
+
+    @property
+    def is_player(self) -> bool:
+        """Whether they are one of the class, who get assignments and marks."""
+        return self.is_invited and self.role is Role.PLAYER
+
+
+class Facts(Struct, frozen=True):
+    """What holds for the whole class."""
+
+    secret: str
+    restricted: bool = False  # whether the shared player's token is off
+    spotlight: str | None = None
+    assignment: int = 0  # how many tasks have been assigned
+    task: str | None = None  # the file of the last one
+    assigner: str = ""  # the name of the host who assigned it
+    assigner_identity: str | None = None
+
+
+class PeopleStore:
+    """The file is made by the first write. Any thread may use it, but only one at a time."""
+
+    def __init__(self, path: Path, check_writable: Callable[[], None]) -> None:
+        self._path = path
+        self._check_writable = check_writable
+
+    def read(self) -> tuple[Facts | None, list[Record]]:
+        """The records come in the order in which they were first written."""
+        if not self._path.exists():
+            return None, []
+        with self._connected("read") as store:
+            if not self._has_tables(store):
+                return None, []
+            [facts] = store.execute("SELECT facts FROM facts").fetchone() or [""]
+            rows = store.execute("SELECT facts FROM people ORDER BY rowid")
+            records = [msgspec.json.decode(record, type=Record) for [record] in rows]
+            return msgspec.json.decode(facts, type=Facts), records
+
+    def write(self, facts: Facts, changed: Iterable[Record]) -> None:
+        """All of it is on disk when this returns, or none of it."""
+        self._check_writable()
+        with self._connected("write") as store, store:
+            store.executescript("PRAGMA synchronous = EXTRA; PRAGMA fullfsync = ON")
+            store.execute("BEGIN IMMEDIATE")
+            for statement in () if self._has_tables(store) else _SCHEMA:
+                store.execute(statement)
+            store.execute("INSERT OR REPLACE INTO facts VALUES (0, ?)", [_json(facts)])
+            store.executemany(
+                "INSERT INTO people VALUES (?, ?) "
+                "ON CONFLICT (identity) DO UPDATE SET facts = excluded.facts",
+                [(record.identity, _json(record)) for record in changed],
+            )
+
+    def _has_tables(self, store: sqlite3.Connection) -> bool:
+        [version] = store.execute("PRAGMA user_version").fetchone()
+        if version > _FORMAT_VERSION:
+            raise LifeError(
+                "storage",
+                f"{self._path} was written by a newer lifed. It was left as it is: "
+                "upgrade lifed, or use another --data-dir",
+            )
+        return bool(version)
+
+    @contextmanager
+    def _connected(self, verb: str) -> Iterator[sqlite3.Connection]:
+        try:
+            if not self._path.exists():
+                self._path.touch(mode=0o600)
+            with closing(sqlite3.connect(self._path, isolation_level=None)) as store:
+                yield store
+        except (sqlite3.OperationalError, OSError) as error:
+            cause = getattr(error, "strerror", None) or error
+            raise LifeError("storage", f"cannot {verb} {self._path}: {cause}") from error
+        except (sqlite3.DatabaseError, msgspec.DecodeError) as error:
+            raise LifeError(
+                "storage",
+                f"{self._path} is damaged ({error}). It was left as it is: put back a copy, "
+                "or move it away, which ends every invitation, mute and dismissal",
+            ) from error
+
+
+def _json(value: Struct) -> str:
+    return msgspec.json.encode(value).decode()
