@@ -1,0 +1,1 @@
+"""Who people are: their names, their invitations, and where they are now."""
