@@ -126,9 +126,11 @@ class Game:
             self.saved = head
         else:
             board = defaults.board()
-            self.state = State(board, self._history.begin(board, time), rate=defaults.rate)
+            past = self._history.begin(board, time)
+            self.state = State(board, past, rate=defaults.rate, locked=defaults.locked)
             birth = self.state.moment
-            self.saved = Head(birth, birth, 0, False, defaults.rate, defaults=defaults.description)
+            head = Head(birth, birth, 0, False, defaults.rate, defaults.locked)
+            self.saved = replace(head, defaults=defaults.description, owner=defaults.owner)
             journal.set_head(self.saved)
             journal.commit()
         self._detector = SettlingDetector(board)

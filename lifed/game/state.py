@@ -15,7 +15,7 @@ from lifed.engine.bounded.board import BoundedBoard
 from lifed.engine.hashlife.tiers import Tiers
 from lifed.engine.rules.parsing import LIFE
 from lifed.engine.rules.rule import Rule
-from lifed.game.history.journal import Entry, Moment
+from lifed.game.history.journal import Entry, Moment, Owner
 from lifed.game.tasks.reading import Task
 from lifed.protocol.messages import Rate, Result
 
@@ -78,6 +78,8 @@ class Defaults:
     reserve_memory: Callable[[int], int] = lambda wanted: Limits.memory_mib << 20
     # Called before each new entry. It raises if the game may take no more of the disk.
     check_disk: Callable[[], None] = lambda: None
+    owner: Owner | None = None
+    locked: bool = False
 
     @property
     def description(self) -> str:
