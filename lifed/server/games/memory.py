@@ -10,6 +10,7 @@ from contextlib import suppress
 from lifed.base.budget import Budget, MemoryBusy
 from lifed.base.errors import LifeError
 from lifed.game.cancellation import CancelToken, Reason
+from lifed.server.games.shares import Room, Shares
 
 UNCOUNTED_BYTES = 2**16  # a request may hold this much without a loan
 _SMALL_LOANS_THAT_FIT = 16
@@ -31,36 +32,50 @@ def give_large_blocks_back() -> None:
             set_option(_M_TRIM_THRESHOLD, 2 * _LARGE_BLOCK_BYTES)
 
 
+def _check_fits(wanted: int, room: Room) -> None:
+    if room.is_share and wanted > room.most:
+        raise LifeError("too_big", f"over {room.limit}: use a smaller board, or delete a game")
+
+
 class Memory:
     """Counts the bytes that games and requests hold against one limit. Any thread may call it."""
 
-    def __init__(self, most: int) -> None:
+    def __init__(self, most: int, share_percent: int = 100) -> None:
         self._most = most
-        self._held: dict[str, int] = {}  # by each game's boards
+        self._boards = Shares(most, share_percent, lambda n: f"{n / 2**20:,.4g} MiB of memory")
         self._lent = 0  # to requests
         self._lock = threading.Lock()
 
-    def reserve(self, game: str, wanted: int) -> int:
-        """The most that a game may have now. If that covers `wanted`, it is held for the game."""
+    def reserve(self, game: str, wanted: int, payer: str | None = None) -> int:
+        """The most that a game may have now. If that covers `wanted`, it is held for the game.
+
+        If it is the payer's share that does not cover it, this refuses.
+        """
         with self._lock:
-            own = self._held.get(game, 0)
-            left = max(own, self._most - sum(self._held.values()) - self._lent + own)
+            own, room = self._boards.held_by(game), self._boards.room(game, payer)
+            if wanted > own:
+                _check_fits(wanted, room)
+            left = max(own, min(room.most, self._most - self._boards.total - self._lent + own))
             if own < wanted <= left:
-                self._held[game] = wanted
+                self._boards.record(game, payer, wanted)
             return left
 
-    def record(self, game: str, held: int) -> None:
+    def check_share(self, payer: str | None, wanted: int) -> None:
+        """Refuse another game of this size, if its payer's share has no room for it now."""
+        with self._lock:
+            _check_fits(wanted, self._boards.room("", payer))
+
+    def record(self, game: str, held: int, payer: str | None = None) -> None:
         """What a game really has, now that its turn is over."""
         with self._lock:
-            if held:
-                self._held[game] = held
-            else:
-                self._held.pop(game, None)
+            self._boards.record(game, payer, held)
+
+    def held_by(self, game: str) -> int:
+        return self._boards.held_by(game)
 
     def beside_boards(self) -> int:
         """The most that requests could hold now."""
-        with self._lock:
-            return self._most - sum(self._held.values())
+        return self._most - self._boards.total
 
     def lend(self, own: int, wanted: int) -> None:
         """Change a request's loan from `own` bytes to `wanted`. Shrinking always works.
@@ -70,7 +85,7 @@ class Memory:
         """
         with self._lock:
             if wanted > own:
-                free, others = self._most - sum(self._held.values()), self._lent - own
+                free, others = self.beside_boards(), self._lent - own
                 limit = f"the memory limit of {self._most >> 20:,} MiB"
                 if wanted > free:
                     needs = f"that needs about {wanted / 2**20:,.0f} MiB"
