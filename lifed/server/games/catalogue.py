@@ -1,0 +1,120 @@
+"""Which games there are, whose they are, and what they hold of the disk."""
+
+import logging
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from lifed.base.errors import LifeError
+from lifed.base.limits import MAIN_GAME, Limits
+from lifed.base.text import counted
+from lifed.game.history.journal import Owner
+from lifed.server.games.shares import Shares, payer_of
+from lifed.server.people.roll import Roll
+from lifed.store.folder import Folder
+
+log = logging.getLogger(__name__)
+
+
+class Catalogue:
+    """Knows every game: stored, in memory, or promised by an invitation.
+
+    The event loop owns it, but any thread may call `check_disk`.
+    """
+
+    def __init__(self, folder: Folder, roll: Roll, limits: Limits) -> None:
+        self._folder = folder
+        self._roll = roll
+        self.owners: dict[str, Owner | None] = {}
+        self._count = Shares(limits.games, limits.share_percent, lambda n: counted(n, "game"))
+        self._disk = Shares(
+            limits.disk_mib << 20, limits.share_percent, lambda n: f"{n / 2**20:,.4g} MiB of disk"
+        )
+        self._disk_lock = threading.Lock()
+
+    def read_folder(self) -> list[str]:
+        """Learn of the stored games, and give those that were running."""
+        running = []
+        for name in self._folder.names():
+            try:
+                head = self._folder.peek(name)
+            except LifeError as error:
+                log.error("%s", error)
+                head = None
+            self.add(name, head.owner if head else None)
+            self.record_disk(name, self._folder.size(name))
+            running += [name] if head and head.running else []
+        self.add_invited_boards()
+        return running
+
+    def exists(self, name: str) -> bool:
+        return name in self.owners or self._folder.holds(name)
+
+    def is_taken(self, name: str) -> bool:
+        return self.exists(name) or self._roll.owner_of(name) is not None
+
+    def add(self, name: str, owner: Owner | None) -> None:
+        """An invited person's own board is theirs, but it was a host who asked for it."""
+        invited = self.invited_owner(name)
+        self.owners[name] = invited or owner
+        self._count.record(name, None if invited else payer_of(owner), 1)
+
+    def add_invited_boards(self) -> None:
+        for record in self._roll.invited:
+            assert record.game
+            self.add(record.game, None)
+
+    def invited_owner(self, name: str) -> Owner | None:
+        record = self._roll.owner_of(name)
+        if record is None:
+            return None
+        return Owner(record.identity, record.name, record.identity, record.role == "host")
+
+    def forget(self, name: str) -> None:
+        """The game has no file now. An invitation still promises its board."""
+        self.record_disk(name, 0)
+        record = self._roll.owner_of(name)
+        if not record or record.dismissed:
+            self.owners.pop(name, None)
+            self._count.record(name, None, 0)
+
+    def check_room(self, count: int, payer: str | None = None) -> None:
+        """Refuse so many more games, if they would pass a limit."""
+        room = self._count.room("", payer)
+        if count and count > room.most:
+            advice = "delete some" if room.is_share else "a host can delete some"
+            raise LifeError("too_big", f"over {room.limit}: {advice}")
+
+    @contextmanager
+    def making(self, name: str, owner: Owner | None, size: int = 0) -> Iterator[None]:
+        """Counts a game from before it is made, so that many at once cannot pass a limit."""
+        if self.exists(name):
+            yield
+            return
+        if name != MAIN_GAME:
+            self.check_room(1, payer_of(owner))
+        self.add(name, owner)
+        try:
+            if size:
+                self.check_disk(name, size)
+                self.record_disk(name, size)
+            yield
+        except BaseException:
+            self.forget(name)
+            raise
+
+    def payer_for(self, name: str) -> str | None:
+        return payer_of(self.owners.get(name))
+
+    def disk_of(self, name: str) -> int:
+        return self._disk.held_by(name)
+
+    def record_disk(self, name: str, size: int) -> None:
+        with self._disk_lock:
+            self._disk.record(name, self.payer_for(name), size)
+
+    def check_disk(self, name: str, more: int = 1) -> None:
+        with self._disk_lock:
+            room, held = self._disk.room(name, self.payer_for(name)), self._disk.held_by(name)
+        if held + more > room.most:
+            raise LifeError("too_big", f"over {room.limit}: delete a game that is not needed")
