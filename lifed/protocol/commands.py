@@ -303,9 +303,9 @@ class Games(Command[messages.Games], frozen=True):
 
 
 class Delete(Command[Result], frozen=True):
-    """Remove a game and its history for good."""
+    """Remove a game and its history for good: your own, or as a host anyone's."""
 
-    needs = Role.HOST
+    despite_lock = True
     positional = ("name",)
     name: GameName
 

@@ -14,20 +14,25 @@ from websockets.frames import CloseCode
 
 from lifed.base.errors import LifeError
 from lifed.formats.library import Library
-from lifed.protocol.messages import CLOSE_TOO_SLOW, Error, Role
+from lifed.protocol.messages import CLOSE_TOO_SLOW, Error
+from lifed.server.delivery.member import Member
 from lifed.server.delivery.peer import CHECKS_A_DEADLINE, CLOSING_SECONDS, Peer, packet_of
-from lifed.server.delivery.presence import Member
 from lifed.server.delivery.sending import ViewQuota
+from lifed.server.games.catalogue import Catalogue
 from lifed.server.games.memory import Memory, give_large_blocks_back
-from lifed.server.games.open_game import OpenGame, Resources
+from lifed.server.games.open_game import Resources
 from lifed.server.games.registry import GameRegistry
+from lifed.server.games.wall import Wall
 from lifed.server.metrics import Metrics
 from lifed.server.net import listening
-from lifed.server.net.access import Tokens
+from lifed.server.net.access import Gate, Tokens
 from lifed.server.net.connection import Connection
-from lifed.server.net.handlers import Services
-from lifed.server.net.http import HttpHandler
+from lifed.server.net.handlers.calls import Services
+from lifed.server.net.http import HttpHandler, JoinRequest
 from lifed.server.net.sharing import Sharing
+from lifed.server.people.directory import Directory
+from lifed.server.people.names import shortened
+from lifed.server.people.roll import Roll
 from lifed.server.settings import Settings
 from lifed.server.workers import Workers
 from lifed.store.folder import Folder
@@ -72,19 +77,27 @@ class _Daemon:
         self._peers: set[Peer] = set()
         self._metrics = Metrics()
         self._metrics.connections.set_function(lambda: len(self._peers))
-        self._workers = Workers()
-        memory = Memory(self._limits.memory_mib << 20)
-        resources = Resources(self._workers, self._metrics, ViewQuota(self._limits.views), memory)
-        self._registry = GameRegistry(settings, folder, resources)
-        self._http = HttpHandler(settings, tokens, self._registry, self._metrics, self._peers)
+        self._workers = workers = Workers()
+        limits = self._limits
+        roll = Roll(folder.people, workers.queue())
+        memory = Memory(limits.memory_mib << 20, limits.share_percent)
+        catalogue = Catalogue(folder, roll, limits)
+        resources = Resources(workers, self._metrics, ViewQuota(limits.views), memory, catalogue)
+        self._registry = GameRegistry(settings, folder, roll, resources)
+        self._gate = Gate(tokens, roll)
+        self._directory = Directory(roll)
+        self._http = HttpHandler(settings, self._gate, catalogue, self._metrics, self._peers)
         self._services = Services(
             self._registry,
             Library(settings.patterns),
-            self._workers,
-            self._limits,
+            workers,
+            limits,
             self._metrics,
             memory,
             Sharing(tokens, partial(listening.sites_of, settings, listener)),
+            roll,
+            self._directory,
+            Wall(self._registry, roll, workers.queue()),
         )
         self._stopping = asyncio.Event()
 
@@ -125,22 +138,12 @@ class _Daemon:
 
     async def _serve_client(self, peer: ServerConnection) -> None:
         assert isinstance(peer, Peer) and peer.request
-        game, name, role, *_ = self._http.join_request(peer.request)
-        assert game and role
-        address = (peer.remote_address or ["?"])[0]
-
-        def join(opened: OpenGame) -> Member:
-            member = opened.presence.join(peer, name, role, address)
-            if role is Role.PLAYER and opened.maker == member.maker_key:
-                member.role = Role.HOST
-            return member
-
+        request = JoinRequest.of(peer.request)
+        game = request.game
+        assert game
         self._peers.add(peer)
         try:
-            async with self._registry.visit(game, join) as (opened, member):
-                log.info("%s joined %s from %s as a %s", member.name, game, address, member.role)
-                await Connection(opened, member, self._services).run()
-                log.info("%s left %s", member.name, game)
+            await self._join(peer, game, request)
         except LifeError as error:
             self._metrics.refusals.labels(error.code).inc()
             peer.push(packet_of(Error(None, error.code, error.message)))
@@ -151,6 +154,18 @@ class _Daemon:
             await peer.disconnect(CloseCode.INTERNAL_ERROR, "the game cannot go on")
             self._peers.remove(peer)
             self._stop_if_empty()
+
+    async def _join(self, peer: Peer, game: str, request: JoinRequest) -> None:
+        role, identity, record = self._gate.admit(request.token, request.key)
+        address = (peer.remote_address or ["?"])[0]
+        name = record.name if record and record.game else shortened(request.name)
+        member = Member(peer, role, address, name, identity, record.game if record else None)
+        async with self._registry.visit(game, member) as opened:
+            self._gate.admit(request.token, request.key)  # they may have been dismissed meanwhile
+            with self._directory.listing(member, opened.presence):
+                log.info("%s joined %s from %s as a %s", member.name, game, address, member.role)
+                await Connection(opened, member, self._services).run()
+                log.info("%s left %s", member.name, game)
 
     async def _drop_stalled_peers(self) -> None:
         while True:

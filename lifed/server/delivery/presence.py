@@ -7,16 +7,14 @@ or move their cursors, the messages a second stay about the same, and never grow
 import asyncio
 from collections import deque
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass, field
 from itertools import islice
 
 from lifed.base.errors import LifeError
 from lifed.base.geometry import Cell, Region
-from lifed.base.text import plain, quoted
-from lifed.game.cancellation import CancelToken
-from lifed.protocol.messages import Event, People, Person, Role
+from lifed.base.text import quoted
+from lifed.protocol.messages import Event, People, Role
+from lifed.server.delivery.member import Member
 from lifed.server.delivery.peer import Peer, packet_of
-from lifed.server.delivery.sending import Viewer
 from lifed.server.supervisor import Supervisor
 
 _DELAY_SECONDS = 0.05
@@ -24,41 +22,6 @@ _DELAY_A_VIEWER_SECONDS = 0.001
 _EVENT_DELAY_A_VIEWER_SECONDS = 0.0001
 _MOST_EVENTS_SENT = 100  # at once; the latest
 _MOST_PEOPLE_SENT = 50
-_LONGEST_NAME = 32
-
-
-def _tidied(name: str) -> str:
-    return plain(name).strip()[:_LONGEST_NAME]
-
-
-@dataclass(eq=False, slots=True)
-class Member:
-    """One connection to a game, and what the others see of it. The event loop owns it."""
-
-    peer: Peer
-    id: int
-    role: Role  # in this game: the maker of a fork is its host
-    token_role: Role
-    address: str
-    chosen_name: str = ""
-    cursor: Cell | None = None
-    view: Region | None = None
-    following: int | None = None
-    viewer: Viewer | None = None  # while it is watching
-    token: CancelToken = field(default_factory=CancelToken)  # the parent of its requests' tokens
-
-    @property
-    def name(self) -> str:
-        return self.chosen_name or f"guest-{self.id}"
-
-    @property
-    def maker_key(self) -> str:
-        """What the maker of a fork is known again by."""
-        return f"{self.address} {self.chosen_name}"
-
-    @property
-    def person(self) -> Person:
-        return Person(self.id, self.name, self.role, self.cursor, self.view, self.following)
 
 
 class BatchedNews:
@@ -103,11 +66,10 @@ class Presence:
     def viewers(self) -> set[Peer]:
         return self.status.readers
 
-    def join(self, peer: Peer, name: str, role: Role, address: str) -> Member:
+    def join(self, member: Member) -> None:
         self._joined += 1
-        member = Member(peer, self._joined, role, role, address, _tidied(name))
+        member.id = self._joined
         self.members[member.id] = member
-        return member
 
     def leave(self, member: Member) -> None:
         del self.members[member.id]
@@ -127,21 +89,23 @@ class Presence:
         if member.peer in self.viewers:
             self.viewers.remove(member.peer)
             self.people.readers.discard(member.peer)
-            del self._group_of(member)[member]
+            self._ungroup(member)
             self.status.mark_changed()
             self.people.mark_changed()
 
     def point(self, member: Member, cursor: Cell | None, following: int | None) -> None:
         member.cursor, member.following = cursor, following
+        self.changed(member)
+
+    def changed(self, member: Member) -> None:
+        """Let the others see a member's new cursor, name or role."""
         if member.peer in self.viewers:
             self._moved(member)
 
-    def rename(self, member: Member, name: str) -> None:
-        member.chosen_name = _tidied(name)
-        self.people.mark_changed()
-
     def removable(self, person: int | str, by: Member) -> list[Member]:
-        named = [each for each in self.members.values() if person in (each.name, each.id)]
+        named = [
+            each for each in self.members.values() if person in (each.name, each.id, each.identity)
+        ]
         others = [each for each in named if each is not by]
         if not others:
             raise LifeError("not_found", f"nobody else here is {quoted(str(person))}")
@@ -167,13 +131,13 @@ class Presence:
         pause = len(self.viewers) * _EVENT_DELAY_A_VIEWER_SECONDS
         self._next_announcement = asyncio.get_running_loop().time() + pause
 
-    def _group_of(self, member: Member) -> dict[Member, None]:
-        return self._hosts if member.role is Role.HOST else self._others
+    def _ungroup(self, member: Member) -> None:
+        self._hosts.pop(member, None)
+        self._others.pop(member, None)
 
     def _moved(self, member: Member) -> None:
-        group = self._group_of(member)
-        group.pop(member, None)
-        group[member] = None
+        self._ungroup(member)
+        (self._hosts if member.role is Role.HOST else self._others)[member] = None
         self.people.mark_changed()
 
     async def _write_people(self) -> bytes:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TypeVar
 
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from lifed.engine.board import COPIES_AT_ONCE
 from lifed.game import queries
@@ -15,10 +15,12 @@ from lifed.game.game import Game
 from lifed.game.state import Published, State
 from lifed.protocol import commands
 from lifed.protocol.messages import Event, Result, Role, Status, StatusChange
+from lifed.server.delivery.member import Member
 from lifed.server.delivery.peer import packet_of
-from lifed.server.delivery.presence import Member, Presence
+from lifed.server.delivery.presence import Presence
 from lifed.server.delivery.rendering import Renderers
 from lifed.server.delivery.sending import Channel, Feeds, ViewQuota
+from lifed.server.games.catalogue import Catalogue
 from lifed.server.games.memory import Memory
 from lifed.server.games.writer import Writer
 from lifed.server.metrics import Metrics
@@ -40,11 +42,13 @@ class Resources:
     metrics: Metrics
     views: ViewQuota
     memory: Memory
+    catalogue: Catalogue
 
 
 def _settings(state: State) -> object:
     """What a `status` message is sent for, when it changes."""
-    return state.board.extent, state.board.edge, state.board.rule, state.rate, state.locked
+    board = state.board
+    return board.extent, board.edge, board.rule, state.rate, state.locked, state.task
 
 
 class OpenGame:
@@ -65,12 +69,13 @@ class OpenGame:
         self.name = name
         self.journal = journal
         self.defaults = game.defaults
-        self.maker = game.saved.maker
-        self._published = Published(0, game.state)  # replaced whole, so any thread may read it
-        self._memory = resources.memory
-        self._memory.record(name, COPIES_AT_ONCE * game.state.board.nbytes)
+        self.owner = resources.catalogue.owners.get(name)
+        self._maker = game.saved.maker
+        self.published = Published(0, game.state)  # replaced whole, so any thread may read it
+        self._memory, self._catalogue = resources.memory, resources.catalogue
+        self._record_holdings()
         self._supervisor = Supervisor(partial(on_failure, self))
-        self._renderers = Renderers(lambda: self._published, workers.batch_queue())
+        self._renderers = Renderers(lambda: self.published, workers.batch_queue())
         self._feeds = Feeds(resources.views, metrics, self._supervisor)
         self._changes: dict[CancelToken, Role] = {}  # unanswered, with their senders' roles
         self._reads: set[CancelToken] = set()
@@ -85,7 +90,21 @@ class OpenGame:
     @property
     def state(self) -> State:
         """The game as everyone may see it."""
-        return self._published.state
+        return self.published.state
+
+    @property
+    def memory(self) -> int:
+        """The bytes that its board counts as."""
+        return COPIES_AT_ONCE * self.state.board.nbytes
+
+    def join(self, member: Member) -> None:
+        is_owner = self.owner is not None and self.owner.key == member.author.key
+        member.owns_game = is_owner or self._maker == member.guest_key
+        self.presence.join(member)
+
+    def announce(self, event: Event) -> None:
+        """News that does not come from the writer."""
+        self.presence.announce([replace(event, generation=self.state.generation)])
 
     async def read(self, look: Callable[[State], ValueT]) -> ValueT:
         """For a read that costs one look over the board: a small one is not worth a thread."""
@@ -95,7 +114,8 @@ class OpenGame:
         return await self._quick_reads.run(lambda: look(self.state))
 
     async def status(self) -> Status:
-        return await self.read(lambda state: queries.status(state, len(self.presence.viewers)))
+        status = await self.read(lambda state: queries.status(state, len(self.presence.viewers)))
+        return replace(status, owner=self.owner.name) if self.owner else status
 
     async def result(self) -> Result:
         return await self.read(State.result)
@@ -141,13 +161,18 @@ class OpenGame:
         self._memory.record(self.name, 0)
 
     def _publish(self, state: State, events: list[Event]) -> None:
-        earlier, self._published = self._published, self._published.followed_by(state)
-        self._memory.record(self.name, COPIES_AT_ONCE * state.board.nbytes)
+        earlier, self.published = self.published, self.published.followed_by(state)
+        self._record_holdings()
         if _settings(state) != _settings(earlier.state):
             self.presence.status.mark_changed()
-        if self._published.seq != earlier.seq:
+        if self.published.seq != earlier.seq:
             self._feeds.mark_changed()
         self.presence.announce(events)
+
+    def _record_holdings(self) -> None:
+        self._memory.record(self.name, self.memory, self._catalogue.payer_for(self.name))
+        if self.journal.is_stored:
+            self._catalogue.record_disk(self.name, self.state.past.size)
 
     async def _write_status(self) -> bytes:
         return packet_of(StatusChange(**asdict(await self.status())))

@@ -1,10 +1,10 @@
-"""Which games there are, and which of them are in memory."""
+"""Which games are in memory: opening, closing, forking and deleting them."""
 
 import asyncio
 import logging
 import time
-from collections.abc import AsyncIterator, Callable, Iterator
-from contextlib import asynccontextmanager, contextmanager, suppress
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
 from dataclasses import replace
 from functools import partial
 from weakref import WeakValueDictionary
@@ -15,16 +15,20 @@ from websockets.frames import CloseCode
 from lifed.base.errors import LifeError
 from lifed.base.limits import MAIN_GAME
 from lifed.game.game import Game, Submission
+from lifed.game.history.journal import Owner
 from lifed.protocol import commands
-from lifed.protocol.messages import CLOSE_DELETED, GameListing
-from lifed.server.delivery.presence import Member
+from lifed.protocol.messages import CLOSE_DELETED, Event, GameListing, Tile
+from lifed.server.delivery.member import Member
+from lifed.server.games.catalogue import Catalogue
 from lifed.server.games.open_game import OpenGame, Resources
+from lifed.server.games.preparing import begin_main, set_assignment
+from lifed.server.games.shares import payer_of
+from lifed.server.people.roll import Roll
 from lifed.server.settings import Settings
 from lifed.server.supervisor import Supervisor
 from lifed.store.folder import Folder
 
 log = logging.getLogger(__name__)
-
 
 _REOPENING_SECONDS = 1  # so that a game which fails at once each time does not fill the log
 
@@ -34,34 +38,36 @@ def _log_failure(error: BaseException) -> None:
 
 
 class GameRegistry:
-    """Knows every game, and opens, closes, forks and deletes them. The event loop owns it."""
+    """Opens, closes, forks and deletes games. The event loop owns it."""
 
-    def __init__(self, settings: Settings, folder: Folder, resources: Resources) -> None:
+    def __init__(
+        self, settings: Settings, folder: Folder, roll: Roll, resources: Resources
+    ) -> None:
         self._settings = settings
         self._folder = folder
+        self._roll = roll
         self._resources = resources
         self._workers, self._memory = resources.workers, resources.memory
-        metrics = resources.metrics
-        self._open_games: dict[str, OpenGame] = {}
+        self.catalogue: Catalogue = resources.catalogue
+        self.open_games: dict[str, OpenGame] = {}
+        self.closed_tiles: dict[str, tuple[Tile, float]] = {}  # the wall's, each with its stamp
         # Opening, closing, forking to and deleting a name take turns.
         self._name_locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         self._timers: dict[str, asyncio.TimerHandle] = {}
         self._background = Supervisor(_log_failure)
-        self._names = set(folder.names())  # of all games, stored or in memory
         self._is_closing = False
-        metrics.games.set_function(lambda: len(self._open_games))
-        metrics.viewers.set_function(
-            lambda: sum(len(opened.presence.viewers) for opened in self._open_games.values())
+        resources.metrics.games.set_function(lambda: len(self.open_games))
+        resources.metrics.viewers.set_function(
+            lambda: sum(len(opened.presence.viewers) for opened in self.open_games.values())
         )
 
     async def start(self) -> None:
         """Open `main`, and the games that were running."""
-        await self._begin_main(await self._open(MAIN_GAME))
-        for name in self._names - {MAIN_GAME}:
+        running = self.catalogue.read_folder()
+        await begin_main(await self._open(MAIN_GAME), self._settings)
+        for name in set(running) - {MAIN_GAME}:
             try:
-                head = self._folder.peek(name)
-                if head and head.running:
-                    self._schedule_closing(await self._open(name))
+                self._schedule_closing(await self._open(name))
             except LifeError as error:
                 log.error("%s", error)
 
@@ -70,86 +76,119 @@ class GameRegistry:
         for timer in self._timers.values():
             timer.cancel()
         await self._background.wait()
-        await asyncio.gather(*map(self._close, list(self._open_games.values())))
+        await asyncio.gather(*map(self._close, list(self.open_games.values())))
 
     @asynccontextmanager
-    async def visit(
-        self, name: str, join: Callable[[OpenGame], Member]
-    ) -> AsyncIterator[tuple[OpenGame, Member]]:
+    async def visit(self, name: str, member: Member) -> AsyncIterator[OpenGame]:
+        """Keep a member in a game. If there is none of that name, they start it."""
         async with self._lock_for(name):
-            opened = self._open_games.get(name) or await self._open(name)
-            member = join(opened)
+            opened = self.open_games.get(name) or await self._open(name, self._as_starter(member))
+            opened.join(member)
         try:
-            yield opened, member
+            yield opened
         finally:
             opened.unwatch(member)
             opened.presence.leave(member)
             self._schedule_closing(opened)
 
+    @asynccontextmanager
+    async def borrow(self, name: str) -> AsyncIterator[OpenGame]:
+        """A game for a moment. One that was not in memory leaves it again at once."""
+        async with self._lock_for(name):
+            if opened := self.open_games.get(name):
+                yield opened
+                return
+            self._check_exists(name)
+            opened = await self._open(name)
+            try:
+                yield opened
+            finally:
+                await self._close(opened)
+
     async def games(self) -> list[GameListing]:
-        listings = [await self._listing(name) for name in sorted(self._names)]
+        listings = [await self._listing(name) for name in sorted(self.catalogue.owners)]
         return [listing for listing in listings if listing]
 
-    async def fork(self, opened: OpenGame, name: str, maker: str | None) -> None:
+    async def fork(self, opened: OpenGame, name: str, owner: Owner) -> None:
         def copy(game: Game) -> None:
-            head = with_fields(game.head, running=False, locked=False, maker=maker)
+            head = with_fields(game.head, running=False, locked=False, maker=None, owner=owner)
             self._folder.fork(opened.journal, name, head)
 
         async with self._lock_for(name):
-            if self.exists(name):
+            if self.catalogue.is_taken(name):
                 raise LifeError("conflict", f"there is already a game named {name}")
-            with self._counting(name):
+            self._memory.check_share(payer_of(owner), opened.memory)
+            with self.catalogue.making(name, owner, opened.state.past.size):
                 await opened.writer.between_turns(copy)
 
     async def delete(self, name: str) -> None:
         if name == MAIN_GAME:
             raise LifeError("forbidden", "the game main cannot be deleted: clear it instead")
         async with self._lock_for(name):
-            if not self.exists(name):
-                raise LifeError("not_found", f"there is no game named {name}")
-            if opened := self._open_games.get(name):
+            self._check_exists(name)
+            if opened := self.open_games.get(name):
                 await self._close(opened)
             try:
                 await self._workers.queue().run(lambda: self._folder.delete(name))
-                self._names.discard(name)
+                self.catalogue.forget(name)
+                self.closed_tiles.pop(name, None)
             finally:
                 members = opened.presence.members.values() if opened else ()
                 for member in members:
                     self.disconnect_soon(member, CLOSE_DELETED, "the game was deleted")
 
-    def exists(self, name: str) -> bool:
-        return name in self._names or self._folder.holds(name)
+    def announce(self, event: Event) -> None:
+        """Tell the viewers of every game."""
+        for opened in self.open_games.values():
+            opened.announce(event)
 
     def disconnect_soon(self, member: Member, code: int, reason: str) -> None:
         """The member may be the one who asked for this, and is owed a reply first."""
         self._background.start(member.peer.disconnect(code, reason))
 
-    @contextmanager
-    def _counting(self, name: str) -> Iterator[None]:
-        """Counts a game from before it is made, so that many at once cannot pass the limit."""
-        most, is_new = self._settings.defaults.limits.games, not self.exists(name)
-        if is_new and name != MAIN_GAME and len(self._names) >= most:
-            raise LifeError("too_big", f"over the limit of {most:,} games: a host can delete some")
-        self._names.add(name)
-        try:
-            yield
-        except BaseException:
-            if is_new:
-                self._names.discard(name)
-            raise
+    def _as_starter(self, member: Member) -> Owner:
+        """They have no name in the game yet, and must not own it under an invited person's."""
+        owner = member.as_owner
+        is_borrowed = not member.own_game and self._roll.reserves(owner.name)
+        return with_fields(owner, name=f"{owner.name} (2)") if is_borrowed else owner
+
+    def _check_exists(self, name: str) -> None:
+        if not self.catalogue.exists(name):
+            raise LifeError("not_found", f"there is no game named {name}")
 
     def _lock_for(self, name: str) -> asyncio.Lock:
         return self._name_locks.setdefault(name, asyncio.Lock())
 
-    async def _open(self, name: str) -> OpenGame:
+    async def _open(self, name: str, starter: Owner | None = None) -> OpenGame:
+        with self.catalogue.making(name, None if name == MAIN_GAME else starter):
+            try:
+                opened = await self._load(name)
+            except LifeError as error:
+                if error.code != "too_big":
+                    raise
+                await self._close_unused()
+                opened = await self._load(name)
+        self.open_games[name] = opened
+        self.closed_tiles.pop(name, None)
+        try:
+            await set_assignment(opened, self._roll)
+        except LifeError as error:
+            log.warning("%s could not be given the assignment: %s", name, error)
+        return opened
+
+    async def _load(self, name: str) -> OpenGame:
+        catalogue = self.catalogue
         defaults = replace(
-            self._settings.defaults, reserve_memory=partial(self._memory.reserve, name)
+            self._settings.defaults,
+            reserve_memory=partial(self._memory.reserve, name, payer=catalogue.payer_for(name)),
+            check_disk=partial(catalogue.check_disk, name),
+            owner=catalogue.owners.get(name),
+            locked=catalogue.invited_owner(name) is not None,
         )
         try:
-            with self._counting(name):
-                game, journal = await self._workers.queue().run(
-                    lambda: self._folder.open(name, defaults, time.time())
-                )
+            game, journal = await self._workers.queue().run(
+                lambda: self._folder.open(name, defaults, time.time())
+            )
         except Exception as error:
             self._memory.record(name, 0)
             if isinstance(error, LifeError):
@@ -158,53 +197,52 @@ class GameRegistry:
             raise LifeError(
                 "internal", f"a bug in lifed keeps {name} from opening; its store is as it was"
             ) from error
-        self._open_games[name] = OpenGame(name, game, journal, self._resources, self._on_failure)
-        return self._open_games[name]
+        catalogue.add(name, game.saved.owner)
+        return OpenGame(name, game, journal, self._resources, self._on_failure)
 
     async def _close(self, opened: OpenGame) -> None:
-        del self._open_games[opened.name]
+        del self.open_games[opened.name]
+        if timer := self._timers.pop(opened.name, None):
+            timer.cancel()
         await opened.close()
         if not opened.journal.is_stored:
-            self._names.discard(opened.name)
+            self.catalogue.forget(opened.name)
 
-    async def _begin_main(self, opened: OpenGame) -> None:
-        """A new board, if it was asked for or the daemon's defaults have changed."""
-        defaults, state = self._settings.defaults, opened.state
-        head = await opened.writer.between_turns(lambda game: game.saved)
-        is_new = not (state.generation or state.board.population) and defaults.fits(state.board)
-        try:
-            if (self._settings.fresh or head.defaults != defaults.description) and not is_new:
-                await opened.writer.submit(Submission(commands.New(), "lifed", time.time()))
-                log.warning(
-                    "main has a new board (%s): undo brings back the last", defaults.description
-                )
-            await opened.writer.between_turns(
-                lambda game: game.save(with_fields(game.head, defaults=defaults.description))
-            )
-        except LifeError as error:
-            await opened.writer.between_turns(lambda game: game.roll_back(game.state))
-            log.error("main stays as it was: %s", error)
+    async def _close_unused(self) -> None:
+        """Make room: a stopped game that nobody is in loses nothing by leaving memory early."""
+        for name, opened in list(self.open_games.items()):
+            if name != MAIN_GAME and not opened.state.running and not self._lock_for(name).locked():
+                await self._close_if_idle(opened)
 
     async def _listing(self, name: str) -> GameListing | None:
         async with self._lock_for(name):
-            if opened := self._open_games.get(name):
-                status = await opened.status()
-                return GameListing(
-                    name, status.generation, status.population, status.running, status.viewers
-                )
-            try:
-                head = await self._workers.queue().run(lambda: self._folder.peek(name))
-            except LifeError as error:
-                return GameListing(name, 0, 0, False, 0, error.message)
-        if head is None:
-            return None
+            listing = await self._progress_of(name) if self.catalogue.exists(name) else None
+            owner = self.catalogue.owners.get(name)
+            return listing and with_fields(
+                listing,
+                owner=owner and owner.name,
+                identity=owner and owner.identity,
+                memory=self._memory.held_by(name),
+                disk=self.catalogue.disk_of(name),
+            )
+
+    async def _progress_of(self, name: str) -> GameListing:
+        if opened := self.open_games.get(name):
+            now = await opened.status()
+            return GameListing(name, now.generation, now.population, now.running, now.viewers)
+        try:
+            head = await self._workers.queue().run(lambda: self._folder.peek(name))
+        except LifeError as error:
+            return GameListing(name, 0, 0, False, 0, error.message)
+        if head is None:  # an invited person's board that has not been used yet
+            return GameListing(name, 0, 0, False, 0)
         return GameListing(name, head.moment.generation, head.population, head.running, 0)
 
     def _schedule_closing(self, opened: OpenGame) -> None:
         if (
             opened.presence.members
             or opened.name == MAIN_GAME
-            or self._open_games.get(opened.name) is not opened
+            or self.open_games.get(opened.name) is not opened
         ):
             return
         if timer := self._timers.get(opened.name):
@@ -215,9 +253,8 @@ class GameRegistry:
         )
 
     async def _close_if_idle(self, opened: OpenGame) -> None:
-        self._timers.pop(opened.name, None)
         async with self._lock_for(opened.name):
-            if not opened.presence.members and self._open_games.get(opened.name) is opened:
+            if not opened.presence.members and self.open_games.get(opened.name) is opened:
                 with suppress(LifeError):
                     await opened.writer.submit(Submission(commands.Stop()))
                 await self._close(opened)
@@ -232,7 +269,7 @@ class GameRegistry:
         """Start again from the store. Members are told why, and may join again at once."""
         name = failed.name
         async with self._lock_for(name):
-            if self._open_games.get(name) is not failed:
+            if self.open_games.get(name) is not failed:
                 return
             await self._close(failed)
             for member in failed.presence.members.values():
@@ -240,6 +277,6 @@ class GameRegistry:
                 self.disconnect_soon(member, CloseCode.INTERNAL_ERROR, reason)
         await asyncio.sleep(_REOPENING_SECONDS)
         async with self._lock_for(name):
-            is_wanted = name == MAIN_GAME or self.exists(name)
-            if is_wanted and name not in self._open_games and not self._is_closing:
+            is_wanted = name == MAIN_GAME or self.catalogue.exists(name)
+            if is_wanted and name not in self.open_games and not self._is_closing:
                 self._schedule_closing(await self._open(name))

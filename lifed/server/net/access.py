@@ -1,17 +1,25 @@
-"""Tokens, and what each role may do."""
+"""Who may come in, as whom, and what they may then do."""
 
 import hmac
 import secrets
 from collections.abc import Mapping
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from lifed.base.errors import LifeError
 from lifed.console.files import read_file, write_file
 from lifed.game.game import check_unlocked
 from lifed.protocol import commands
 from lifed.protocol.messages import Role
+from lifed.server.delivery.member import Member
+from lifed.server.people.roll import INVITATION, Roll, identity_of
+from lifed.store.people import Record
 
+RESTRICTED = "the shared player's link is turned off: ask the host for an invitation"
+_NO_TOKEN = "this daemon needs a token: ask its host for an address with one"
+_WRONG_TOKEN = "that token is wrong, or has been replaced: ask the host for a new address"
+_ENDED_INVITATION = "that invitation is wrong, or has been ended: ask the host for a new one"
 _FILE_NAME = "tokens"
 
 
@@ -44,10 +52,53 @@ class Tokens:
         return matches[0] if matches else None
 
 
-def check_allowed(command: commands.Command[Any], role: Role, locked: bool) -> None:
+class Admission(NamedTuple):
+    """Who a token and a key make someone."""
+
+    role: Role
+    identity: str | None
+    record: Record | None  # if they have been invited or muted
+
+    @property
+    def role_now(self) -> Role:
+        return Role.VIEWER if self.record and self.record.muted else self.role
+
+
+@dataclass(frozen=True)
+class Gate:
+    """Decides who may connect. Without `tokens`, everyone who has no invitation is a host."""
+
+    tokens: Tokens | None
+    roll: Roll
+
+    def admit(self, token: str, key: str | None) -> Admission:
+        """Raises `forbidden`, with the reason, for someone who may not connect."""
+        if record := self.roll.holder_of(token):
+            return Admission(record.role, record.identity, record)
+        role = self.tokens.role_of(token) if self.tokens else None
+        if role is None and INVITATION.fullmatch(token):
+            raise LifeError("forbidden", _ENDED_INVITATION)
+        if role is None and self.tokens:
+            raise LifeError("forbidden", _WRONG_TOKEN if token else _NO_TOKEN)
+        if role is Role.PLAYER and self.roll.facts.restricted:
+            raise LifeError("forbidden", RESTRICTED)
+        identity = identity_of(key) if key else None
+        if (record := self.roll.records.get(identity or "")) and record.dismissed:
+            raise LifeError("forbidden", "a host has dismissed you")
+        return Admission(role or Role.HOST, identity, record)
+
+
+def check_allowed(command: commands.Command[Any], sender: Member, locked: bool) -> None:
     """Check the role that a command declares. The game checks the lock again, in its turn."""
-    if not role.covers(command.needs):
+    role, needs = sender.role, command.needs
+    if not role.covers(needs) or (command.is_daemon_wide and not sender.is_daemon_host):
         name = commands.name_of(type(command))
-        raise LifeError("forbidden", f"{name} needs a {command.needs}, and you are a {role}")
-    if command.needs is not Role.VIEWER and not command.despite_lock:
+        if sender.muted:
+            raise LifeError("forbidden", f"a host has muted you: you can watch, but not {name}")
+        if role.covers(needs):
+            raise LifeError(
+                "forbidden", f"{name} needs a host of the daemon, not only of this game"
+            )
+        raise LifeError("forbidden", f"{name} needs a {needs}, and you are a {role}")
+    if needs is not Role.VIEWER and not command.despite_lock:
         check_unlocked(locked, role)

@@ -22,13 +22,14 @@ from lifed.game.cancellation import CancelToken, Reason
 from lifed.protocol import commands
 from lifed.protocol.messages import PROTOCOL_VERSION, Error, Hello, Progress, Reply, Role
 from lifed.protocol.wire import Request, decode_request
+from lifed.server.delivery.member import Member
 from lifed.server.delivery.peer import packet_of
-from lifed.server.delivery.presence import Member
 from lifed.server.games.memory import Loan
 from lifed.server.games.open_game import OpenGame
 from lifed.server.net.access import check_allowed
-from lifed.server.net.handlers import SMALL_BYTES, Call, Services, handle
-from lifed.server.net.throttle import Throttle
+from lifed.server.net.handlers import handle
+from lifed.server.net.handlers.calls import SMALL_BYTES, Call, Services
+from lifed.server.throttle import Throttle
 
 log = logging.getLogger(__name__)
 
@@ -85,10 +86,7 @@ class Connection:
 
     async def run(self) -> None:
         game, sender = self._game, self._sender
-        status = await game.status()
-        await self._send(
-            Hello(PROTOCOL_VERSION, game.name, sender.role, sender.name, sender.id, status)
-        )
+        await self._greet()
         try:
             with suppress(ConnectionClosed):
                 while True:
@@ -99,6 +97,21 @@ class Connection:
             game.unwatch(sender)
             if self._answering:
                 await self._answering
+
+    async def _greet(self) -> None:
+        status, sender = await self._game.status(), self._sender
+        sender.is_greeted = True
+        hello = Hello(
+            protocol=PROTOCOL_VERSION,
+            game=self._game.name,
+            person=sender.id,
+            status=status,
+            identity=sender.identity,
+            own_game=sender.own_game,
+            spotlight=self._services.spotlight,
+            **msgspec.structs.asdict(sender.standing),
+        )
+        self._peer.push(packet_of(hello))
 
     async def _receive(self, text: str | bytes) -> None:
         decode = partial(decode_request, text, self._limits.json_depth)
@@ -146,7 +159,7 @@ class Connection:
 
     def _may_send(self, command: commands.Command[Any]) -> bool:
         try:
-            check_allowed(command, self._sender.role, self._game.state.locked)
+            check_allowed(command, self._sender, self._game.state.locked)
         except LifeError:
             return False
         return True
@@ -159,7 +172,7 @@ class Connection:
             return f"{limits.in_flight:,} requests in flight"
         if self._pending_size + size > 2 * limits.message_bytes:
             return f"{2 * limits.message_bytes:,} bytes of requests in flight"
-        if self._sender.token_role is not Role.HOST and not self._throttle.allows(time.monotonic()):
+        if not self._sender.is_daemon_host and not self._throttle.allows(time.monotonic()):
             return f"{limits.commands_a_second:,} commands a second"
         return None
 
@@ -186,7 +199,7 @@ class Connection:
         report = partial(self._report, pending, request)
         call = Call(sender, self._game, self._services, pending.token, report, self._new_loan())
         try:
-            check_allowed(command, sender.role, self._game.state.locked)
+            check_allowed(command, sender, self._game.state.locked)
             self._peer.push(await _reply_packet(request, call))
             with suppress(ConnectionClosed, OSError):
                 await self._peer.drain()  # the loan lasts until the reply has left

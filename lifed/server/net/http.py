@@ -11,28 +11,41 @@ from websockets.asyncio.server import ServerConnection
 from websockets.datastructures import Headers
 from websockets.http11 import Request, Response
 
-from lifed.base.limits import GAME_NAME, MAIN_GAME
+from lifed.base.errors import LifeError
+from lifed.base.limits import GAME_NAME, KEY, MAIN_GAME
 from lifed.protocol.messages import Role
-from lifed.server.games.registry import GameRegistry
+from lifed.server.games.catalogue import Catalogue
 from lifed.server.metrics import Metrics
 from lifed.server.net import page
-from lifed.server.net.access import Tokens
+from lifed.server.net.access import Gate
 from lifed.server.net.origins import Origins
 from lifed.server.settings import Settings
 
-_NO_TOKEN = "this daemon needs a token: ask its host for an address with one"
-_WRONG_TOKEN = "that token is wrong, or has been replaced: ask the host for a new address"
+_BAD_KEY = "a key is 16 to 256 printable ASCII characters, with no spaces"
 _WHERE_GAMES_ARE = "a game is at /games/NAME, where NAME is up to 64 of a-z, 0-9, _ and -"
 
 
 class JoinRequest(NamedTuple):
-    """What a request asks for, and what its token makes it."""
+    """What a request asks for, and what it brings to be let in."""
 
     game: str | None
     name: str
-    role: Role | None
-    has_token: bool
+    token: str
+    key: str | None
     may_create: bool
+
+    @classmethod
+    def of(cls, request: Request) -> "JoinRequest":
+        path, _, query = request.path.partition("?")
+        fields = {name: values[0] for name, values in parse_qs(query).items()}
+        game = re.fullmatch(f"/|/games/({GAME_NAME})/?", path)
+        return cls(
+            (game[1] or MAIN_GAME) if game else None,
+            fields.get("name", ""),
+            _bearer_token(request) or fields.get("token", ""),
+            fields.get("key"),
+            may_create=fields.get("create") != "false",
+        )
 
 
 def _response(status: HTTPStatus, body: bytes, headers: dict[str, str]) -> Response:
@@ -52,31 +65,17 @@ class HttpHandler:
     def __init__(
         self,
         settings: Settings,
-        tokens: Tokens | None,
-        registry: GameRegistry,
+        gate: Gate,
+        catalogue: Catalogue,
         metrics: Metrics,
         peers: Sized,
     ) -> None:
         self._origins = Origins(settings.host, settings.allowed_hosts)
         self._most_peers = settings.defaults.limits.connections
-        self._tokens = tokens
-        self._registry = registry
+        self._gate = gate
+        self._catalogue = catalogue
         self._metrics = metrics
         self._peers = peers
-
-    def join_request(self, request: Request) -> JoinRequest:
-        path, _, query = request.path.partition("?")
-        fields = {name: values[0] for name, values in parse_qs(query).items()}
-        token = _bearer_token(request) or fields.get("token", "")
-        role = self._tokens.role_of(token) if self._tokens else Role.HOST
-        game = re.fullmatch(f"/|/games/({GAME_NAME})/?", path)
-        return JoinRequest(
-            (game[1] or MAIN_GAME) if game else None,
-            fields.get("name", ""),
-            role,
-            has_token=bool(token),
-            may_create=role is not Role.VIEWER and fields.get("create") != "false",
-        )
 
     def respond(self, peer: ServerConnection, request: Request) -> Response | None:
         response = self._response_to(peer, request)
@@ -89,7 +88,7 @@ class HttpHandler:
         return response
 
     def _response_to(self, peer: ServerConnection, request: Request) -> Response | None:
-        path, join_request = request.path.partition("?")[0], self.join_request(request)
+        path, join_request = request.path.partition("?")[0], JoinRequest.of(request)
         if objection := self._origins.objection(request.headers, peer.local_address[0]):
             return self._refusal(HTTPStatus.FORBIDDEN, objection)
         if path == "/healthz":
@@ -101,13 +100,17 @@ class HttpHandler:
             return _response(HTTPStatus.OK, *file)
         if not join_request.game and path != "/metrics":
             return self._refusal(HTTPStatus.NOT_FOUND, _WHERE_GAMES_ARE)
-        if not join_request.role:
-            reason = _WRONG_TOKEN if join_request.has_token else _NO_TOKEN
-            return self._refusal(HTTPStatus.UNAUTHORIZED, reason)
+        if join_request.key and not re.fullmatch(KEY, join_request.key):
+            return self._refusal(HTTPStatus.BAD_REQUEST, _BAD_KEY)
+        try:
+            role = self._gate.admit(join_request.token, join_request.key).role_now
+        except LifeError as error:
+            return self._refusal(HTTPStatus.UNAUTHORIZED, error.message)
         if not join_request.game:
             metrics = generate_latest(self._metrics.registry)
             return _response(HTTPStatus.OK, metrics, {"Content-Type": CONTENT_TYPE_LATEST})
-        if not join_request.may_create and not self._registry.exists(join_request.game):
+        may_create = join_request.may_create and role is not Role.VIEWER
+        if not may_create and not self._catalogue.exists(join_request.game):
             return self._refusal(
                 HTTPStatus.NOT_FOUND, f"there is no game named {join_request.game}"
             )

@@ -8,7 +8,6 @@ from urllib.parse import quote, urlsplit
 
 from websockets.datastructures import Headers
 
-from lifed.base.errors import LifeError
 from lifed.base.geometry import DEAD, LIVE
 from lifed.base.limits import MAIN_GAME
 from lifed.protocol.messages import Link, Role
@@ -33,22 +32,31 @@ class Sharing:
     tokens: Tokens | None
     sites: Callable[[], list[str]]  # asked each time, since a laptop changes networks
 
-    def links(self, game: str, wanted: Role | None, own: Role, headers: Headers) -> Links:
-        """`own` is what the sender's token gives, and `headers` are those of their handshake."""
-        role = wanted or (Role.VIEWER if own is Role.VIEWER else Role.PLAYER)
-        if not own.covers(role):
-            raise LifeError("forbidden", f"a {own}'s token cannot share a {role}'s link")
-        path = "/" if game == MAIN_GAME else f"/games/{game}"
-        if self.tokens:
-            path += f"?token={quote(self.tokens.by_role[role], safe='')}"
+    def links(self, game: str, role: Role, headers: Headers) -> Links:
+        """`headers` are those of the sender's handshake."""
         sites = _best_sites(self.sites(), headers)
+        token = self.tokens.by_role[role] if self.tokens else None
+        urls = [url_of(site, game, token) for site in sites]
+        links = [Link(url, qr_code(url)) for url in urls]
+        return Links(role if self.tokens else Role.HOST, links, self._warnings(sites[0]))
+
+    def best_site(self, headers: Headers) -> tuple[str, tuple[str, ...]]:
+        """The one that is likeliest to work for others, and what the sender should know."""
+        site = _best_sites(self.sites(), headers)[0]
+        return site, self._warnings(site)
+
+    def _warnings(self, site: str) -> tuple[str, ...]:
         warnings = []
-        if _is_local(sites[0]):
+        if _is_local(site):
             warnings.append("the link works only on this machine, unless lifed has --host 0.0.0.0")
         if not self.tokens:
-            role = Role.HOST
             warnings.append("this daemon has no tokens, so everyone who joins is a host")
-        return Links(role, [_link(site + path) for site in sites], tuple(warnings))
+        return tuple(warnings)
+
+
+def url_of(site: str, game: str, token: str | None) -> str:
+    path = "/" if game == MAIN_GAME else f"/games/{game}"
+    return site + path + (f"?token={quote(token, safe='')}" if token else "")
 
 
 def _best_sites(known: list[str], headers: Headers) -> list[str]:
@@ -68,8 +76,8 @@ def _is_local(site: str) -> bool:
         return name == "localhost"
 
 
-def _link(url: str) -> Link:
+def qr_code(url: str) -> list[str]:
     import segno  # few games are shared
 
     modules = segno.make_qr(url, error="L").matrix
-    return Link(url, ["".join(LIVE if dark else DEAD for dark in row) for row in modules])
+    return ["".join(LIVE if dark else DEAD for dark in row) for row in modules]

@@ -10,10 +10,10 @@ ROLES = ["viewer", "player", "host"]
 TOKENS = [word for role in ROLES for word in (f"--{role}-token", f"secret-{role}")]
 LEAST_ROLE = {
     "viewer": "status cancel inspect export view watch unwatch patterns identify history games "
-    "explain cursor who share rename ping",
+    "explain cursor who share rename ping wall puzzles",
     "player": "play stop step speed clear set place random load erase undo redo rewind restore "
-    "fork",
-    "host": "new rule lock delete remove",
+    "fork revert say attempt check",
+    "host": "new rule lock delete remove invite mute dismiss restrict purge spotlight assign report",
 }
 FIELDS = {
     "cancel": {"request": 1},
@@ -30,10 +30,16 @@ FIELDS = {
     "delete": {"name": "absent"},
     "explain": {"at": [0, 0]},
     "lock": {"locked": False},
-    "remove": {"person": "nobody"},
+    "restrict": {"restricted": False},
+    "revert": {"entry": 10**6},
+    "say": {"text": "hello"},
+    **{name: {"person": "nobody"} for name in ("remove", "mute", "dismiss", "purge")},
 }
 # What these get when they are allowed, given the fields above.
-REFUSALS = {"fork": "conflict", "delete": "not_found", "remove": "not_found"}
+NOT_FOUND = "delete remove mute dismiss purge revert attempt check report"
+REFUSALS = {"fork": "conflict", "assign": "bad_request"} | dict.fromkeys(
+    NOT_FOUND.split(), "not_found"
+)
 
 
 @pytest.fixture(scope="module")
@@ -66,7 +72,7 @@ def test_every_command_under_every_role(wire, url, host, role, locked):
         name for least in ROLES[: ROLES.index(role) + 1] for name in LEAST_ROLE[least].split()
     }
     if locked and role == "player":
-        expected = {*LEAST_ROLE["viewer"].split(), "fork"}
+        expected = {*LEAST_ROLE["viewer"].split(), "fork", "say"}
     assert allowed == expected
 
 

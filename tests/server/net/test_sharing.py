@@ -35,7 +35,7 @@ def test_a_link_gives_its_role_and_never_more_than_the_senders_token(start_daemo
     ],
 )
 def test_the_first_link_is_one_that_others_can_use(sites, headers, first):
-    shared = Sharing(None, lambda: sites).links("main", None, Role.HOST, Headers(headers))
+    shared = Sharing(None, lambda: sites).links("main", Role.PLAYER, Headers(headers))
     assert shared.links[0].url == first
 
 

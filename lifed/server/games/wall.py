@@ -1,0 +1,131 @@
+"""A thumbnail of every game, drawn once for however many people ask."""
+
+import asyncio
+import time
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+from msgspec.structs import replace
+
+from lifed.base.errors import LifeError
+from lifed.formats import grids
+from lifed.game.state import State
+from lifed.protocol.messages import Tile
+from lifed.server.games.open_game import OpenGame
+from lifed.server.games.registry import GameRegistry
+from lifed.server.people.roll import Roll
+from lifed.server.workers import WorkQueue
+
+_MOST_ROWS, _MOST_COLS = 48, 96
+_MOST_PEOPLE = 10
+_BLANK = Tile("", None, None, [], False, 0, 0, False, None, False, [])
+
+
+class _Thumbnail(NamedTuple):
+    """An open game's grid."""
+
+    seq: int
+    stamp: float
+    grid: list[str]
+
+
+def _draw(state: State) -> list[str]:
+    region, scale = state.board.whole, 1
+    while (small := region.scaled_down(scale)).rows > _MOST_ROWS or small.cols > _MOST_COLS:
+        scale *= 2
+    return grids.draw(state.board.bitmap(region, scale))
+
+
+def _tile(name: str, state: State, grid: list[str]) -> Tile:
+    """All of a tile that comes from the game itself."""
+    return replace(
+        _BLANK,
+        name=name,
+        generation=state.generation,
+        population=state.board.population,
+        running=state.running,
+        task=state.task.task.title if state.task else None,
+        solved=bool(state.task and state.task.solved),
+        grid=grid,
+    )
+
+
+class Wall:
+    """A game that is not in memory is opened once, for its tile, and is closed again.
+
+    The event loop owns it.
+    """
+
+    def __init__(self, registry: GameRegistry, roll: Roll, queue: WorkQueue) -> None:
+        self._registry = registry
+        self._roll = roll
+        self._queue = queue
+        self._thumbnails: WeakKeyDictionary[OpenGame, _Thumbnail] = WeakKeyDictionary()
+        self._drawing = asyncio.Lock()
+        self._stamp = 0.0
+
+    def names(self) -> list[str]:
+        """Invited people's boards come first, in the order of their inviting."""
+        boards = [record.game for record in self._roll.invited if record.game]
+        return boards + sorted(self._registry.catalogue.owners.keys() - set(boards))
+
+    async def tiles(self, names: list[str], since: float) -> tuple[list[Tile], float]:
+        """The tiles, without the grids that were drawn by the stamp `since`; and a new stamp."""
+        async with self._drawing:
+            self._stamp = max(time.time(), self._stamp + 0.001)
+            stamped = await self._of_open_games(names)
+            for name in names:
+                if name not in stamped:
+                    stamped[name] = await self._of_closed_game(name)
+            tiles = [
+                self._with_people(tile if stamp > since else replace(tile, grid=None))
+                for tile, stamp in (stamped[name] for name in names)
+            ]
+            return tiles, self._stamp
+
+    async def _of_open_games(self, names: list[str]) -> dict[str, tuple[Tile, float]]:
+        games = {
+            opened: opened.published
+            for opened in map(self._registry.open_games.get, names)
+            if opened
+        }
+        stale = {
+            opened: now
+            for opened, now in games.items()
+            if opened not in self._thumbnails or self._thumbnails[opened].seq != now.seq
+        }
+        drawn = await self._queue.run(lambda: [_draw(now.state) for now in stale.values()])
+        for (opened, now), grid in zip(stale.items(), drawn, strict=True):
+            self._thumbnails[opened] = _Thumbnail(now.seq, self._stamp, grid)
+        stamped = {}
+        for opened, now in games.items():
+            _, stamp, grid = self._thumbnails[opened]
+            stamped[opened.name] = _tile(opened.name, now.state, grid), stamp
+        return stamped
+
+    async def _of_closed_game(self, name: str) -> tuple[Tile, float]:
+        """The registry forgets the tile that is kept, as soon as its game opens or is deleted."""
+        registry = self._registry
+        if kept := registry.closed_tiles.get(name):
+            return kept
+        try:
+            async with registry.borrow(name) as opened:
+                state = opened.state
+                tile = _tile(name, state, await self._queue.run(lambda: _draw(state)))
+        except LifeError:  # `games` tells what is wrong with it
+            tile = replace(_BLANK, name=name)
+        if name in registry.catalogue.owners and name not in registry.open_games:
+            registry.closed_tiles[name] = tile, self._stamp
+        return tile, self._stamp
+
+    def _with_people(self, tile: Tile) -> Tile:
+        owner = self._registry.catalogue.owners.get(tile.name)
+        opened = self._registry.open_games.get(tile.name)
+        members = opened.presence.members.values() if opened else ()
+        owner_first = sorted(members, key=lambda member: not member.owns_game)
+        people = list(dict.fromkeys(member.name for member in owner_first))[:_MOST_PEOPLE]
+        if owner is None:
+            return replace(tile, people=people)
+        record = self._roll.records.get(owner.key)
+        muted = bool(record and record.muted)
+        return replace(tile, owner=owner.name, identity=owner.identity, people=people, muted=muted)

@@ -1,0 +1,109 @@
+"""What a handler works with."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import singledispatch
+from typing import Any, TypeVar
+
+from websockets.datastructures import Headers
+
+from lifed.base.limits import Limits
+from lifed.formats.library import Library
+from lifed.formats.pattern import Pattern
+from lifed.game.cancellation import CancelToken
+from lifed.game.game import Submission
+from lifed.game.tasks.reading import Task
+from lifed.protocol import commands
+from lifed.protocol.messages import Result
+from lifed.server.delivery.member import Member
+from lifed.server.games.memory import Loan, Memory
+from lifed.server.games.open_game import OpenGame
+from lifed.server.games.registry import GameRegistry
+from lifed.server.games.wall import Wall
+from lifed.server.games.writer import OnProgress
+from lifed.server.metrics import Metrics
+from lifed.server.net.sharing import Sharing
+from lifed.server.people.directory import Directory
+from lifed.server.people.roll import Roll
+from lifed.server.workers import Workers
+
+ValueT = TypeVar("ValueT")
+
+SMALL_BYTES = 2**16  # work on no more than this is quick
+
+
+@dataclass(frozen=True)
+class Services:
+    """What all connections share."""
+
+    registry: GameRegistry
+    library: Library
+    workers: Workers
+    limits: Limits
+    metrics: Metrics
+    memory: Memory
+    sharing: Sharing
+    roll: Roll
+    directory: Directory
+    wall: Wall
+
+    @property
+    def spotlight(self) -> str | None:
+        """The game that is before everyone, unless it has been deleted since."""
+        name = self.roll.facts.spotlight
+        return name if name in self.registry.catalogue.owners else None
+
+
+@dataclass(slots=True)
+class Call:
+    """What a handler has beside its command."""
+
+    sender: Member
+    game: OpenGame
+    services: Services
+    token: CancelToken
+    report: OnProgress
+    loan: Loan
+
+    async def run(self, work: Callable[[], ValueT], is_heavy: bool = False) -> ValueT:
+        """Do a read on a worker, within the loan. Only a heavy one waits behind other games'."""
+        queue = self.services.workers.files if is_heavy else self.game.slow_reads
+        return await queue.run(lambda: self.loan.run(work))
+
+    @property
+    def headers(self) -> Headers:
+        """Those of the sender's handshake."""
+        assert self.sender.peer.request
+        return self.sender.peer.request.headers
+
+    async def result(self, *warnings: str) -> Result:
+        return await self.game.read(lambda state: state.result(warnings))
+
+    async def submit(
+        self,
+        command: commands.Command[Any],
+        pattern: Pattern | None = None,
+        task: Task | None = None,
+        assignment: int = 0,
+    ) -> Result:
+        """Have the game's writer carry out a command."""
+        sender = self.sender
+        submission = Submission(
+            command=command,
+            who=sender.name,
+            time=time.time(),
+            role=sender.role,
+            pattern=pattern,
+            token=self.token,
+            budget=self.loan,
+            author=sender.author,
+            task=task,
+            assignment=assignment,
+        )
+        return await self.game.writer.submit(submission, self.report)
+
+
+@singledispatch
+async def handle(command: commands.Command[Any], call: Call) -> Result:
+    return await call.submit(command)

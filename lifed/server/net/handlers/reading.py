@@ -1,0 +1,160 @@
+"""Handlers that read a game, or a file for it."""
+
+import asyncio
+import time
+from collections.abc import AsyncIterator, Callable, Generator
+from contextlib import asynccontextmanager, suppress
+from typing import Any
+
+from msgspec.structs import replace
+
+from lifed.base.limits import MAIN_GAME, MAX_SET_CELLS
+from lifed.engine.board import Progress
+from lifed.formats.pattern import Pattern
+from lifed.game import queries
+from lifed.protocol import commands
+from lifed.protocol.messages import (
+    Result,
+)
+from lifed.server.net.handlers.calls import SMALL_BYTES, Call, handle
+from lifed.server.workers import SLICE_SECONDS
+
+_CHECK_SECONDS = 0.1  # how often a waiting command asks whether it is still wanted
+
+
+@handle.register
+async def _place_or_load(command: commands.Place | commands.Load, call: Call) -> Result:
+    return await call.submit(command, await _read_pattern(command, call))
+
+
+@handle.register
+async def _status(command: commands.Status, call: Call) -> Result:
+    return await call.game.status()
+
+
+@handle.register
+async def _cancel(command: commands.Cancel, call: Call) -> Result:
+    return await call.game.result()  # the connection acted on it as it arrived
+
+
+@handle.register
+async def _view(command: commands.View, call: Call) -> Result:
+    state, most_cells = call.game.state, call.services.limits.view_cells
+    return await call.game.slow_reads.run(
+        lambda: queries.render_view(state, queries.view_of(command, state.board, most_cells))
+    )
+
+
+@handle.register
+async def _watch(command: commands.Watch, call: Call) -> Result:
+    most_cells = call.services.limits.view_cells
+    view, result = await call.game.read(
+        lambda state: (queries.view_of(command, state.board, most_cells), state.result())
+    )
+    call.game.watch(call.sender, view, command)
+    return result
+
+
+@handle.register
+async def _unwatch(command: commands.Unwatch, call: Call) -> Result:
+    call.game.unwatch(call.sender)
+    return await call.game.result()
+
+
+@handle.register
+async def _export(command: commands.Export, call: Call) -> Result:
+    state = call.game.state
+    is_heavy = state.board.nbytes > 16 * SMALL_BYTES
+    return _warn_if_absent(await call.run(lambda: queries.export(state, command), is_heavy), call)
+
+
+@handle.register
+async def _inspect(command: commands.Inspect, call: Call) -> Result:
+    call.loan.most_cells, call.loan.most_cells_name = MAX_SET_CELLS, "cells in a preview"
+    pattern = await _read_pattern(command, call)
+    return await call.run(
+        lambda: queries.inspect(call.game.state, pattern), _has_large_file(command)
+    )
+
+
+@handle.register
+async def _patterns(command: commands.Patterns, call: Call) -> Result:
+    state, library = call.game.state, call.services.library
+    return await call.game.slow_reads.run(lambda: queries.patterns(state, command, library))
+
+
+@handle.register
+async def _identify(command: commands.Identify, call: Call) -> Result:
+    async with _one_of(call.game.identifying, call.token.check):
+        work = queries.identified(call.game.state, command, call.game.defaults)
+        return _warn_if_absent(await _in_slices(work, call), call)
+
+
+@handle.register
+async def _explain(command: commands.Explain, call: Call) -> Result:
+    return await call.game.read(lambda state: queries.explained(state, command.at))
+
+
+@handle.register
+async def _history(command: commands.History, call: Call) -> Result:
+    return await call.game.writer.between_turns(
+        lambda game: queries.history(game.state, game.journal, command.limit)
+    )
+
+
+def _warn_if_absent(result: Result, call: Call) -> Result:
+    """Joining a name that has no game starts one, so a misspelt name looks like an empty board."""
+    game = call.game
+    is_promised = game.name == MAIN_GAME or call.services.roll.owner_of(game.name)
+    if game.journal.is_stored or is_promised:
+        return result
+    warning = f"there is no game named {game.name} yet, so this is an empty board"
+    return replace(result, warnings=(*result.warnings, warning))
+
+
+async def _read_pattern(command: commands.WithFile[Any], call: Call) -> Pattern:
+    library = call.services.library
+    return await call.run(lambda: queries.pattern_in(command, library), _has_large_file(command))
+
+
+def _has_large_file(command: commands.WithFile[Any]) -> bool:
+    content = command.content
+    is_compressed = content[:2] in (b"\x1f\x8b", b"PK")
+    return len(content) > SMALL_BYTES or is_compressed
+
+
+@asynccontextmanager
+async def _one_of(places: asyncio.Semaphore, check: Callable[[], None]) -> AsyncIterator[None]:
+    """Wait for a place, for as long as `check` does not raise."""
+    while True:
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_CHECK_SECONDS):
+                await places.acquire()
+                break
+        check()
+    try:
+        yield
+    finally:
+        places.release()
+
+
+async def _in_slices(work: Generator[Progress, None, Result], call: Call) -> Result:
+    """Run a long command that only reads, and so need not hold up the game."""
+
+    def one_slice() -> Progress | Result:
+        deadline = time.monotonic() + SLICE_SECONDS
+        try:
+            progress = next(work)
+            while time.monotonic() < deadline:
+                progress = next(work)
+        except StopIteration as end:
+            result: Result = end.value
+            return result
+        return progress
+
+    reached = await call.run(one_slice)  # which is all that most need
+    while not isinstance(reached, Result):
+        call.token.check()
+        call.report(*reached)
+        reached = await call.services.workers.long_reads.run(lambda: call.loan.run(one_slice))
+    return reached

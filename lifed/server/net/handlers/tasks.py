@@ -1,0 +1,111 @@
+"""Handlers for tasks: setting them, judging them, and the marks."""
+
+from typing import Any
+
+from msgspec.structs import asdict, replace
+
+from lifed.base.errors import LifeError
+from lifed.formats.rosters import csv_text
+from lifed.game.state import Defaults
+from lifed.game.tasks.puzzles import puzzle, puzzles
+from lifed.game.tasks.reading import Task, read_task
+from lifed.protocol import commands
+from lifed.protocol.messages import Checked, Marks, Puzzle, PuzzleList, Reported, Result
+from lifed.server.games.preparing import set_assignment
+from lifed.server.net.handlers.calls import Call, handle
+from lifed.store.people import Facts
+
+
+@handle.register
+async def _puzzles(command: commands.Puzzles, call: Call) -> Result:
+    listed = [Puzzle(key, task.title, task.text) for key, task in (await call.run(puzzles)).items()]
+    return PuzzleList(**asdict(await call.result()), puzzles=listed)
+
+
+@handle.register
+async def _attempt(command: commands.Attempt, call: Call) -> Result:
+    task = await call.run(lambda: _task_in(command))
+    if not command.assigned:
+        return await call.submit(command, task=task)
+    if task:
+        raise LifeError("bad_request", "give either a task or `assigned`")
+    facts = call.services.roll.facts
+    return await call.submit(
+        command, task=await _assigned(facts, call), assignment=facts.assignment
+    )
+
+
+@handle.register
+async def _assign(command: commands.Assign, call: Call) -> Result:
+    roll, sender = call.services.roll, call.sender
+    task = await call.run(lambda: _task_in(command))
+    if task is None:
+        raise LifeError("bad_request", "give one of `puzzle`, `text` or `data`")
+    await call.run(
+        lambda: task.board(Defaults(limits=call.services.limits))
+    )  # it must fit the limits
+    await roll.change(
+        lambda facts: replace(
+            facts,
+            assignment=facts.assignment + 1,
+            task=task.source,
+            assigner=sender.name,
+            assigner_identity=sender.identity,
+        )
+    )
+    warnings = (
+        [] if roll.players else ["nobody has been invited yet: they will get it when they are"]
+    )
+    for record in roll.players:
+        assert record.game
+        try:
+            async with call.services.registry.borrow(record.game) as opened:
+                await set_assignment(opened, roll)
+        except LifeError as error:
+            warnings.append(f"{record.name} has not got it: {error.message}")
+    return await call.result(*warnings)
+
+
+@handle.register
+async def _check(command: commands.Check, call: Call) -> Result:
+    """A check counts for the person whose own board it is, whoever asks for it."""
+    checked = await call.submit(command)
+    assert isinstance(checked, Checked)
+    record, task = call.services.roll.owner_of(call.game.name), call.game.state.task
+    # Another task may have been set since, so a success counts only if the board agrees.
+    if record and task and task.assignment and (task.solved or not checked.solved):
+        is_own = call.sender.identity == record.identity
+        await call.services.roll.mark(record.identity, task.assignment, checked, is_own)
+    return checked
+
+
+@handle.register
+async def _report(command: commands.Report, call: Call) -> Result:
+    roll = call.services.roll
+    task = await _assigned(roll.facts, call)
+    people = [
+        Marks(record.name, score.solved, score.cells, score.attempts, record.identity)
+        for record in roll.players
+        for score in [roll.score_of(record)]
+    ]
+    rows = [
+        (each.name, "yes" if each.solved else "no", each.cells, each.attempts) for each in people
+    ]
+    csv = csv_text([("name", "solved", "cells", "attempts"), *rows])
+    return Reported(**asdict(await call.result()), task=task.title, people=people, csv=csv)
+
+
+def _task_in(command: commands.WithTask[Any]) -> Task | None:
+    given = [each for each in (command.puzzle, command.text, command.data) if each is not None]
+    if len(given) > 1:
+        raise LifeError("bad_request", "give only one of `puzzle`, `text` or `data`")
+    if command.puzzle is not None:
+        return puzzle(str(command.puzzle))
+    return read_task(command.content) if given else None
+
+
+async def _assigned(facts: Facts, call: Call) -> Task:
+    source = facts.task
+    if source is None:
+        raise LifeError("not_found", "no task has been assigned yet")
+    return await call.run(lambda: read_task(source))

@@ -1,0 +1,159 @@
+"""Everyone who is connected, in whichever game, and what they are called."""
+
+import time
+from collections import OrderedDict
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from lifed.base.errors import LifeError
+from lifed.base.text import quoted
+from lifed.game.cancellation import CancelToken, Reason
+from lifed.protocol.messages import Role
+from lifed.server.delivery.member import Member
+from lifed.server.delivery.peer import packet_of
+from lifed.server.delivery.presence import Presence
+from lifed.server.people.names import look_of, looks_nameless, numbered, shortened, tidied
+from lifed.server.people.roll import Roll
+from lifed.server.throttle import Throttle
+
+_MOST_REMEMBERED = 10_000
+_LINES_A_SECOND, _LINES_AT_ONCE = 1, 5
+
+
+class Someone(NamedTuple):
+    """A person whom a host may mean. `key` is as in `Author`."""
+
+    key: str
+    name: str
+    identity: str | None
+
+
+def someone(member: Member) -> Someone:
+    return Someone(member.author.key, member.name, member.identity)
+
+
+def one_of(person: str, *groups: Iterable[Someone]) -> Someone:
+    """Who is meant by a name or an identity. The first group that has a match decides."""
+    lists = [list(group) for group in groups]
+    wanted = tidied(person).casefold()
+    # An identity comes first, since anyone may take another's as their name.
+    by_identity = [[each for each in group if each.identity == person] for group in lists]
+    by_name = [[each for each in group if each.name.casefold() == wanted] for group in lists]
+    for matches in by_identity + by_name:
+        if len(distinct := {each.key: each for each in matches}) > 1:
+            identities = ", ".join(each.identity or "a guest" for each in distinct.values())
+            raise LifeError(
+                "conflict", f"several people are {quoted(person)}: give one identity ({identities})"
+            )
+        if matches:
+            return matches[0]
+    raise LifeError("not_found", f"nobody is known as {quoted(person)}")
+
+
+class Directory:
+    """Keeps each member's name and standing in line with the roll. The event loop owns it."""
+
+    def __init__(self, roll: Roll) -> None:
+        self._roll = roll
+        self.present: dict[Member, Presence] = {}
+        self._by_look: dict[str, set[Member]] = {}  # of those who have a name
+        # Both hold the latest people only. A host may name someone who has just left.
+        self.recent: OrderedDict[str, Someone] = OrderedDict()
+        self._talking: OrderedDict[str, Throttle] = OrderedDict()
+
+    @contextmanager
+    def listing(self, member: Member, presence: Presence) -> Iterator[None]:
+        self.present[member] = presence
+        try:
+            record = self._roll.records.get(member.identity or "")
+            member.muted = bool(record and record.muted)
+            self._name(member)
+            yield
+        finally:
+            self._unname(member)
+            del self.present[member]
+
+    def connections_of(self, person: Someone) -> list[Member]:
+        return [member for member in self.present if member.author.key == person.key]
+
+    def rename(self, member: Member, name: str) -> None:
+        if member.own_game:
+            raise LifeError("forbidden", "an invitation's name cannot be changed")
+        member.chosen_name = shortened(name)
+        self._name(member)
+        self.present[member].changed(member)
+
+    def protect(self, name: str) -> None:
+        """Give another name to whoever has no right to one like this any more."""
+        for member in list(self._by_look.get(look_of(name), ())):
+            if not member.own_game and self._is_reserved(member.name, member):
+                self._name(member)
+                self.tell(member)
+
+    def mute(self, member: Member, muted: bool) -> None:
+        if muted:
+            member.token.cancel(Reason.CANCELLED)  # what they have sent so far, but nothing later
+            member.token = CancelToken()
+        member.muted = muted
+        self.tell(member)
+
+    def tell(self, member: Member) -> None:
+        """Let a member, and the others in their game, know that their standing has changed."""
+        if member.is_greeted:
+            member.peer.push(packet_of(member.standing))
+        self.present[member].changed(member)
+
+    def check_may_talk(self, member: Member) -> None:
+        now, key = time.monotonic(), member.author.key
+        throttle = self._talking.pop(key, None) or Throttle(_LINES_A_SECOND, now, _LINES_AT_ONCE)
+        self._talking[key] = throttle
+        if len(self._talking) > _MOST_REMEMBERED:
+            self._talking.popitem(last=False)
+        if not throttle.allows(now):
+            raise LifeError(
+                "rate_limited", f"over the limit of a line a second, after {_LINES_AT_ONCE} at once"
+            )
+
+    def _name(self, member: Member) -> None:
+        self._unname(member)
+        name = member.chosen_name
+        if name and not member.own_game:
+            name = numbered(name, lambda each: self._is_free(each, member))
+        member.shown_name = name
+        if name:
+            self._by_look.setdefault(look_of(name), set()).add(member)
+            if member.token_role is Role.HOST:
+                self.protect(name)
+        if member.identity:
+            self.recent.pop(member.identity, None)
+            self.recent[member.identity] = someone(member)
+            if len(self.recent) > _MOST_REMEMBERED:
+                self.recent.popitem(last=False)
+
+    def _unname(self, member: Member) -> None:
+        look = look_of(member.shown_name)
+        if alike := self._by_look.get(look):
+            alike.discard(member)
+            if not alike:
+                del self._by_look[look]
+
+    def _is_free(self, name: str, member: Member) -> bool:
+        """Within a game, a name is whose came first, unless a host of the daemon wants it."""
+        is_nameless_look = name == member.chosen_name and looks_nameless(name)
+        return not (is_nameless_look or self._is_reserved(name, member)) and not any(
+            self.present[other] is self.present[member]
+            and (other.token_role is Role.HOST or member.token_role is not Role.HOST)
+            for other in self._others_like(name, member)
+        )
+
+    def _is_reserved(self, name: str, member: Member) -> bool:
+        """An invited name is reserved in every game, and so is a present host's."""
+        return self._roll.reserves(name) or (
+            member.token_role is not Role.HOST
+            and any(other.token_role is Role.HOST for other in self._others_like(name, member))
+        )
+
+    def _others_like(self, name: str, member: Member) -> Iterator[Member]:
+        key = member.author.key
+        return (each for each in self._by_look.get(look_of(name), ()) if each.author.key != key)
