@@ -148,8 +148,6 @@ class Game:
             rate=state.rate,
             locked=state.locked,
             assignment=state.assignment,
-            task=state.task.task.title if state.task else None,
-            solved=bool(state.task and state.task.solved),
         )
 
     def save(self, head: Head | None = None) -> None:

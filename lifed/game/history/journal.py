@@ -94,8 +94,6 @@ class Head(Struct, frozen=True):
     defaults: str | None = None  # of the daemon that last opened it
     owner: Owner | None = None
     assignment: int = 0  # the number of the last one that was set on this board
-    task: str | None = None  # its title, so that a game need not be opened to be listed
-    solved: bool = False
 
 
 class Journal(Protocol):

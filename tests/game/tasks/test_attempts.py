@@ -65,7 +65,7 @@ def test_the_task_follows_history_and_a_restart(game, folder):
     perform(game, commands.Undo())
     game.journal.close()
     head = folder.peek("main")
-    assert (head.assignment, head.task, head.solved) == (4, "Blink", True)
+    assert head.assignment == 4
     game, _ = folder.open("main", Defaults(), 0)
     assert (standing(game), game.head.assignment) == (("Blink", False, True), 4)
     play(game, commands.Redo(), commands.Clear())
