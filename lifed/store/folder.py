@@ -53,8 +53,9 @@ class Folder:
             return journal.head()
 
     def size(self, name: str) -> int:
-        """The bytes of a stored game that is not open."""
-        return self._file(name).stat().st_size
+        """The bytes of a stored game that is not open, with what its log has yet to give it."""
+        with closing(SqliteJournal(self._file(name), self._check_locked, whole=False)) as journal:
+            return journal.size()
 
     def open(self, name: str, defaults: Defaults, time: float) -> tuple[Game, SqliteJournal]:
         journal = SqliteJournal(self._file(name), self._check_locked)

@@ -37,12 +37,12 @@ class Catalogue:
         running = []
         for name in self._folder.names():
             try:
-                head = self._folder.peek(name)
+                head, size = self._folder.peek(name), self._folder.size(name)
             except LifeError as error:
                 log.error("%s", error)
-                head = None
+                head, size = None, 0
             self.add(name, head.owner if head else None)
-            self.record_disk(name, self._folder.size(name))
+            self.record_disk(name, size)
             running += [name] if head and head.running else []
         self.add_invited_boards()
         return running
