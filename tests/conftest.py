@@ -1,3 +1,4 @@
+import re
 import subprocess
 import uuid
 
@@ -5,6 +6,7 @@ import pytest
 from hypothesis import settings
 
 from lifeclient import connect_blocking
+from tests.classroom import Classroom
 from tests.harness import Daemon, Wire, required, run
 
 settings.register_profile("quick", derandomize=True, deadline=None, database=None)
@@ -77,3 +79,22 @@ def shell(url, tmp_path):
     return lambda *words, **options: run(
         "lifeclient", "--url", url, *words, cwd=tmp_path, **options
     )
+
+
+@pytest.fixture
+def start_room(tmp_path):
+    started = []
+
+    def start(*options):
+        started.append(Classroom(tmp_path, *options))
+        return started[-1]
+
+    yield start
+    for each in started:
+        each.close()
+        assert not re.search("Traceback|secret|inv-", each.daemon.log), each.daemon.log
+
+
+@pytest.fixture
+def room(start_room):
+    return start_room()

@@ -3,17 +3,17 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from lifeclient import LifeError, connect_blocking
 from lifed.protocol.commands import COMMANDS
+from tests.classroom import ROLES, TOKENS
 from tests.harness import IS_WINDOWS, Daemon, run
 from tests.nginx import nginx_before
 
-ROLES = ["viewer", "player", "host"]
-TOKENS = [word for role in ROLES for word in (f"--{role}-token", f"secret-{role}")]
 LEAST_ROLE = {
     "viewer": "status cancel inspect export view watch unwatch patterns identify history games "
     "explain cursor who share rename ping wall puzzles",
     "player": "play stop step speed clear set place random load erase undo redo rewind restore "
     "fork revert say attempt check",
-    "host": "new rule lock delete remove invite mute dismiss restrict purge spotlight assign report",
+    "host": "new rule lock delete remove invite mute dismiss restrict purge spotlight assign "
+    "report",
 }
 FIELDS = {
     "cancel": {"request": 1},
