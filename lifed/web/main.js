@@ -4,6 +4,9 @@ import { canvas, drawBoard } from "./board/painting.js";
 import { listenToPointers } from "./board/pointer.js";
 import { listenForFiles } from "./dialogs/files.js";
 import { listenToShare } from "./dialogs/share.js";
+import { listenToClass } from "./lesson/class.js";
+import { listenToStrip, showStrip } from "./lesson/strip.js";
+import { listenToTask, showTask } from "./lesson/task.js";
 import { Session } from "./net/session.js";
 import { listenToButtons } from "./ui/actions.js";
 import { listenToKeys } from "./ui/keys.js";
@@ -11,12 +14,16 @@ import { listenToMessages, showMessages } from "./ui/messages.js";
 import { listenToPanels, showPanels } from "./ui/panels.js";
 import { listenToName, showPeople } from "./ui/people.js";
 import { listenToSliders, showSliders } from "./ui/sliders.js";
+import { listenToTalk, showTalk } from "./ui/talk.js";
 
 const session = new Session((model) => {
   drawBoard(model);
   showPanels(model);
   showSliders(model);
   showPeople(session);
+  showStrip(model);
+  showTask(model);
+  showTalk(model);
   showMessages(model);
 });
 const { model } = session;
@@ -30,8 +37,12 @@ function measure() {
 
 const listeners = [listenToButtons, listenToKeys, listenToPointers, listenToSliders, listenToPanels];
 for (const listen of [...listeners, listenToMessages, listenToName, listenForFiles, listenToShare]) listen(session);
-session.onJoin.push(() => {
-  showPanels(model); // the controls for this role decide how much room the board has
+for (const listen of [listenToTalk, listenToStrip, listenToTask, listenToClass]) listen(session);
+session.onJoin.push(({ status }) => {
+  // The controls for this role, and any task, decide how much room the board has.
+  showPanels(model);
+  showStrip(model);
+  showTask(model, status.task);
   measure();
 });
 new ResizeObserver(measure).observe(canvas);

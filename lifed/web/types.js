@@ -7,17 +7,21 @@
  * @typedef {{generation: bigint, undo: number | null, redo: number | null, ahead?: bigint}} Reach
  * @typedef {Result & {running: boolean, rate: number | "max", rule: string, edge: string,
  *   rows: number | null, cols: number | null, viewers: number, locked: boolean,
- *   bounds: Region | null, history: Reach}} Status
- * @typedef {{type: "hello", game: string, role: string, name: string, person: number,
- *   status: Status}} Hello
+ *   bounds: Region | null, history: Reach, owner?: string, task?: Task}} Status
+ * @typedef {{title: string, text: string, budget: number | null, area: Region | null, library: boolean,
+ *   assigned: boolean, solved: boolean}} Task
+ * @typedef {{name: string, role: string, muted: boolean, daemon_host: boolean}} Standing
+ * @typedef {Standing & {type: "hello", game: string, person: number, status: Status,
+ *   identity: string | null, own_game: string | null, spotlight: string | null}} Hello
  * @typedef {Result & {type: "frame", seq: number, running: boolean, top: number, left: number,
  *   scale: number, grid: string[]}} Frame
- * @typedef {{who: string, summary: string, generation: bigint}} Happening
+ * @typedef {{who: string, summary: string, generation: bigint, identity?: string | null, entry?: number}} Happening
+ * @typedef {Happening & {entry: number, kind: string, time: number}} HistoryEntry
  * @typedef {Happening & {type: "event", kind: string, entry?: number, undo?: number,
- *   redo?: number, restarts?: boolean}} GameEvent
- * @typedef {{id: number, name: string, role: string, cursor: Cell | null,
+ *   redo?: number, restarts?: boolean, daemon_host?: boolean, game?: string}} GameEvent
+ * @typedef {Standing & {id: number, identity: string | null, cursor: Cell | null,
  *   view: Region | null, following: number | null}} Person
- * @typedef {Hello | Frame | GameEvent | (Status & {type: "status"})
+ * @typedef {Hello | Frame | GameEvent | (Status & {type: "status"}) | (Standing & {type: "standing"})
  *   | {type: "people", people: Person[]}} Notice
  * @typedef {{name: string | null, rows: number, cols: number, cells: Cell[]}} Inspected
  * @typedef {{key: string, name: string, kind: string | null, period: number | null,
@@ -27,16 +31,26 @@
  *   | {type: "progress", id: number, done: bigint, total: bigint}} Answer
  * @typedef {(done: bigint, total: bigint) => void} OnProgress
  * @typedef {"connecting" | "connected" | "silent" | "reconnecting"
- *   | "refused" | "removed" | "deleted" | "left"} LinkState
+ *   | "refused" | "removed" | "dismissed" | "deleted" | "left"} LinkState
  * @typedef {{kind: string, searched: number, since: bigint | null, period: number | null,
  *   displacement: Cell | null, apgcode: string | null}} Identified
  * @typedef {{name: string, generation: bigint, population: bigint, running: boolean,
- *   viewers: number, problem?: string}} GameListing
+ *   viewers: number, problem?: string, owner?: string, identity?: string, memory?: number, disk?: number}} GameListing
+ * @typedef {{name: string, game: string, url: string, role: string, identity: string, muted: boolean,
+ *   qr?: string[]}} Invitation
+ * @typedef {{name: string, owner: string | null, people: string[], muted: boolean, generation: bigint,
+ *   running: boolean, task: string | null, solved: boolean, grid: string[] | null}} Tile
+ * @typedef {{key: string, title: string, text: string}} Puzzle
+ * @typedef {{name: string, solved: boolean, cells: number | null, attempts: number}} Marks
  *
  * @typedef {{status: Status, inspect: Inspected, place: {at: Cell}, export: {text: string},
- *   patterns: {patterns: Listing[]}, history: {entries: (Happening & {entry: number, time: number})[]},
+ *   patterns: {patterns: Listing[]}, history: {entries: HistoryEntry[]},
  *   undo: Reach, redo: Reach, step: {completed: boolean}, identify: Identified,
  *   games: {games: GameListing[]}, rename: {name: string},
+ *   invite: {invitations: Invitation[], csv: string, restricted: boolean}, purge: {deleted: string[]},
+ *   revert: {entry: number, reverted: number[]}, puzzles: {puzzles: Puzzle[]},
+ *   wall: {tiles: Tile[], total: bigint, stamp: number, spotlight: string | null},
+ *   check: {solved: boolean, reason: string}, report: {task: string, people: Marks[], csv: string},
  *   share: {role: string, links: {url: string, qr: string[]}[]}, [command: string]: {}}} Results
  */
 

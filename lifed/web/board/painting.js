@@ -80,15 +80,29 @@ class Painter {
     }
   }
 
-  /** @param {Region} region */
-  selection(region) {
+  /** Cut off just out of sight, since a region may be far larger than a canvas can draw. @param {Region} region */
+  #boxInSight(region) {
     const sight = this.camera.region();
     const { top, left, rows, cols } = overlap(region, { top: sight.top - 1, left: sight.left - 1, rows: sight.rows + 2, cols: sight.cols + 2 });
-    const box = this.box(top, left, rows, cols);
+    return this.box(top, left, rows, cols);
+  }
+
+  /** @param {Region} region */
+  selection(region) {
+    const box = this.#boxInSight(region);
     this.fill(colour("selected"), box);
     pen.strokeStyle = colour("ghost");
     pen.lineWidth = Math.ceil(devicePixelRatio);
     pen.strokeRect(...box);
+  }
+
+  /** Where a task lets cells be added. @param {Region} region */
+  area(region) {
+    pen.strokeStyle = colour("accent");
+    pen.lineWidth = 2 * Math.ceil(devicePixelRatio);
+    pen.setLineDash([4 * pen.lineWidth, 2 * pen.lineWidth]);
+    pen.strokeRect(...this.#boxInSight(region));
+    pen.setLineDash([]);
   }
 
   /** @param {string} ink @param {[number, number, number, number]} box */
@@ -117,6 +131,7 @@ export function drawBoard(model) {
   painter.ground(camera.region());
   if (model.frame) painter.frame(model.frame, model.earlier);
   for (const stroke of model.strokes) painter.stroke(stroke);
+  if (model.status?.task?.area) painter.area(model.status.task.area);
   if (model.selection) painter.selection(model.selection);
   if (ghost) {
     const [[top, left], ink] = [model.placeOf(ghost), colour("ghost")];

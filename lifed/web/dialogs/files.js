@@ -22,15 +22,25 @@ function base64Of(file) {
 }
 
 /** A file travels compressed, unless it is tiny or already is. @param {Blob} file */
-async function dataOf(file) {
+async function dataOf(file, mayCompress = true) {
   if (file.size > MOST_BYTES) throw new Refusal("too_big", "it is over the file limit of 32 MiB");
   try {
     const start = String(new Uint8Array(await file.slice(0, 2).arrayBuffer()));
     const isCompressed = ["31,139", "80,75"].includes(start); // gzip, and zip
-    if (isCompressed || file.size <= MOST_UNCOMPRESSED_BYTES) return await base64Of(file);
+    if (isCompressed || !mayCompress || file.size <= MOST_UNCOMPRESSED_BYTES) return await base64Of(file);
     return await base64Of(await new Response(file.stream().pipeThrough(new CompressionStream("gzip"))).blob());
   } catch {
     throw new Refusal("not_found", "it cannot be read");
+  }
+}
+
+/** Sends a list of names or a task as it is, and names the file in any refusal. @param {File} file @param {(data: string) => Promise<unknown>} send */
+export async function withFile(file, send) {
+  try {
+    if (!file.size) throw new Refusal("bad_request", "it is empty");
+    await send(await dataOf(file, false));
+  } catch (error) {
+    throw error instanceof Refusal ? new Refusal(error.code, `Cannot use ${file.name}: ${error.message}`, error.isCurrent) : error;
   }
 }
 
@@ -78,12 +88,20 @@ export function pasteOwnCopy(session) {
   return paste(session, clipboard);
 }
 
+/** @param {string} name @param {string} text */
+function saveText(name, text) {
+  const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
+  Object.assign(make("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+/** Without a byte order mark, Excel misreads names that are not ASCII. @param {string} name @param {string} csv */
+export const saveTable = (name, csv) => saveText(name, csv.replace(/^\uFEFF?/, "\uFEFF"));
+
 /** @param {Session} session @param {string} format @param {string} extension */
 async function download(session, format, extension) {
   const { text, generation } = await session.request("export", { format });
-  const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
-  Object.assign(make("a"), { href, download: `${session.model.hello?.game}-${generation}.${extension}` }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  saveText(`${session.model.hello?.game}-${generation}.${extension}`, text);
 }
 
 /** @param {Session} session */

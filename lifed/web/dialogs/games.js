@@ -1,6 +1,7 @@
 // The daemon's games: opening, starting, forking and deleting them.
 
-import { exactly } from "../model/numbers.js";
+import { purge } from "../lesson/person.js";
+import { exactly, inBytes } from "../model/numbers.js";
 import { Refusal } from "../model/refusal.js";
 import { Standing, pathOf } from "../net/standing.js";
 import { find, make, makeButton, onSubmit } from "../ui/dom.js";
@@ -29,6 +30,10 @@ function factsOf({ generation, population, running, viewers, problem }) {
   return problem ?? facts.filter(Boolean).join(", ");
 }
 
+/** @param {GameListing} game */
+const holdingsOf = ({ owner, memory = 0, disk = 0 }) =>
+  [owner && `owned by ${owner}`, memory && `${inBytes(memory)} in memory`, disk && `${inBytes(disk)} on disk`].filter(Boolean).join(", ");
+
 /** @param {Session} session */
 export async function openGames(session) {
   const { model } = session;
@@ -48,7 +53,7 @@ export async function openGames(session) {
   /** A host who was removed from a game may choose to go back. @param {string} name */
   function linkTo(name) {
     const link = Object.assign(make("a", name), { href: pathOf(name) });
-    if (model.role === "host") link.onclick = () => new Standing(name).forgetRemoval();
+    if (model.isDaemonHost) link.onclick = () => new Standing(name).forgetRemoval();
     return link;
   }
 
@@ -56,9 +61,15 @@ export async function openGames(session) {
     ({ games } = await session.request("games"));
     const rows = games.map((game) => {
       const title = game.name === model.hello?.game ? make("b", `${game.name} (this one)`) : linkTo(game.name);
-      const row = make("li", make("span", title, make("small", factsOf(game))));
+      const row = make("li", make("span", title, make("small", factsOf(game)), make("small", holdingsOf(game))));
       const removal = makeButton("Delete", () => session.attempt(() => remove(game.name)));
-      if (game.name !== "main") row.append(Object.assign(removal, { className: "hosting quiet", ariaLabel: `Delete ${game.name}` }));
+      const isOwn = Boolean(game.identity) && game.identity === model.hello?.identity;
+      if (game.name !== "main" && (model.isDaemonHost || isOwn)) row.append(Object.assign(removal, { className: "quiet", ariaLabel: `Delete ${game.name}` }));
+      if (game.owner && !isOwn && games.filter(({ identity }) => identity === game.identity).length > 1) {
+        const owner = { name: game.owner, identity: game.identity };
+        const purging = makeButton("All of theirs", () => session.attempt(() => purge(session, owner).then(list)));
+        row.append(Object.assign(purging, { className: "teaching quiet", ariaLabel: `Delete all of ${game.owner}'s games` }));
+      }
       return row;
     });
     find("#game-list", HTMLElement).replaceChildren(...rows);

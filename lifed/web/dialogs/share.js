@@ -37,7 +37,7 @@ export function listenToShare(session) {
     };
     role.value = shared.role;
     for (const [rank, option] of [...role.options].entries()) {
-      option.disabled = rank > [...role.options].findIndex(({ value }) => value === session.model.role);
+      option.disabled = rank > [...role.options].findIndex(({ value }) => value === session.link.role);
     }
     site.replaceChildren(...shared.links.map(({ url }) => make("option", new URL(url).host)));
     find("#share-sites", HTMLElement).hidden = shared.links.length < 2;

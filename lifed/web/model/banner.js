@@ -3,6 +3,8 @@
 /** @import {Model} from "./model.js" */
 /** @typedef {{text: string, isError?: boolean, button?: "Join again" | "Open the main game" | "Open another game" | "Cancel" | "Stop following"}} Banner */
 
+export const MUTED = "A host has muted you, so you can only watch.";
+
 /** With a full stop, and a capital if it starts with an ordinary word. @param {string} text */
 export function asSentence(text) {
   const sentence = text.trim().replace(/^(?!lifed )[a-z](?=[a-z']*[,:]?( |$))/, (letter) => letter.toUpperCase());
@@ -25,6 +27,8 @@ function aboutTheLink({ link, linkReason }) {
       return { text: asSentence(`Cannot join: ${linkReason}`), isError: true, button: "Join again" };
     case "removed":
       return { text: "A host removed you from this game.", isError: true, button: "Open another game" };
+    case "dismissed":
+      return { text: "A host dismissed you. To come back, you need a new invitation.", isError: true };
     case "deleted":
       return { text: "This game was deleted.", isError: true, button: "Open the main game" };
     case "left":
@@ -42,7 +46,7 @@ export function bannerFor(model) {
   if (model.slowRequests) return { text: "Waiting for the daemon…" };
   if (model.ghost && model.isPhone) return { text: "Drag it into place, and lift your finger." };
   if (model.ghost) return { text: "Click or press Enter to place it. R rotates, F flips, Escape cancels." };
-  if (!following.person) return null;
+  if (!following.person) return model.hello?.muted ? { text: MUTED } : null;
   const { name } = following.person;
   return { text: following.id === null ? `${name} has left or looked away, so the view stands still.` : `Following ${name}`, button: "Stop following" };
 }

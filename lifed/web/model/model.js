@@ -1,19 +1,24 @@
 // Everything that the page knows. No DOM and no network.
 
+import { MUTED } from "./banner.js";
 import { Camera, FINGER_CELL, LARGEST_CELL } from "./camera.js";
 import { Following } from "./following.js";
 import { PLANE, between, clamp, overlap } from "./geometry.js";
 import { Refusal } from "./refusal.js";
+import { Reverts } from "./reverts.js";
 import { Scrubber } from "./scrubber.js";
+import { Talk } from "./talk.js";
 import { UndoTargets } from "./undo.js";
 
-/** @import {Cell, Frame, GameEvent, Happening, Hello, Inspected, LinkState, Person, Region, Status} from "../types.js" */
+/** @import {Cell, Frame, GameEvent, Happening, Hello, HistoryEntry, Inspected, LinkState, Person, Puzzle, Region, Status} from "../types.js" */
 /** @typedef {{alive: boolean, cells: Map<string, Cell>, isConfirmed: boolean}} Stroke */
 /** @typedef {Inspected & {source: object, rotate: number, flip: boolean}} Ghost */
 /** @typedef {{text: string, isError: boolean, isCurrent?: () => boolean}} Message */
 
 const KEPT_POPULATIONS = 200;
 const KEPT_EVENTS = 30;
+const RECALLED_EVENTS = 10; // of those from before this connection
+const DOINGS = ["play", "stop", "speed", "lock", "remove", "mute", "dismiss", "check", "spotlight"]; // told, and not in history
 const SMALLEST_CLEAR_CELL = 4; // pixels; below this, a small pattern is a speck
 const SMALLEST_CROPPED_CELL = 2; // pixels; of a board that fits only below this, a phone would show a mere corner
 /** @type {Region} */
@@ -24,6 +29,8 @@ export class Model {
   following = new Following();
   scrubber = new Scrubber();
   undoTargets = new UndoTargets();
+  reverts = new Reverts();
+  talk = new Talk();
   /** Whether cells should start large enough for a finger, even if the board then does not fit. */
   isPhone = false;
 
@@ -36,6 +43,7 @@ export class Model {
   /** Hosts first. @type {Person[]} */ others = [];
   /** The latest first. @type {Happening[]} */ events = [];
   /** @type {bigint[]} */ populations = [];
+  /** Null until they are needed. @type {Puzzle[] | null} */ puzzles = null;
 
   /** @type {Cell | null} */ cursor = null;
   /** Drawn over the board until a frame can show them. @type {Stroke[]} */ strokes = [];
@@ -57,6 +65,30 @@ export class Model {
     return this.hello?.role ?? "viewer";
   }
 
+  get isDaemonHost() {
+    return this.hello?.daemon_host ?? false;
+  }
+
+  get isOnOwnBoard() {
+    return Boolean(this.hello && this.hello.own_game === this.hello.game);
+  }
+
+  /** The others, without this person's own other tabs. */
+  get company() {
+    return this.others.filter(({ name, identity }) => !this.isOwn({ who: name, identity }));
+  }
+
+  /** Whether Undo reverts this person's own edit, since going back could lose someone else's. */
+  get undoesOnlyOwn() {
+    const { nextToUndo } = this.undoTargets;
+    return this.company.length > 0 || this.reverts.isOvertaken(nextToUndo) || this.reverts.isOwnRevert(nextToUndo);
+  }
+
+  /** @param {{who: string, identity?: string | null}} deed */
+  isOwn({ who, identity }) {
+    return this.hello?.identity ? identity === this.hello.identity : !identity && who === this.hello?.name;
+  }
+
   /** @param {string} text @param {() => boolean} [isCurrent] */
   say(text, isError = false, isCurrent) {
     this.message = { text, isError, isCurrent };
@@ -74,8 +106,12 @@ export class Model {
   /** Why this person cannot change the game now; null if they can. */
   obstacle(isStop = false) {
     if (this.link !== "connected") return "Not sent: you are not connected to the game.";
+    if (this.hello?.muted) return MUTED;
     if (this.role === "viewer") return "You can watch this game, but not change it.";
-    if (this.role !== "host" && this.status?.locked) return "A host has locked this game, so you can only watch.";
+    if (this.role !== "host" && this.status?.locked) {
+      const { owner } = this.status;
+      return owner ? `This is ${owner}'s game, and while it is locked you can only watch.` : "A host has locked this game, so you can only watch.";
+    }
     if (this.progress?.blocksEdits && !isStop) return `${this.progress.label} is under way: cancel it first.`;
     return null;
   }
@@ -121,12 +157,27 @@ export class Model {
 
   /** @param {GameEvent} event */
   learnEvent(event) {
+    const { kind, entry } = event;
+    const isOwn = this.isOwn(event);
+    const isDoing = entry === undefined && DOINGS.includes(kind);
+    if (kind === "spotlight" && this.hello) this.hello.spotlight = event.game ?? null;
+    if (kind === "say" || isDoing) this.talk.learn(event, isOwn, performance.now() / 1000);
+    if (kind === "say" || (isDoing && isOwn)) return;
     this.events = [event, ...this.events.slice(0, KEPT_EVENTS - 1)];
     if (event.kind === "halted") this.say(`The game ${event.summary}`, true, () => !this.frame?.running || this.frame.generation <= event.generation);
-    if (event.entry === undefined) return;
-    const isOvertaken = ["undo", "redo"].includes(event.kind) && event.who !== this.hello?.name;
+    if (entry === undefined) return;
+    this.reverts.learn({ entry, kind, isOwn });
+    const isOvertaken = ["undo", "redo"].includes(kind) && event.who !== this.hello?.name;
     if (isOvertaken) this.undoTargets.learnOvertaken(event, performance.now() / 1000);
     else this.undoTargets.learn(event);
+  }
+
+  /** @param {HistoryEntry[]} entries The earliest first. @param {Happening[]} known The events from before they were asked for. */
+  learnHistory(entries, known) {
+    const latest = entries.at(-1)?.entry ?? 0;
+    const meanwhile = this.events.filter((event) => !known.includes(event) && (event.entry ?? Infinity) > latest);
+    this.events = [...meanwhile, ...entries.slice(-RECALLED_EVENTS).reverse()];
+    this.reverts.learnHistory(entries.map((each) => ({ entry: each.entry, kind: each.kind, isOwn: this.isOwn(each) })));
   }
 
   /** @param {Person[]} people */

@@ -9,6 +9,15 @@ const MOST_GENERATIONS = 10n ** 60n;
 /** @param {bigint | number} count */
 export const exactly = (count) => count.toLocaleString("en");
 
+/** @param {number} count @param {string} noun */
+export const counted = (count, noun) => `${exactly(count)} ${noun}${count === 1 ? "" : "s"}`;
+
+/** @param {number} bytes */
+export function inBytes(bytes) {
+  if (bytes < 2 ** 20) return `${exactly(Math.ceil(bytes / 2 ** 10))} KiB`;
+  return bytes < 2 ** 30 ? `${(bytes / 2 ** 20).toFixed(1)} MiB` : `${(bytes / 2 ** 30).toFixed(1)} GiB`;
+}
+
 /** @param {{rows: number, cols: number}} size */
 export const sizeOf = ({ rows, cols }) => `${exactly(rows)} × ${exactly(cols)}`;
 

@@ -25,6 +25,11 @@ export class UndoTargets {
     this.#next = { undo, redo };
   }
 
+  /** The entry that `undo` would take back now. */
+  get nextToUndo() {
+    return this.#next.undo ?? null;
+  }
+
   /** This person now knows how things stand. */
   catchUp() {
     this.#earlierUntil = 0;

@@ -1,6 +1,8 @@
 // The connection to the game. It notices silence, comes back by itself, and never sends a command twice.
 
 import { Refusal } from "../model/refusal.js";
+import { roleOfToken } from "../model/roles.js";
+import { Key } from "./key.js";
 import { Socket } from "./socket.js";
 import { Standing } from "./standing.js";
 import { Tokens } from "./tokens.js";
@@ -27,6 +29,7 @@ export class Link {
   name = "";
   #listener;
   #tokens = new Tokens();
+  #key = new Key();
   #standing = new Standing(location.pathname.split("/")[2] || "main");
   /** @type {LinkState} */
   #state = "connecting";
@@ -48,6 +51,11 @@ export class Link {
     document.addEventListener("visibilitychange", () => this.#socket?.countSilenceFromNow());
   }
 
+  /** That of the token in use. */
+  get role() {
+    return this.#tokens.role;
+  }
+
   open() {
     this.#close();
     // A token that has yet to be tried might be a host's, which only the daemon's greeting tells.
@@ -58,7 +66,8 @@ export class Link {
   leave() {
     this.#close();
     this.#tokens.forget();
-    if (this.#state !== "removed" && this.#state !== "deleted") this.#enter("left");
+    this.#key.forget();
+    if (!["removed", "dismissed", "deleted"].includes(this.#state)) this.#enter("left");
   }
 
   /** The game is on the daemon's disk, so if it is ever missing, it was deleted and must not be made again. */
@@ -107,7 +116,7 @@ export class Link {
   }
 
   #query() {
-    return new URLSearchParams(this.#standing.hasExisted ? { create: "false" } : {});
+    return new URLSearchParams({ key: this.#key.current, ...(this.#standing.hasExisted && { create: "false" }) });
   }
 
   #url() {
@@ -135,8 +144,8 @@ export class Link {
   #receive(notice) {
     if (notice.type === "hello") {
       this.#failures = 0;
-      this.#tokens.accept(notice.role);
-      if (this.#standing.keepsOut(notice.role)) {
+      this.#tokens.accept(roleOfToken(notice));
+      if (this.#standing.keepsOut(this.role)) {
         this.#close();
         this.#enter("removed");
         return;
@@ -165,6 +174,8 @@ export class Link {
   async #recover({ code, reason }) {
     const wasJoined = ["connected", "silent"].includes(this.#state);
     this.#close();
+    // The daemon itself keeps out whoever was dismissed, and a new invitation must work at once.
+    if (code === REMOVED && reason.includes("dismiss")) return this.#enter("dismissed");
     if (code === REMOVED) this.#standing.noteRemoved(this.#tokens.role);
     if (code === DELETED) this.noteStored();
     if (code === REMOVED || code === DELETED) return this.#enter(code === REMOVED ? "removed" : "deleted");

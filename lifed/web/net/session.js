@@ -10,6 +10,7 @@ import { WINDOW } from "./socket.js";
 const FRAMES_A_SECOND = 30;
 const PAUSE_MILLISECONDS = 40; // between two requests on one topic
 const SLOW_MILLISECONDS = 1000; // after this, the page says that it is waiting
+const RECALLED_ENTRIES = 100; // among which this person's last edit is looked for
 const STILL_REACHABLE = ["set", "erase", "random", "rule"]; // edits that leave history's reach alone
 
 export class Session {
@@ -24,6 +25,10 @@ export class Session {
   });
   /** Called with each new connection's greeting. @type {((hello: Hello) => void)[]} */
   onJoin = [];
+  /** Called with each event, once the model has it. @type {((event: GameEvent) => void)[]} */
+  onEvent = [];
+  /** @type {Promise<unknown>} */
+  #lastInTurn = Promise.resolve();
   /** For each topic, the request that was last sent. @type {Map<string, string>} */
   #done = new Map();
   /** @type {Set<string>} */
@@ -71,6 +76,12 @@ export class Session {
       if (!(error instanceof Refusal && ["lost", "rate_limited"].includes(error.code))) this.model.sayRefused(error);
     }
     this.changed();
+  }
+
+  /** Does some work once all that came this way before it has ended, well or badly. @param {() => Promise<unknown>} work */
+  inTurn(work) {
+    this.#lastInTurn = this.#lastInTurn.then(work, work);
+    return this.#lastInTurn;
   }
 
   /** Sends a command that this person asked for. @template {string} Command @param {Command} cmd @param {object} [fields] @param {OnProgress} [onProgress] */
@@ -138,8 +149,9 @@ export class Session {
   /** After joining, or being hidden: events may have been missed. */
   async catchUp() {
     const { model } = this;
+    const known = model.events;
     model.undoTargets.learn((await this.refreshStatus()).history);
-    model.events = (await this.link.request("history", { limit: 10 })).entries.reverse();
+    model.learnHistory((await this.link.request("history", { limit: RECALLED_ENTRIES })).entries, known);
     if (model.events.length) this.link.noteStored();
   }
 
@@ -171,6 +183,7 @@ export class Session {
     else if (notice.type === "status") model.learnStatus(notice);
     else if (notice.type === "people") model.learnPeople(notice.people);
     else if (notice.type === "event") this.#receiveEvent(notice);
+    else if (notice.type === "standing" && model.hello) model.hello = { ...model.hello, ...notice, type: "hello" };
     this.changed();
   }
 
@@ -178,6 +191,7 @@ export class Session {
   #receiveEvent(event) {
     const { model } = this;
     model.learnEvent(event);
+    for (const listener of this.onEvent) listener(event);
     if (event.entry === undefined) return;
     this.link.noteStored();
     const movesReach = !STILL_REACHABLE.includes(event.kind) || model.status?.history.ahead;

@@ -11,7 +11,7 @@ export const WINDOW = 8; // frames; half of it is acknowledged at a time
 const MESSAGE_TOO_BIG = 1009;
 const SLOWEST_BYTES_A_SECOND = 4096;
 /** What to allow for the answers that can be large. @type {Record<string, number | undefined>} */
-const ANSWER_BYTES = { export: Infinity, inspect: 2 ** 18, patterns: 2 ** 18, history: 2 ** 16 };
+const ANSWER_BYTES = { export: Infinity, inspect: 2 ** 18, patterns: 2 ** 18, history: 2 ** 16, wall: 2 ** 18, invite: 2 ** 17 };
 
 /** @param {string | Blob} data */
 async function textOf(data) {

@@ -29,6 +29,10 @@ export class Standing {
     this.#existed.value = "yes";
   }
 
+  forgetExistence() {
+    this.#existed.value = "";
+  }
+
   /** @param {string} role */
   noteRemoved(role) {
     this.#removal.value = `${role} ${Date.now() + REMOVAL_MILLISECONDS}`;
@@ -48,4 +52,10 @@ export class Standing {
   forget() {
     this.#existed.value = this.#removal.value = "";
   }
+}
+
+/** Goes to a game that the daemon has just named. It may be one that is made only on a first visit. @param {string} game */
+export function visit(game) {
+  new Standing(game).forgetExistence();
+  location.assign(pathOf(game));
 }

@@ -2,16 +2,22 @@
 
 import { dropGhost, flipGhost, rotateGhost } from "../board/editing.js";
 import { copy, deselect, erase, identify, markCorner } from "../board/selection.js";
+import { redo, undo } from "../board/undoing.js";
 import { openCustom, openJump } from "../dialogs/asking.js";
 import { chooseFile, openSave, pasteOwnCopy } from "../dialogs/files.js";
 import { openGames } from "../dialogs/games.js";
 import { openHistory } from "../dialogs/history.js";
 import { openLibrary } from "../dialogs/library.js";
 import { openSettings } from "../dialogs/settings.js";
+import { openClass } from "../lesson/class.js";
+import { openPuzzles } from "../lesson/puzzles.js";
+import { goToOwnBoard } from "../lesson/strip.js";
+import { check } from "../lesson/task.js";
+import { openWall } from "../lesson/wall.js";
 import { PLANE } from "../model/geometry.js";
-import { Refusal } from "../model/refusal.js";
 import { write } from "./dom.js";
 import { changeSpeed } from "./sliders.js";
+import { beginLine } from "./talk.js";
 
 /** @import {Session} from "../net/session.js" */
 /** @typedef {(session: Session) => unknown} Action */
@@ -26,18 +32,6 @@ const places = (pattern) => async (session) => {
     const { rows, cols } = await session.link.request("inspect", { pattern });
     session.model.camera.reveal({ top, left, rows, cols });
   });
-};
-
-/** Names the entry that this person saw, so that five people undo one Clear. @param {"undo" | "redo"} verb @returns {Action} */
-const takesBack = (verb) => async (session) => {
-  const { undoTargets } = session.model;
-  try {
-    undoTargets.learn(await session.change(verb, { entry: undoTargets.meant(verb, performance.now() / 1000) }));
-  } catch (error) {
-    if (!(error instanceof Refusal) || error.code !== "conflict") throw error;
-    undoTargets.catchUp();
-    session.model.say("Someone else got there first. Press it again to go further.");
-  }
 };
 
 /** The pattern; and pressed again, the board. @param {Session} session */
@@ -75,7 +69,7 @@ async function toggleLock(session) {
   const locked = !model.status?.locked;
   await session.change("lock", { locked });
   await session.refreshStatus(); // the daemon's own word may come only after the message was found outdated
-  const text = locked ? "Locked: only hosts can change the game." : "Unlocked: players can change the game again.";
+  const text = locked ? `Locked: only ${model.isDaemonHost ? "" : "you and "}hosts can change the game.` : "Unlocked: players can change the game again.";
   model.say(text, false, () => model.status?.locked === locked);
 }
 
@@ -95,8 +89,8 @@ const ACTIONS = {
   n: sends("step"),
   b: sends("rewind", { back: 1 }),
   j: openJump,
-  u: takesBack("undo"),
-  r: takesBack("redo"),
+  u: undo,
+  r: redo,
   h: openHistory,
   "]": (session) => changeSpeed(session, 1),
   "[": (session) => changeSpeed(session, -1),
@@ -112,6 +106,13 @@ const ACTIONS = {
   "#": openSettings,
   g: openGames,
   lock: toggleLock,
+  "*": openWall,
+  "/": beginLine,
+  "~": goToOwnBoard,
+  "!": openPuzzles,
+  ".": check,
+  0: sends("attempt"),
+  class: openClass,
   f: fit,
   "+": ({ model }) => model.camera.zoom(Math.SQRT2),
   "=": ({ model }) => model.camera.zoom(Math.SQRT2),

@@ -30,18 +30,21 @@ export function make(tag, ...children) {
   return element;
 }
 
-/** @param {string} selector @param {string} text */
-export function write(selector, text) {
-  const element = find(selector, HTMLElement);
+/** @param {Element} element @param {string} text */
+export function setText(element, text) {
   if (element.textContent !== plain(text)) element.textContent = plain(text);
 }
+
+/** @param {string} selector @param {string} text */
+export const write = (selector, text) => setText(find(selector, HTMLElement), text);
 
 /** @param {string} text @param {() => unknown} onClick */
 export const makeButton = (text, onClick) => Object.assign(make("button", text), { type: "button", onclick: onClick });
 
 /** Whether keys and pastes belong to a field. @param {EventTarget | null} target */
 export const takesText = (target) =>
-  target instanceof HTMLSelectElement || (target instanceof HTMLInputElement && !["range", "radio", "checkbox"].includes(target.type));
+  target instanceof HTMLSelectElement || target instanceof HTMLTextAreaElement
+  || (target instanceof HTMLInputElement && !["range", "radio", "checkbox"].includes(target.type));
 
 /** Runs a form's action in place of submitting it. @param {string} selector @param {() => unknown} action */
 export function onSubmit(selector, action) {
@@ -51,10 +54,21 @@ export function onSubmit(selector, action) {
   };
 }
 
-/** Rebuilds a list only when it has changed, so that focus stays put. @param {string} selector @param {unknown} facts @param {() => Node[]} build */
+/** Has a button open a hidden file input. @param {string} button @param {string} input @param {(file: File) => Promise<unknown>} action */
+export function onFileChosen(button, input, action) {
+  const chooser = find(input, HTMLInputElement);
+  find(button, HTMLElement).onclick = () => chooser.click();
+  chooser.onchange = async () => {
+    if (chooser.files?.[0]) await action(chooser.files[0]);
+    chooser.value = ""; // so that the same file can be chosen again, once it is corrected
+  };
+}
+
+/** Rebuilds a list only when it has changed, so that focus stays put, and says whether it did. @param {string} selector @param {unknown} facts @param {() => Node[]} build */
 export function showList(selector, facts, build) {
   const list = find(selector, HTMLElement);
-  if (list.dataset.shown === JSON.stringify(facts)) return;
+  if (list.dataset.shown === JSON.stringify(facts)) return false;
   list.dataset.shown = JSON.stringify(facts);
   list.replaceChildren(...build());
+  return true;
 }

@@ -21,21 +21,24 @@ function showGraph(populations) {
 }
 
 /** @param {Model} model */
-function stateOf({ link, frame, status }) {
+function stateOf({ link, frame, status, isOnOwnBoard }) {
   if (link !== "connected") return link === "silent" ? "not answering" : link;
   const clock = (frame ?? status)?.running ? "running" : "stopped";
-  return status?.locked ? `${clock}, locked` : clock;
+  return status?.locked && !isOnOwnBoard ? `${clock}, locked` : clock;
 }
 
 /** A control that cannot be used now is dimmed, but still answers a press with the reason. @param {Model} model */
 function showControls(model) {
   const { ghost, selection } = model;
+  const wasViewer = document.body.dataset.role === "viewer";
+  if (wasViewer !== (model.role === "viewer")) find(`[name=tool][value=${wasViewer ? "draw" : "move"}]`, HTMLInputElement).checked = true;
   document.body.dataset.role = model.role;
+  document.body.classList.toggle("daemon-host", model.isDaemonHost);
   document.body.classList.toggle("unavailable", Boolean(model.obstacle(true)));
   find("#holding", HTMLElement).hidden = !ghost;
   find("#selecting", HTMLElement).hidden = Boolean(ghost) || !selection;
   find("#tools", HTMLElement).hidden = Boolean(ghost || selection);
-  write("[data-action=lock]", model.status?.locked ? "Unlock" : "Lock");
+  write("#more [data-action=lock]", model.status?.locked ? "Unlock" : "Lock");
 }
 
 /** @param {Model} model */

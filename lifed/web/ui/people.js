@@ -1,8 +1,10 @@
-// Who is here: this person's own name and role, and the others, to follow or to remove.
+// Who is here: this person's own name and role, and the others, to follow or, for a host, to deal with.
 
 import { ask } from "../dialogs/asking.js";
+import { openPerson } from "../lesson/person.js";
 import { Remembered } from "../net/remembered.js";
 import { colourOf, find, make, makeButton, showList, write } from "./dom.js";
+import { makeHostMark } from "./talk.js";
 
 /** @import {Session} from "../net/session.js" */
 /** @import {Person} from "../types.js" */
@@ -16,6 +18,12 @@ async function remove(session, { id, name }) {
   session.model.say(`Removed ${name}.`);
 }
 
+/** A host of only this game is its owner. @param {import("../types.js").Standing} standing */
+function titleOf({ role, muted, daemon_host }) {
+  if (muted) return "muted";
+  return role === "host" && !daemon_host ? "owner" : role;
+}
+
 /** @param {Session} session @param {Person} person */
 function rowFor(session, person) {
   const { model } = session;
@@ -23,10 +31,12 @@ function rowFor(session, person) {
   const follow = makeButton(person.name, () => session.attempt(toggle));
   Object.assign(follow, { value: person.id, className: "follow", title: "Follow their view" });
   follow.style.setProperty("--person", colourOf(person.id));
-  const row = make("li", follow, make("small", person.role));
-  if (model.role !== "host") return row;
+  const row = make("li", follow, person.daemon_host ? makeHostMark() : make("small", titleOf(person)));
+  if (model.role !== "host" || (person.daemon_host && !model.isDaemonHost)) return row;
   const removal = makeButton("Remove", () => session.attempt(() => remove(session, person)));
   row.append(Object.assign(removal, { className: "quiet", ariaLabel: `Remove ${person.name}` }));
+  const more = makeButton("⋯", () => session.attempt(() => openPerson(session, person)));
+  row.append(Object.assign(more, { className: "quiet", ariaLabel: `More for ${person.name}`, title: "Revert their edits, mute or dismiss" }));
   return row;
 }
 
@@ -35,8 +45,10 @@ export function showPeople(session) {
   const { hello, others, following } = session.model;
   if (!hello) return;
   nameField.placeholder = `Your name (${hello.name})`;
-  write("#role", hello.role);
-  const facts = [hello.role, others.map(({ id, name, role }) => [id, name, role])];
+  nameField.readOnly = Boolean(hello.own_game);
+  if (nameField.readOnly) Object.assign(nameField, { value: hello.name, title: "An invitation's name cannot be changed" });
+  write("#role", titleOf(hello));
+  const facts = [titleOf(hello), others.map((person) => [person.id, person.name, titleOf(person)])];
   showList("#people", facts, () => others.map((person) => rowFor(session, person)));
   for (const button of find("#people", HTMLElement).querySelectorAll("button")) {
     if (button.value) button.ariaPressed = String(Number(button.value) === following.id);
