@@ -1,0 +1,226 @@
+"""A teacher and a class, with nothing but browsers."""
+
+import csv
+import io
+import re
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from lifeclient import connect_blocking
+from tests.end_to_end.page.conftest import PHONE
+from tests.end_to_end.page.looking import button, says, shows
+
+MARKUP = "<img src=x onerror=alert(1)>"
+TASK = b"""
+title = "Something that blinks"
+text = "Make an oscillator of period 2."
+rows = 20
+cols = 20
+budget = 6
+
+[goal]
+kind = "oscillator"
+period = 2
+"""
+
+
+@pytest.fixture
+def teacher(open_page, guarded):
+    return open_page(f"{guarded.url}?token=host&name=teacher")
+
+
+@pytest.fixture
+def host(guarded):
+    with connect_blocking(f"{guarded.url}?token=host&name=head") as game:
+        yield game
+
+
+def choose(page, selector, name, content):
+    page.locator(selector).set_input_files({"name": name, "mimeType": "", "buffer": content})
+
+
+def downloaded(page, label):
+    with page.expect_download() as download:
+        button(page, label).click()
+    text = Path(download.value.path()).read_text(encoding="utf-8-sig")
+    return list(csv.reader(io.StringIO(text)))[1:]
+
+
+def draw_row(page, length):
+    page.locator("#board").focus()
+    for _ in range(length):
+        page.keyboard.press("ArrowRight")
+        page.keyboard.press("Space")
+
+
+def tile(page, owner):
+    return page.locator("#tiles li").filter(has=page.locator("b", has_text=owner))
+
+
+def close(page):
+    page.locator("dialog[open]").last.get_by_role("button", name="Close").click()
+
+
+def test_a_whole_lesson(teacher, open_page):
+    teacher.locator("#more summary").click()
+    button(teacher, "Class").click()
+    teacher.locator("#names").fill(f"Ada\n\n{MARKUP}\n")
+    button(teacher, "Invite").click()
+    shows(teacher, invited="2 invited")
+    choose(teacher, "#names-file", "class.csv", "Name,Year\nZoë,9\nAda,9\nAda,9\n".encode())
+    shows(teacher, invited="3 invited")
+    expect(teacher.locator("#invite-warnings")).to_contain_text("Ada")
+    links = {
+        row[0]: next(filter(re.compile("http").match, row))
+        for row in downloaded(teacher, "Links as CSV")
+    }
+    ada, zoe = open_page(links["Ada"]), open_page(links["Zoë"])
+    expect(ada.locator("#name")).not_to_be_editable()
+
+    button(teacher, "Task and marks").click()
+    choose(teacher, "#task-file", "bad.toml", TASK.replace(b"budget", b"budgie"))
+    says(teacher, re.compile("bad.toml.*budgie"))
+    choose(teacher, "#task-file", "blink.toml", TASK)
+    expect(ada.locator("#task")).to_contain_text("at most 6 cells")
+    draw_row(ada, 2)
+    button(ada, "Check").click()
+    says(ada, "Not yet")
+    button(ada, "Start again").click()
+    shows(ada, population=0)
+    draw_row(ada, 3)
+    button(ada, "Check").click()
+    says(ada, "Solved")
+    expect(ada.locator("#next-puzzle")).to_be_hidden()
+    expect(teacher.locator("#marks h3")).to_have_text("Something that blinks: 1 of 3 solved")
+    assert len(downloaded(teacher, "Marks as CSV")) == 3
+    close(teacher)
+
+    teacher.locator("#line").fill(f"Look at Ada's {MARKUP}")
+    teacher.keyboard.press("Enter")
+    expect(zoe.locator("#pinned")).to_contain_text(f"Look at Ada's {MARKUP}")
+    button(teacher, "Wall").click()
+    expect(tile(teacher, "Ada")).to_contain_text(re.compile("here.*Solved"))
+    expect(tile(teacher, MARKUP)).to_contain_text(re.compile("away.*Unsolved"))
+    tile(teacher, "Ada").get_by_role("button").click()
+    shows(zoe, whereabouts="In the spotlight: Ada", population=3)
+    zoe.keyboard.press("c")
+    says(zoe, "only watch")
+    button(teacher, "End spotlight").click()
+    shows(zoe, whereabouts="Your board: others can only watch", population=0)
+    shows(teacher, game="main")
+
+    button(teacher, "Class").click()
+    button(teacher, "Mute Zoë").click()
+    expect(zoe.locator("#banner")).to_contain_text("muted you")
+    button(teacher, "Unmute Zoë").click()
+    expect(zoe.locator("#banner")).to_be_hidden()
+    expect(zoe.locator("[value=draw]")).to_be_checked()
+    button(teacher, "Link and more for Zoë").click()
+    button(teacher, "Dismiss").click()
+    teacher.locator("#question [value=yes]").click()
+    expect(zoe.locator("#banner")).to_contain_text("dismissed you")
+    teacher.locator("#names").fill("Zoë")
+    button(teacher, "Invite").click()
+    says(teacher, "1 link")
+    button(teacher, "Link and more for Zoë").click()
+    expect(teacher.locator("#person")).to_be_visible()
+    open_page(teacher.locator("#person-link").input_value(), beside=zoe)
+    assert not teacher.locator("img[src=x]").count() and not zoe.locator("img[src=x]").count()
+
+
+def test_a_lesson_from_phones(open_page, guarded):
+    teacher = open_page(f"{guarded.url}?token=host&name=teacher", **PHONE)
+    button(teacher, "More").tap()
+    button(teacher, "Class").tap()
+    teacher.locator("#names").fill("\n".join(f"Student {number}" for number in range(30)))
+    button(teacher, "Invite").tap()
+    says(teacher, "30 links")
+    button(teacher, "Link and more for Student 0").tap()
+    expect(teacher.locator("#person .code")).to_be_in_viewport(ratio=1)
+    student = open_page(teacher.locator("#person-link").input_value(), **PHONE)
+    close(teacher)
+    button(teacher, "Task and marks").tap()
+    button(teacher, "Assign").tap()
+    expect(teacher.locator("#marks tbody tr")).to_have_count(30)
+    close(teacher)
+
+    expect(button(student, "Check")).to_be_in_viewport(ratio=1)
+    assert student.locator("#board").bounding_box()["height"] > 280
+    student.locator("#board").tap()
+    shows(student, population=1)
+    button(student, "Check").tap()
+    says(student, "Not yet")
+    button(teacher, "Wall").tap()
+    tile(teacher, "Student 0").get_by_role("link").tap()
+    shows(teacher, whereabouts="Student 0's board", population=1)
+    for page in (teacher, student):
+        assert page.evaluate("[document.body.scrollWidth, document.body.scrollHeight]") == [
+            390,
+            720,
+        ]
+
+
+def test_the_printed_sheet_has_a_code_for_each_and_nothing_else(teacher, host):
+    host.invite(["Ada", "Bob"])
+    teacher.evaluate("window.print = () => {}; null")
+    teacher.locator("#more summary").click()
+    button(teacher, "Class").click()
+    button(teacher, "Print QR codes").click()
+    teacher.emulate_media(media="print")
+    expect(teacher.locator("#sheet .code:visible")).to_have_count(2)
+    expect(teacher.locator("#class")).to_be_hidden()
+    expect(teacher.locator("#board")).to_be_hidden()
+
+
+def test_the_wall_is_live_and_turns_pages(teacher, host, guarded):
+    invitations = host.invite([f"Student {number:02}" for number in range(50)]).invitations
+    teacher.keyboard.press("*")
+    expect(teacher.locator("#tiles li")).to_have_count(48)
+    picture = tile(teacher, "Student 00").locator("canvas")
+    empty = picture.evaluate("(canvas) => canvas.toDataURL()")
+    with connect_blocking(invitations[0].url) as student:
+        student.place(pattern="pulsar", at=(5, 5))
+        student.step(7)
+        expect(tile(teacher, "Student 00")).to_contain_text("at 7")
+    assert picture.evaluate("(canvas) => canvas.toDataURL()") != empty
+    button(teacher, "Next page").click()
+    expect(teacher.locator("#tiles li")).to_have_count(3)
+
+
+def test_a_board_is_its_owners_until_they_open_it(open_page, host):
+    ada, bob = (open_page(each.url) for each in host.invite(["Ada", "Bob"]).invitations)
+    button(bob, "Wall").click()
+    tile(bob, "Ada").get_by_role("link").click()
+    shows(bob, whereabouts="Ada's board", state="stopped, locked")
+    button(ada, "Let others in").click()
+    shows(bob, state="stopped")
+    draw_row(bob, 2)
+    shows(ada, population=2)
+    button(ada, "More for Bob").click()
+    expect(button(ada, "Dismiss")).to_be_hidden()
+    ada.get_by_role("button", name="Revert their edits").click()
+    shows(ada, population=0)
+    button(bob, "My board").click()
+    shows(bob, whereabouts="Your board: others can only watch")
+
+
+def test_a_host_restricts_and_purges(teacher, open_page, guarded, host):
+    player = open_page(f"{guarded.url}?token=player&name=forker")
+    for name in ("one", "two"):
+        player.keyboard.press("g")
+        player.locator("#new-name").fill(name)
+        button(player, "Fork this game").click()
+        shows(player, game=name, role="owner")
+    teacher.keyboard.press("g")
+    expect(teacher.locator("#game-list")).to_contain_text(re.compile("owned by forker.* on disk"))
+    button(teacher, "Delete all of forker's games").first.click()
+    button(teacher, "Delete them").click()
+    expect(teacher.locator("#game-list li")).to_have_count(1)
+    close(teacher)
+    teacher.locator("#more summary").click()
+    button(teacher, "Class").click()
+    teacher.locator("#restricted").check()
+    says(teacher, "is off")
+    assert host.invite().restricted
