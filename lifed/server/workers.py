@@ -16,6 +16,7 @@ from typing import Any, TypeVar
 ValueT = TypeVar("ValueT")
 
 SLICE_SECONDS = 0.02  # how long work that can be divided holds a thread
+TINY_BOARD_BYTES = 2**12  # stepping or drawing one takes some microseconds
 _FILES_AT_ONCE = 2
 
 
@@ -29,6 +30,11 @@ class WorkQueue:
     async def run(self, work: Callable[[], ValueT]) -> ValueT:
         async with self._places:
             return await asyncio.get_running_loop().run_in_executor(self._pool, work)
+
+    async def run_here(self, work: Callable[[], ValueT]) -> ValueT:
+        """Take a turn on the event loop itself, for work that costs less than a thread's visit."""
+        async with self._places:
+            return work()
 
 
 class BatchQueue:

@@ -1,7 +1,7 @@
 """From a game's published state to encoded frames. It knows nothing of sockets."""
 
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Sized
 from weakref import WeakValueDictionary
 
 import msgspec
@@ -10,9 +10,11 @@ from lifed.base.caching import cached
 from lifed.game.queries import View, render_view
 from lifed.game.state import Published
 from lifed.protocol.messages import Frame
-from lifed.server.workers import BatchQueue
+from lifed.server.workers import TINY_BOARD_BYTES, BatchQueue
 
 _MOST_BYTES_COMPRESSED_HARD = 2**14
+_TINY_VIEW_CELLS = 2**14
+_FEW_VIEWS = 4
 
 
 class _RenderedFrame:
@@ -42,8 +44,11 @@ class _RenderedFrame:
 class ViewRenderer:
     """The `FrameSource` of one view. The event loop calls it; it renders on the game's queue."""
 
-    def __init__(self, view: View, published: Callable[[], Published], queue: BatchQueue) -> None:
+    def __init__(
+        self, view: View, published: Callable[[], Published], queue: BatchQueue, others: Sized
+    ) -> None:
         self._view = view
+        self._others = others  # the game's renderers
         self._published = published
         self._queue = queue
         self._last: _RenderedFrame | None = None
@@ -59,6 +64,10 @@ class ViewRenderer:
         return min(region.scaled_down(view.scale or 1).area, view.most_cells)
 
     async def latest(self, compress: bool) -> tuple[int, bytes]:
+        board = self._published().state.board
+        is_tiny = board.is_bounded and board.nbytes <= TINY_BOARD_BYTES
+        if is_tiny and len(self._others) <= _FEW_VIEWS and self.size <= _TINY_VIEW_CELLS:
+            return self._render(compress)  # which costs less than a thread's visit
         return await self._queue.run(lambda: self._render(compress))
 
     def _render(self, compress: bool) -> tuple[int, bytes]:
@@ -77,4 +86,5 @@ class Renderers:
         self._by_view: WeakValueDictionary[View, ViewRenderer] = WeakValueDictionary()
 
     def of(self, view: View) -> ViewRenderer:
-        return self._by_view.setdefault(view, ViewRenderer(view, self._published, self._queue))
+        renderer = ViewRenderer(view, self._published, self._queue, self._by_view)
+        return self._by_view.setdefault(view, renderer)

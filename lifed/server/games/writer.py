@@ -10,7 +10,6 @@ import logging
 import time
 from collections import deque
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -22,7 +21,7 @@ from lifed.protocol import commands
 from lifed.protocol.messages import Event, Result
 from lifed.server.games.schedule import Schedule
 from lifed.server.supervisor import Supervisor
-from lifed.server.workers import SLICE_SECONDS, WorkQueue
+from lifed.server.workers import SLICE_SECONDS, TINY_BOARD_BYTES, WorkQueue
 
 log = logging.getLogger(__name__)
 
@@ -79,7 +78,7 @@ class Writer:
         self._has_work = asyncio.Event()
         self._schedule: Schedule | None = None
         self._saved_at = time.monotonic()
-        self._cannot_save = False
+        self._cannot_save = self._has_ticked = False
         self._is_closing = self._has_failed = False
         self._task = supervisor.start(self._run())
 
@@ -144,13 +143,19 @@ class Writer:
     async def _until_needed(self) -> None:
         self._set_the_clock()
         wait = self._schedule.wait(time.monotonic()) if self._schedule else None
-        if not self._jobs and wait != 0:
-            self._has_work.clear()
-            with suppress(TimeoutError):
-                async with asyncio.timeout(wait):
-                    await self._has_work.wait()
+        if self._jobs:
+            return
+        if wait == 0:
+            await asyncio.sleep(0)  # a tick on the event loop gives nothing else a turn
+            return
+        self._has_work.clear()
+        timer = self._task.get_loop().call_later(wait, self._has_work.set) if wait else None
+        await self._has_work.wait()
+        if timer:
+            timer.cancel()
 
     async def _serve(self) -> None:
+        self._has_ticked = False
         if self._jobs[0].progress:
             self._refuse_withdrawn_jobs()
         finished = await self._queue.run(self._turn)
@@ -222,10 +227,18 @@ class Writer:
     async def _tick(self, schedule: Schedule) -> None:
         now = time.monotonic()
         lateness, tried = schedule.lateness(now), schedule.take(now)
-        if tried:
-            self._on_lateness(lateness)
-            events = await self._queue.run(lambda: self._advance(schedule, tried))
-            self._publish(self._game.state, events)
+        if not tried:
+            return
+        self._on_lateness(lateness)
+        board = self._game.state.board
+        is_tiny = board.is_bounded and board.nbytes * tried <= TINY_BOARD_BYTES
+        # The first tick after a command may have to wait for a kernel to load.
+        run = self._queue.run_here if is_tiny and self._has_ticked else self._queue.run
+        events = await run(lambda: self._advance(schedule, tried))
+        self._has_ticked = True
+        if events or self._is_time_to_save(next_chance=schedule.wait(time.monotonic())):
+            await self._queue.run(lambda: self._try_to(self._checkpoint))
+        self._publish(self._game.state, events)
 
     def _advance(self, schedule: Schedule, tried: int) -> list[Event]:
         try:
@@ -235,8 +248,6 @@ class Writer:
             log.error("a game halted: %s", error, exc_info=not isinstance(error, LifeError))
             cause = error.message if isinstance(error, LifeError) else "lifed has a bug"
             event = self._game.halt(cause)
-        if event or self._is_time_to_save(next_chance=schedule.wait(time.monotonic())):
-            self._try_to(self._checkpoint)
         return [event] if event else []
 
     def _is_time_to_save(self, next_chance: float = 0) -> bool:
