@@ -126,28 +126,32 @@ class Feed:
             self.latest = seq, packet(message, binary=compress)
 
     async def _run(self) -> None:
-        period, due = 1 / self.channel.fps, time.monotonic()
+        period = 1 / self.channel.fps
+        due = time.monotonic() + period
         while True:
-            # Counting from when the last frame was due keeps the timer's lateness out of the rate.
+            await self.changed.wait()
             now = time.monotonic()
-            due = max(due + period, now + period / 2) if now - due < period else now
-            await asyncio.sleep(due - now)
-            if not self.changed.is_set():
-                await self.changed.wait()
-                due = time.monotonic()
+            if now < due:
+                await asyncio.sleep(due - now)
+            else:
+                due = now
             self.changed.clear()
             await self.refresh()
             if self.latest:
                 await self._deliver(*self.latest)
+            # Counting from when the last frame was due keeps the timer's lateness out of the rate.
+            now = time.monotonic()
+            due = max(due + period, now + period / 2) if now - due < period else now
 
     async def _deliver(self, seq: int, data: bytes) -> None:
         viewers = list(self.viewers)
         for first in range(0, len(viewers), _VIEWERS_WITHOUT_A_BREAK):
+            if first:
+                await asyncio.sleep(0)
             some = viewers[first : first + _VIEWERS_WITHOUT_A_BREAK]
             offers = [viewer.offer(seq, data) for viewer in some if viewer.sent < seq]
             self.metrics.frames_sent.inc(offers.count(True))
             self.metrics.frames_skipped.inc(offers.count(False))
-            await asyncio.sleep(0)
 
 
 class Feeds:
