@@ -170,9 +170,11 @@ class OpenGame:
         self.presence.announce(events)
 
     def _record_holdings(self) -> None:
-        self._memory.record(self.name, self.memory, self._catalogue.payer_for(self.name))
-        if self.journal.is_stored:
-            self._catalogue.record_disk(self.name, self.state.past.size)
+        name, memory, disk = self.name, self.memory, self.state.past.size
+        if memory != self._memory.held_by(name):
+            self._memory.record(name, memory, self._catalogue.payer_for(name))
+        if self.journal.is_stored and disk != self._catalogue.disk_of(name):
+            self._catalogue.record_disk(name, disk)
 
     async def _write_status(self) -> bytes:
         return packet_of(StatusChange(**asdict(await self.status())))
