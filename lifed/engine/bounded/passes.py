@@ -1,21 +1,30 @@
 """One slice of stepping a bounded board: passes of the kernel, on one thread or several."""
 
+import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext
-from functools import partial
+from functools import lru_cache, partial
 
 import numpy as np
 
 from lifed.engine.bounded.layout import SPAN, ActiveTiles, Layout
 from lifed.engine.bounded.tiles import run_pass
 from lifed.engine.cells import Words, aligned_zeros
-from lifed.engine.kernels.circuits import circuit_for, cost_of
+from lifed.engine.kernels.circuits import Circuit, circuit_for, cost_of
 from lifed.engine.rules.rule import Rule
 
 # Work is counted in words stepped once under B3/S23.
 _SLICE_WORK = 25_000_000
 _PASS_OVERHEAD_WORK = 15_000
 _LEAST_WORK_A_THREAD = 1_000_000
+
+
+@lru_cache(16)
+def _workspaces(
+    rule: Rule, layout: Layout, count: int, caller: int
+) -> tuple[tuple[Circuit, Words], ...]:
+    """Making them takes a quarter of a small board's step, so each calling thread keeps its own."""
+    return tuple((circuit_for(rule), aligned_zeros(2, layout.scratch_words)) for _ in range(count))
 
 
 def run_slice(
@@ -30,9 +39,7 @@ def run_slice(
     count = layout.bands * layout.columns
     tile_work = cost_of(rule) * layout.rows * (layout.words + 2) / count
     threads = max(1, min(threads, count, int(tile_work * count * SPAN / _LEAST_WORK_A_THREAD)))
-    workspaces = [
-        (circuit_for(rule), aligned_zeros(2, layout.scratch_words)) for _ in range(threads)
-    ]
+    workspaces = _workspaces(rule, layout, threads, threading.get_ident())
     source, spare, done, work = words, None, 0, 0.0
     with ThreadPoolExecutor(threads - 1) if threads > 1 else nullcontext() as helpers:
         while done < generations and work < _SLICE_WORK * threads:
