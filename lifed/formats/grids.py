@@ -8,12 +8,13 @@ from lifed.base.geometry import DEAD, LIVE, Region
 from lifed.base.limits import MAX_TEXT_BYTES
 from lifed.engine.cells import Bitmap, Cells, as_cells, check_listable
 
+_CHARACTERS = (DEAD + LIVE * 255).encode()  # by the byte that a bitmap has for a cell
 _COPIES_AT_THE_PEAK = 6  # of a picture, from its bitmap to the message that carries it
 
 
 def draw(bitmap: Bitmap) -> list[str]:
     rows, cols = bitmap.shape
-    text = np.where(bitmap, np.uint8(ord(LIVE)), np.uint8(ord(DEAD))).tobytes().decode()
+    text = bitmap.tobytes().translate(_CHARACTERS).decode()
     return [text[row * cols : (row + 1) * cols] for row in range(rows)]
 
 
