@@ -147,18 +147,16 @@ def turn_ghost(session: Session, flip: bool) -> None:
 
 
 def back_out(session: Session) -> None:
-    """End one thing: the long command, else the ghost, else the selection, else the cursor.
-
-    Whatever people have said leaves the screen too.
-    """
+    """End one thing: the long command, the ghost, the selection, the talk or the cursor."""
     model = session.model
-    model.talk.put_away()
     if model.activities.cancel():
         model.say("Cancelled")
     elif model.ghost:
         model.ghost = None
     elif model.anchor:
         model.anchor = None
+    elif model.talk.fresh(time.monotonic()):
+        model.talk.put_away()
     elif model.cursor or model.camera.following is not None:
         model.cursor = model.camera.following = None
     else:
