@@ -21,7 +21,7 @@ from lifeclient.tui.session import Session
 from lifed.base.geometry import Region
 from lifed.console.arguments import HelpWanted, UsageError
 from lifed.protocol import commands
-from lifed.protocol.messages import Placed
+from lifed.protocol.messages import Placed, Result
 
 _RULES_OF_LIFE = (
     "Each cell has eight neighbours. In each generation, all at once:",
@@ -92,6 +92,8 @@ def command_line(session: Session) -> None:
         if isinstance(result, Placed):
             model.camera.reveal(Region(*result.at, 1, 1))
         text = reports.as_json(result) if parsed.json else reports.as_text(result)
+        if type(result) is Result and parsed.command.is_daemon_wide and not parsed.json:
+            text = f"Done: {line}"  # this game's figures would say nothing of it
         show(line, "\n".join([text.rstrip("\n"), *result.warnings]))
 
     async def run_outside(line: str, words: list[str]) -> None:
@@ -102,7 +104,7 @@ def command_line(session: Session) -> None:
         words = shell_commands.split(line) or [""]
         if _reads_a_file(words[0]):
             for word in words[1:]:
-                check_not_keyboard(word)
+                check_not_keyboard(word.removeprefix("--file="))
         if words[0] in shell_commands.COMPOUND_COMMANDS:
             session.start(run_outside(line, words))
             return
