@@ -29,6 +29,7 @@ _EXPLAIN_SECONDS = 0.05
 _FOLLOW_SECONDS = 0.2
 _REFRESH_SECONDS = 0.5  # for an open list of people, edits or games
 _WALL_SECONDS = 0.5
+_DAEMONS_FRESH_START = ("new", "lifed", None)  # an entry's kind, name and identity
 
 
 class Sync:
@@ -84,7 +85,7 @@ class Sync:
             own_edits = model.own_edits
             for entry in (await client.history()).entries:
                 own_edits.learn(entry.entry, entry.kind, model.is_mine(entry))
-                if not entry.who:
+                if (entry.kind, entry.who, entry.identity) == _DAEMONS_FRESH_START:
                     own_edits.learn_new_sitting(entry.entry)
 
         def seq() -> int:
