@@ -43,6 +43,14 @@ def thumbnail(grid: tuple[str, ...], size: Size, appearance: Appearance) -> list
     ]
 
 
+def _name(tile: Tile) -> str:
+    """A board that is named after its owner needs only the one name."""
+    if not tile.owner:
+        return tile.name
+    is_namesake = tile.name == re.sub(r"\W+", "-", tile.owner.lower())
+    return tile.owner if is_namesake else f"{tile.owner}: {tile.name}"
+
+
 def _presence(tile: Tile) -> str:
     if tile.owner is None:
         return f"{len(tile.people)} here" if tile.people else "empty"
@@ -69,10 +77,9 @@ def _tile_lines(model: Model, wall: Wall, index: int) -> StyleAndTextTuples:
     if not tile or index not in wall.page:
         return [("", " " * size.columns)] * (size.lines + CAPTION_LINES)
     mark = "*" if tile.name == model.spotlight.game else " "
-    name = f"{tile.owner}: {tile.name}" if tile.owner else tile.name
     highlight = " reverse" if index == wall.index else ""
     captions = (
-        (f"bold{highlight}", mark + name),
+        (f"bold{highlight}", mark + _name(tile)),
         (f"{'class:solved' if tile.solved else 'class:faint'} underline", f" {_state(tile)}"),
     )
     picture = thumbnail(tuple(tile.grid or ()), size, model.appearance)
