@@ -47,7 +47,7 @@ def test_jumping_cancelling_and_the_history(either, game):
     button(either, "Cancel").click()
     says(either, "The jump was ended")
     button(either, "History").click()
-    either.locator("#entries li", has_text="placed Glider").get_by_role("button").click()
+    either.locator("#entries li", has_text="placed Glider").get_by_text("Go back").click()
     shows(either, generation=0, population=0)
 
 

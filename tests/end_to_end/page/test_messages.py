@@ -166,7 +166,7 @@ def test_tokens_wrong_missing_and_shared_between_tabs(open_page, guarded):
     page.goto(f"{page.url}?token=stale")
     shows(page, role="player", state="stopped")
     says(page, "token is wrong")
-    shows(open_page(f"{guarded.url}/games/second", beside=page), role="player", game="second")
+    shows(open_page(f"{guarded.url}/games/second", beside=page), role="owner", game="second")
     page.keyboard.press("q")
     stranger = open_page(guarded.url, ready=False, beside=page)
     expect(stranger.locator("#banner")).to_contain_text("needs a token")
@@ -205,7 +205,7 @@ def test_a_long_command_can_be_cancelled_before_it_reports_progress(open_page, s
 
 
 def test_word_of_a_lock_ends_when_another_host_changes_it(page, game):
-    page.locator("summary").click()
+    page.locator("#more summary").click()
     button(page, "Lock").click()
     says(page, "Locked: only hosts")
     game.lock(False)
