@@ -40,10 +40,13 @@ LIKELY = {
     "limit": [1, 20],
     "name": ["main", "a\n", "../x"],
     "person": ["nobody", 99],
+    "puzzle": ["blinker", "none"],
+    "role": ["viewer", "player"],
     "query": ["gun", "("],
     "generation": [*SMALL, 10**70],
     "seed": [0, 10**70],
     **{flag: [True, False] for flag in ("alive", "replace", "grow", "keep", "locked", "people")},
+    **{flag: [True, False] for flag in ("fallback", "assigned", "here", "qr", "muted")},
 }
 UNLIKELY = [
     None,
