@@ -2,6 +2,7 @@
 
 import json
 import re
+import shlex
 import subprocess
 import sys
 
@@ -53,6 +54,28 @@ def test_the_python_examples_run_in_turn_and_again(url):
     )
     assert done.stderr == ""
     assert done.stdout.splitlines() == re.findall(r"# prints: (.*)", program)
+
+
+def test_the_lesson_runs_from_the_shell(room, tmp_path):
+    url = f"{room.daemon.url}?token=secret-host"
+    for line in "".join(blocks((ROOT / "docs/teaching.md").read_text(), "sh")).splitlines():
+        done = run(*shlex.split(line, comments=True), cwd=tmp_path, LIFECLIENT_URL=url)
+        assert done.returncode == 0, (line, done.stderr)
+    assert done.stdout.split() == [
+        "name,solved,cells,attempts",
+        "Ann,no,,0",
+        "Bo,no,,0",
+        "Cy",
+        "Ek,no,,0",
+    ]
+
+
+def test_every_link_between_pages_leads_to_a_heading():
+    for page in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]:
+        for name, anchor in re.findall(r"\]\(([\w/]+\.md)?(?:#([\w-]+))?\)", page.read_text()):
+            target = (page.parent / name if name else page).read_text()
+            headings = [re.sub(r"[^\w -]", "", each) for each in re.findall("(?m)^#+ (.*)", target)]
+            assert anchor in ["", *(each.lower().replace(" ", "-") for each in headings)], page
 
 
 def test_the_assignments_page_points_at_real_code():
