@@ -61,13 +61,7 @@ def test_the_lesson_runs_from_the_shell(room, tmp_path):
     for line in "".join(blocks((ROOT / "docs/teaching.md").read_text(), "sh")).splitlines():
         done = run(*shlex.split(line, comments=True), cwd=tmp_path, LIFECLIENT_URL=url)
         assert done.returncode == 0, (line, done.stderr)
-    assert done.stdout.split() == [
-        "name,solved,cells,attempts",
-        "Ann,no,,0",
-        "Bo,no,,0",
-        "Cy",
-        "Ek,no,,0",
-    ]
+    assert done.stdout.splitlines()[1:] == ["Ann,no,,0", "Bo,no,,0", "Cy Ek,no,,0"]
 
 
 def test_every_link_between_pages_leads_to_a_heading():
