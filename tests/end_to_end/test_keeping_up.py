@@ -87,7 +87,7 @@ def test_a_jump_keeps_ones_name_and_ones_role_in_a_fork(open_terminal, start_dae
     terminal.type(f"1j8{ENTER}")
     terminal.shows("generation 8 ")
     terminal.type(f"j4{ENTER}")
-    terminal.shows(" guest-1 ", " rewound")  # the daemon numbers a second guest-1
+    terminal.shows(" guest-1 rewound")
     terminal.type("g")
     terminal.shows("Fork this game")
     terminal.type(f"fork{ENTER}mine{ENTER}")

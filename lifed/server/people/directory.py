@@ -140,8 +140,13 @@ class Directory:
 
     def _is_free(self, name: str, member: Member) -> bool:
         """Within a game, a name is whose came first, unless a host of the daemon wants it."""
-        is_nameless_look = name == member.chosen_name and looks_nameless(name)
-        return not (is_nameless_look or self._is_reserved(name, member)) and not any(
+        if name == member.chosen_name and looks_nameless(name):  # it is whose number it has
+            return any(
+                (other.name, other.author.key) == (name, member.author.key)
+                for other in self.present[member].members.values()
+                if not other.chosen_name
+            )
+        return not self._is_reserved(name, member) and not any(
             self.present[other] is self.present[member]
             and (other.token_role is Role.HOST or member.token_role is not Role.HOST)
             for other in self._others_like(name, member)
