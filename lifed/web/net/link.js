@@ -40,6 +40,7 @@ export class Link {
   /** Ends the wait for that connection, and does nothing once it is open. @type {(refusal: Refusal) => void} */
   #abandonAside = () => {};
   #isPinging = false;
+  #isOnOwnBoard = false;
   #failures = 0;
   #retry = 0;
 
@@ -144,6 +145,7 @@ export class Link {
   #receive(notice) {
     if (notice.type === "hello") {
       this.#failures = 0;
+      this.#isOnOwnBoard = notice.own_game === notice.game;
       this.#tokens.accept(roleOfToken(notice));
       if (this.#standing.keepsOut(this.role)) {
         this.#close();
@@ -176,7 +178,8 @@ export class Link {
     this.#close();
     // The daemon itself keeps out whoever was dismissed, and a new invitation must work at once.
     if (code === REMOVED && reason.includes("dismiss")) return this.#enter("dismissed");
-    if (code === REMOVED) this.#standing.noteRemoved(this.#tokens.role);
+    // No host could let someone back onto their own board, if their browser kept them off it.
+    if (code === REMOVED && !this.#isOnOwnBoard) this.#standing.noteRemoved(this.#tokens.role);
     if (code === DELETED) this.noteStored();
     if (code === REMOVED || code === DELETED) return this.#enter(code === REMOVED ? "removed" : "deleted");
     if (code === REFUSED) return this.#enter("refused", reason);

@@ -224,3 +224,27 @@ def test_a_host_restricts_and_purges(teacher, open_page, guarded, host):
     teacher.locator("#restricted").check()
     says(teacher, "is off")
     assert host.invite().restricted
+
+
+def test_a_removal_does_not_keep_someone_off_their_own_board(open_page, host, guarded):
+    (invitation,) = host.invite(["Ada"]).invitations
+    ada = open_page(invitation.url)
+    with connect_blocking(f"{guarded.url}/games/{invitation.game}?token=host") as visiting:
+        visiting.remove("Ada")
+    expect(ada.locator("#banner")).to_contain_text("removed you")
+    ada.reload()
+    shows(ada, state="stopped")
+
+
+def test_a_mute_and_a_spotlight_greet_whoever_comes_later(open_page, host):
+    ada, bob = host.invite(["Ada", "Bob"]).invitations
+    host.mute("Bob")
+    host.spotlight(ada.game)
+    page = open_page(bob.url)
+    shows(page, game=ada.game, role="muted")
+    button(page, "My board").click()
+    shows(page, game=bob.game, role="muted")
+    button(page, "Spotlight").click()
+    shows(page, game=ada.game)
+    host.spotlight()
+    shows(page, game=bob.game)
