@@ -14,7 +14,7 @@ def either(request):
     """A page at each size, with More open."""
     page = request.getfixturevalue(request.param)
     expect(button(page, "History")).to_be_hidden()
-    page.locator("#tabs [value=more]" if request.param == "phone" else "summary").click()
+    page.locator("#tabs [value=more]" if request.param == "phone" else "#more summary").click()
     return page
 
 
