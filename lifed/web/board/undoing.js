@@ -28,13 +28,24 @@ export const undo = (session) => session.inTurn(async () => {
   return undefined;
 });
 
+/** A revert that can never be taken back must not stand in the way of Redo. @param {Session} session @param {number} entry */
+async function bringBack(session, entry) {
+  try {
+    await revert(session, { entry });
+  } catch (error) {
+    const isForGood = error instanceof Refusal && ["conflict", "not_found"].includes(error.code) && !session.model.progress;
+    if (isForGood) session.model.reverts.redoable.pop();
+    throw error;
+  }
+}
+
 /** @param {Session} session */
 export const redo = (session) => session.inTurn(async () => {
   const { model } = session;
   const { reverts } = model;
   model.checkMayEdit();
   const entry = reverts.redoable.at(-1);
-  if (entry) await revert(session, { entry });
+  if (entry) await bringBack(session, entry);
   else if (!model.undoesOnlyOwn || reverts.isLastOwn) await goBack(session, "redo");
   else throw new Refusal("not_found", "There is nothing of yours to redo. History can go back for everyone.");
   reverts.redoable.pop();
