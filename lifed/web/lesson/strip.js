@@ -43,6 +43,14 @@ export function goToOwnBoard({ model }) {
   if (!model.isOnOwnBoard) visit(model.hello.own_game);
 }
 
+/** A phone on its side has no height to spare, so there the strip and the task stand beside the board. */
+function placeForScreen() {
+  const isLow = matchMedia("(max-height: 30rem) and (orientation: landscape)");
+  const place = () => find(isLow.matches ? "aside" : "main", HTMLElement).prepend(find("#strip", HTMLElement), find("#task", HTMLElement));
+  isLow.onchange = place;
+  place();
+}
+
 /** @param {Session} session */
 export function listenToStrip(session) {
   const { model } = session;
@@ -55,6 +63,7 @@ export function listenToStrip(session) {
     if (course.goTo && !new Standing(course.goTo).keepsOut(session.link.role)) visit(course.goTo);
   }
 
+  placeForScreen();
   session.onJoin.push(() => followSpotlight(false));
   session.onEvent.push(({ kind }) => kind === "spotlight" && followSpotlight(true));
   find("#to-spotlight", HTMLElement).onclick = () => visit(model.hello?.spotlight ?? "main");

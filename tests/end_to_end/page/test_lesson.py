@@ -248,3 +248,13 @@ def test_a_mute_and_a_spotlight_greet_whoever_comes_later(open_page, host):
     shows(page, game=ada.game)
     host.spotlight()
     shows(page, game=bob.game)
+
+
+def test_a_phone_on_its_side_has_the_task_beside_the_board(open_page, host):
+    (invitation,) = host.invite(["Ada"]).invitations
+    host.assign(text=TASK.decode())
+    page = open_page(invitation.url, **PHONE | {"viewport": {"width": 740, "height": 360}})
+    expect(button(page, "Check")).to_be_in_viewport(ratio=1)
+    assert page.locator("#board").bounding_box()["height"] > 200
+    page.set_viewport_size(PHONE["viewport"])
+    expect(page.locator("main #task")).to_be_visible()
