@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from typing import TypeVar
 
@@ -22,6 +22,7 @@ from lifed.server.delivery.rendering import Renderers
 from lifed.server.delivery.sending import Channel, Feeds, ViewQuota
 from lifed.server.games.catalogue import Catalogue
 from lifed.server.games.memory import Memory
+from lifed.server.games.schedule import Pacer
 from lifed.server.games.writer import Writer
 from lifed.server.metrics import Metrics
 from lifed.server.supervisor import Supervisor
@@ -43,6 +44,7 @@ class Resources:
     views: ViewQuota
     memory: Memory
     catalogue: Catalogue
+    pacer: Pacer = field(default_factory=Pacer)
 
 
 def _settings(state: State) -> object:
@@ -83,7 +85,12 @@ class OpenGame:
         self.slow_reads = workers.queue()
         self.presence = Presence(self._write_status, self._supervisor)
         self.writer = Writer(
-            game, workers.queue(), self._supervisor, self._publish, metrics.tick_lateness.observe
+            game,
+            workers.queue(),
+            self._supervisor,
+            self._publish,
+            metrics.tick_lateness.observe,
+            resources.pacer,
         )
         self.identifying = asyncio.Semaphore(_IDENTIFYING_AT_ONCE)
 

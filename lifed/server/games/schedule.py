@@ -1,10 +1,14 @@
 """When generations are due."""
 
+import asyncio
+from itertools import islice
+
 from lifed.protocol.messages import Rate
 
 _FORGIVEN_SECONDS = 0.1  # any later than this is a pause, which is not made up for
 _SHORTEST_WAIT_SECONDS = 0.004  # faster rates take several generations a tick
 _LONGEST_STRIDE = 2**20
+_TICKS_A_TURN = 8
 
 
 class Schedule:
@@ -46,3 +50,26 @@ class Schedule:
         if now < self._due:
             return 0
         return 1 + int((now - self._due) / self._period) if self._period else self._stride
+
+
+class Pacer:
+    """Wakes the games whose ticks are due, only a few in each turn of the event loop.
+
+    A command needs several turns, so they must stay short. When more ticks are due than the
+    daemon can make, the clocks fall behind and people's edits do not. The event loop owns it.
+    """
+
+    def __init__(self) -> None:
+        self._waiting: dict[asyncio.Event, None] = {}
+
+    def wake_soon(self, sleeper: asyncio.Event) -> None:
+        if not self._waiting:
+            asyncio.get_running_loop().call_soon(self._wake_some)
+        self._waiting[sleeper] = None
+
+    def _wake_some(self) -> None:
+        for sleeper in list(islice(self._waiting, _TICKS_A_TURN)):
+            del self._waiting[sleeper]
+            sleeper.set()
+        if self._waiting:
+            asyncio.get_running_loop().call_soon(self._wake_some)

@@ -19,7 +19,7 @@ from lifed.game.game import Game, Outcome, Submission, Work
 from lifed.game.state import State
 from lifed.protocol import commands
 from lifed.protocol.messages import Event, Result
-from lifed.server.games.schedule import Schedule
+from lifed.server.games.schedule import Pacer, Schedule
 from lifed.server.supervisor import Supervisor
 from lifed.server.workers import SLICE_SECONDS, TINY_BOARD_BYTES, WorkQueue
 
@@ -69,11 +69,13 @@ class Writer:
         supervisor: Supervisor,
         publish: Callable[[State, list[Event]], None],
         on_lateness: Callable[[float], None],
+        pacer: Pacer,
     ) -> None:
         self._game = game
         self._queue = queue
         self._publish = publish
         self._on_lateness = on_lateness
+        self._pacer = pacer
         self._jobs: deque[_Job] = deque()
         self._has_work = asyncio.Event()
         self._schedule: Schedule | None = None
@@ -145,11 +147,9 @@ class Writer:
         wait = self._schedule.wait(time.monotonic()) if self._schedule else None
         if self._jobs:
             return
-        if wait == 0:
-            await asyncio.sleep(0)  # a tick on the event loop gives nothing else a turn
-            return
         self._has_work.clear()
-        timer = self._task.get_loop().call_later(wait, self._has_work.set) if wait else None
+        loop, wake = self._task.get_loop(), self._pacer.wake_soon
+        timer = None if wait is None else loop.call_later(wait, wake, self._has_work)
         await self._has_work.wait()
         if timer:
             timer.cancel()

@@ -1,6 +1,8 @@
+import asyncio
+
 import pytest
 
-from lifed.server.games.schedule import Schedule
+from lifed.server.games.schedule import Pacer, Schedule
 
 
 def run_clock(schedule, now, until, lateness):
@@ -31,3 +33,13 @@ def test_max_never_waits_and_fills_its_slices():
         count = schedule.take(1)
         schedule.record(count, min(count, 1000), effort=min(1, count / 1000))
     assert 500 <= count <= 1000
+
+
+async def test_many_due_ticks_are_woken_in_order_and_leave_turns_between_them():
+    pacer, sleepers = Pacer(), [asyncio.Event() for _ in range(100)]
+    for sleeper in sleepers:
+        pacer.wake_soon(sleeper)
+    await sleepers[0].wait()
+    assert not sleepers[50].is_set()
+    await sleepers[-1].wait()
+    assert all(sleeper.is_set() for sleeper in sleepers)

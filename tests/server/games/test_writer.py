@@ -6,7 +6,7 @@ from lifed.engine.bounded.board import BoundedBoard
 from lifed.game.game import Submission
 from lifed.game.state import Defaults
 from lifed.protocol import commands
-from lifed.server.games.schedule import Schedule
+from lifed.server.games.schedule import Pacer, Schedule
 from lifed.server.games.writer import Writer
 from lifed.server.supervisor import Supervisor
 from lifed.server.workers import Workers
@@ -16,7 +16,9 @@ from lifed.store.folder import Folder
 async def test_a_bug_in_one_command_leaves_the_game_whole(tmp_path, monkeypatch):
     monkeypatch.setattr(BoundedBoard, "cleared", lambda board: 1 / 0)
     game, _ = Folder(tmp_path).open("main", Defaults(), 0)
-    writer = Writer(game, Workers().queue(), Supervisor(print), lambda *_: None, lambda _: None)
+    writer = Writer(
+        game, Workers().queue(), Supervisor(print), lambda *_: None, lambda _: None, Pacer()
+    )
     await writer.submit(Submission(commands.Set([(0, 0)])))
     with pytest.raises(ZeroDivisionError):
         await writer.submit(Submission(commands.Clear()))
@@ -35,6 +37,7 @@ async def test_a_tick_is_saved_when_the_next_is_far_off(tmp_path, monkeypatch):
         Supervisor(print),
         lambda state, _: ticks.put_nowait(state),
         lambda _: None,
+        Pacer(),
     )
     await writer.submit(Submission(commands.Play()))
     while not (await ticks.get()).generation:
