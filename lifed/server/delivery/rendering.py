@@ -38,7 +38,7 @@ class _RenderedFrame:
 
     @cached
     def compressed(self) -> bytes:
-        return zlib.compress(self.json, 1 if len(self.json) > _MOST_BYTES_COMPRESSED_HARD else 6)
+        return zlib.compress(self.json, 1 if len(self.json) > _MOST_BYTES_COMPRESSED_HARD else 4)
 
 
 class ViewRenderer:
