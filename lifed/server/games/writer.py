@@ -25,7 +25,7 @@ from lifed.server.workers import SLICE_SECONDS, TINY_BOARD_BYTES, WorkQueue
 
 log = logging.getLogger(__name__)
 
-_CHECKPOINT_SECONDS = 2  # how often a game that is only stepping is saved
+_CHECKPOINT_SECONDS = 3  # how often a game that is only stepping is saved
 
 ValueT = TypeVar("ValueT")
 OnProgress = Callable[[int, int], None]
