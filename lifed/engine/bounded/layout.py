@@ -1,5 +1,6 @@
 """How a bounded board is cut into tiles."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -32,6 +33,7 @@ class Layout(NamedTuple):
         return (min(self.rows, TILE_ROWS) + 2 * SPAN + 2) * (stride + -stride % LINE_WORDS)
 
 
+@lru_cache(256)
 def layout_for(rows: int, cols: int, edge: Edge) -> Layout:
     words = -(-cols // 64)
     bands, columns = -(-rows // TILE_ROWS), -(-words // TILE_WORDS)
