@@ -100,7 +100,7 @@ def watch_the_wall(teacher, ended):
         stamp = teacher.wall(since=stamp).stamp
 
 
-def measure(size, duration=30):
+def measure(size, duration=20):
     with daemon() as served, lifeclient.connect_blocking(served.url) as teacher:
         invitations = teacher.invite([f"Student {number}" for number in range(size)]).invitations
         students = [seat(served.url, each) for each in invitations]
@@ -138,5 +138,5 @@ def measure(size, duration=30):
 if __name__ == "__main__":
     raise_open_file_limit(10_000)
     table("Students", "Cores", "Generations a second", "Strokes", "Median", "99%", "Memory")
-    for students in (30, 150, 300):
+    for students in (300, 30):
         measure(students)
