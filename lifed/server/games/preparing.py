@@ -7,8 +7,8 @@ from msgspec.structs import replace
 
 from lifed.base.errors import LifeError
 from lifed.game.cancellation import Reason
-from lifed.game.game import Submission
 from lifed.game.history.journal import Author
+from lifed.game.submission import Submission
 from lifed.game.tasks.reading import read_task
 from lifed.protocol import commands
 from lifed.server.games.open_game import OpenGame

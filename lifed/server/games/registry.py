@@ -14,8 +14,9 @@ from websockets.frames import CloseCode
 
 from lifed.base.errors import LifeError
 from lifed.base.limits import MAIN_GAME
-from lifed.game.game import Game, Submission
+from lifed.game.game import Game
 from lifed.game.history.journal import Owner
+from lifed.game.submission import Submission
 from lifed.protocol import commands
 from lifed.protocol.messages import CLOSE_DELETED, Event, GameListing, Tile
 from lifed.server.delivery.member import Member

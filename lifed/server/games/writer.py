@@ -15,8 +15,10 @@ from typing import TypeVar
 
 from lifed.base.errors import LifeError
 from lifed.engine.board import Progress
-from lifed.game.game import Game, Outcome, Submission, Work
+from lifed.game.game import Game
+from lifed.game.performing import perform
 from lifed.game.state import State
+from lifed.game.submission import Outcome, Submission, Work
 from lifed.protocol import commands
 from lifed.protocol.messages import Event, Result
 from lifed.server.games.schedule import Pacer, Schedule
@@ -88,7 +90,7 @@ class Writer:
         """It is carried out even if nobody waits for it, unless withdrawn behind a long command."""
         self._check_open()
         answer: asyncio.Future[Result] = self._task.get_loop().create_future()
-        work = self._game.perform(submission)
+        work = perform(self._game, submission)
         self._jobs.append(_Job(submission, work, answer, on_progress))
         self._has_work.set()
         return await answer

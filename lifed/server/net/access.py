@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from lifed.base.errors import LifeError
 from lifed.console.files import read_file, write_file
-from lifed.game.game import check_unlocked
+from lifed.game.submission import check_unlocked
 from lifed.protocol import commands
 from lifed.protocol.messages import Role
 from lifed.server.delivery.member import Member

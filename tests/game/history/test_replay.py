@@ -17,10 +17,12 @@ from hypothesis.stateful import (
 from lifed.base.errors import LifeError
 from lifed.base.limits import Limits
 from lifed.formats.reading import read_pattern
-from lifed.game.game import Game, Submission
+from lifed.game import performing
+from lifed.game.game import Game
 from lifed.game.history import replay
 from lifed.game.history.retention import drop_snapshots_of_going_back
 from lifed.game.state import Defaults
+from lifed.game.submission import Submission
 from lifed.protocol import commands
 from lifed.store.folder import Folder
 from lifed.store.journal import SqliteJournal
@@ -33,7 +35,7 @@ CELLS = st.sets(st.tuples(st.integers(0, 4), st.integers(0, 4)), max_size=14)
 
 def perform(game, command, **details):
     """Saves after every slice, as the daemon may."""
-    work = game.perform(Submission(command, **details))
+    work = performing.perform(game, Submission(command, **details))
     try:
         while True:
             next(work)

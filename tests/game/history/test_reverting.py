@@ -11,11 +11,12 @@ import pytest
 from lifed.base.errors import LifeError
 from lifed.base.limits import Limits
 from lifed.formats.reading import read_pattern
+from lifed.game import performing
 from lifed.game.cancellation import CancelToken, Reason
-from lifed.game.game import Submission
 from lifed.game.history import replay
 from lifed.game.history.journal import Author
 from lifed.game.state import Defaults
+from lifed.game.submission import Submission
 from lifed.protocol import commands
 from lifed.protocol.messages import Role
 from lifed.store.folder import Folder
@@ -245,7 +246,7 @@ def test_a_cancelled_revert_changes_nothing(game, monkeypatch):
     for col in range(4):
         dot(game, "ada", col)
     before, token = game.state, CancelToken()
-    work = game.perform(Submission(commands.Revert(1), token=token))
+    work = performing.perform(game, Submission(commands.Revert(1), token=token))
     next(work)
     token.cancel(Reason.STOPPED)
     with pytest.raises(LifeError, match="ended before"):

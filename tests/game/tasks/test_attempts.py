@@ -6,10 +6,10 @@ from lifed.base.errors import LifeError
 from lifed.base.limits import Limits
 from lifed.formats.library import Library
 from lifed.formats.reading import read_pattern
-from lifed.game import queries
+from lifed.game import performing, queries
 from lifed.game.cancellation import CancelToken, Reason
-from lifed.game.game import Submission
 from lifed.game.state import Defaults
+from lifed.game.submission import Submission
 from lifed.game.tasks.reading import read_task
 from lifed.protocol import commands
 from lifed.protocol.messages import Role
@@ -128,7 +128,7 @@ def test_a_player_may_set_only_a_task_of_the_boards_shape(game):
 
 def test_solving_is_announced(game):
     perform(game, BLINKER)
-    work = game.perform(Submission(commands.Check(), "ada"))
+    work = performing.perform(game, Submission(commands.Check(), "ada"))
     with pytest.raises(StopIteration) as end:
         while True:
             next(work)
@@ -137,9 +137,9 @@ def test_solving_is_announced(game):
 
 
 def test_a_long_check_can_be_ended(game, monkeypatch):
-    monkeypatch.setattr("lifed.game.game.judge", lambda task, built: iter([(0, 2), (1, 2)]))
+    monkeypatch.setattr("lifed.game.performing.judge", lambda task, built: iter([(0, 2), (1, 2)]))
     token = CancelToken()
-    work = game.perform(Submission(commands.Check(), token=token))
+    work = performing.perform(game, Submission(commands.Check(), token=token))
     next(work)
     token.cancel(Reason.STOPPED)
     with pytest.raises(LifeError, match="ended before"):

@@ -3,8 +3,8 @@ import asyncio
 import pytest
 
 from lifed.engine.bounded.board import BoundedBoard
-from lifed.game.game import Submission
 from lifed.game.state import Defaults
+from lifed.game.submission import Submission
 from lifed.protocol import commands
 from lifed.server.games.schedule import Pacer, Schedule
 from lifed.server.games.writer import Writer

@@ -1,4 +1,4 @@
-from lifed.game.game import changes_a_game
+from lifed.game.performing import changes_a_game
 from lifed.protocol.commands import COMMANDS
 from lifed.server.net.handlers import handle
 

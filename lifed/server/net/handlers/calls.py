@@ -12,7 +12,7 @@ from lifed.base.limits import Limits
 from lifed.formats.library import Library
 from lifed.formats.pattern import Pattern
 from lifed.game.cancellation import CancelToken
-from lifed.game.game import Submission
+from lifed.game.submission import Submission
 from lifed.game.tasks.reading import Task
 from lifed.protocol import commands
 from lifed.protocol.messages import Result
