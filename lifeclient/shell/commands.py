@@ -40,10 +40,8 @@ HELP = MappingProxyType(
     {name: (kind.__doc__ or "") for name, kind in KINDS.items()}
     | {"show": "Print the board.", "save": "Write the board to a file."}
 )
-COMPOUND_COMMANDS = (
-    "record",
-    "script",
-)  # these send many requests each, so `parse` leaves them out
+# These send many requests each, so `parse` leaves them out.
+COMPOUND_COMMANDS = ("record", "script")
 _LIST_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods")
 _OWN_OPTIONS = ("frames", "json", "events", "reconnect", "csv", "sheet")  # never sent
 _OWNER_ONLY = 0o600
