@@ -122,13 +122,14 @@ class SqliteJournal:
         )
         return [self._entry(row) for row in rows]
 
-    def edits_by(self, author: str, who: str | None, after: int) -> list[int]:
+    def edits_by(self, author: str, after: int, who: str | None, since: float = 0) -> list[int]:
         rows = self._read(
             "SELECT id FROM entries WHERE id > ? AND kind != 'revert' "
-            "AND author = ? AND who = coalesce(?, who) ORDER BY id",
+            "AND author = ? AND who = coalesce(?, who) AND time >= ? ORDER BY id",
             after,
             author,
             who,
+            since,
         )
         return [number for [number] in rows]
 

@@ -79,6 +79,7 @@ class Author(NamedTuple):
     key: str = ""  # their identity; for a guest, their address and name, which others never see
     identity: str | None = None
     is_daemon_host: bool = False
+    nameless_since: float | None = None  # when a guest who gave no name connected
 
 
 class Head(Struct, frozen=True):
@@ -119,7 +120,7 @@ class Journal(Protocol):
     def reverts(self, after: int) -> list[Entry]:
         """Those of kind `revert`, in order."""
 
-    def edits_by(self, author: str, who: str | None, after: int) -> list[int]:
+    def edits_by(self, author: str, after: int, who: str | None, since: float = 0) -> list[int]:
         """The numbers of an author's entries other than reverts, under one name or under any."""
 
     def entries_of(self, person: str, after: int) -> list[int]:

@@ -140,14 +140,12 @@ class Reverter:
         return f"reverted {whose}'{entry.summary}'"
 
     def _own_edits(self) -> list[int]:
-        """Nameless guests at one address share a key, so a guest's present name comes first."""
-        key, identity, _ = self._author
+        """Nameless guests at one address share a key, so their own connection's come first."""
+        key, since = self._author.key, self._author.nameless_since
         horizon = self._past.horizon.entry
-        if identity is None:
-            named = self._journal.edits_by(key, self._who, horizon)
-            if named or not key:
-                return named
-        return self._journal.edits_by(key, None, horizon)
+        if since is not None and (own := self._journal.edits_by(key, horizon, self._who, since)):
+            return own
+        return self._journal.edits_by(key, horizon, None if key else self._who)
 
     def _last_own_edit(self) -> int:
         """It may be one that cannot be reverted, so that the refusal can say why."""

@@ -1,5 +1,6 @@
 """One connection to a game, and who is behind it."""
 
+import time
 from dataclasses import dataclass, field
 
 from lifed.base.geometry import Cell, Region
@@ -22,6 +23,7 @@ class Member:
     own_game: str | None = None  # if they came by invitation
     id: int = 0  # within its game
     shown_name: str = ""  # the chosen one, with a number if that looks like someone else's
+    joined: float = field(default_factory=time.time)
     owns_game: bool = False
     muted: bool = False
     is_greeted: bool = False  # `hello` must be the first message
@@ -47,6 +49,10 @@ class Member:
         return self.token_role is Role.HOST and not self.muted
 
     @property
+    def is_nameless_guest(self) -> bool:
+        return not (self.identity or self.chosen_name)
+
+    @property
     def guest_key(self) -> str:
         """All that someone without an identity can be known again by."""
         return f"{self.address} {self.chosen_name}"
@@ -56,7 +62,8 @@ class Member:
         """A guest who is a host gets a key that no player can match by taking their name."""
         kind = "host" if self.token_role is Role.HOST else "guest"
         key = self.identity or f"{kind} {self.guest_key}"
-        return Author(key, self.identity, self.is_daemon_host)
+        since = self.joined if self.is_nameless_guest else None
+        return Author(key, self.identity, self.is_daemon_host, since)
 
     @property
     def as_owner(self) -> Owner:

@@ -231,7 +231,11 @@ def test_a_name_takes_in_all_that_its_identity_did(game):
 
 def test_nameless_guests_at_one_address_take_back_their_own_first(game):
     def guest(number):
-        return {"who": f"guest-{number}", "role": Role.PLAYER, "author": Author("address")}
+        return {
+            "who": f"guest-{number}",
+            "role": Role.PLAYER,
+            "author": Author("address", nameless_since=0),
+        }
 
     for number in (1, 2):
         perform(game, commands.Set([(0, number)]), **guest(number))

@@ -154,3 +154,10 @@ def test_a_damaged_file_of_people_stops_the_daemon_and_is_left_alone(room):
     file.write_bytes(b"nonsense" * 100)
     assert_refused(run("lifed", "--port", 0, "--data-dir", file.parent), 1, "people.db is damaged")
     assert file.read_bytes() == b"nonsense" * 100
+
+
+def test_a_guest_reverts_their_last_edit_whatever_number_they_get(room):
+    for col in range(3):
+        room.join("far", token="secret-player").ask("set", cells=[[0, col]])
+    room.kill_and_restart()
+    assert room.join("far", token="secret-player").ask("revert")["reverted"] == [3]
