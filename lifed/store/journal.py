@@ -133,15 +133,9 @@ class SqliteJournal:
         )
         return [number for [number] in rows]
 
-    def entries_of(self, person: str, after: int) -> list[int]:
-        rows = self._read(
-            "SELECT id FROM entries WHERE id > ? AND (? IN (who, identity) "
-            "OR identity IN (SELECT identity FROM entries WHERE who = ?)) ORDER BY id",
-            after,
-            person,
-            person,
-        )
-        return [number for [number] in rows]
+    def authors(self, after: int) -> list[tuple[int, str, str | None]]:
+        rows = self._read("SELECT id, who, identity FROM entries WHERE id > ? ORDER BY id", after)
+        return self._checked(rows, list[tuple[int, str, str | None]])
 
     def put_entry(self, entry: Entry, patch: bytes | None) -> None:
         columns = entry._asdict()

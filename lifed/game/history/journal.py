@@ -123,8 +123,8 @@ class Journal(Protocol):
     def edits_by(self, author: str, after: int, who: str | None, since: float = 0) -> list[int]:
         """The numbers of an author's entries other than reverts, under one name or under any."""
 
-    def entries_of(self, person: str, after: int) -> list[int]:
-        """The numbers of those with this identity or name, or an identity that has had the name."""
+    def authors(self, after: int) -> list[tuple[int, str, str | None]]:
+        """Each entry's number, with its author's name and identity."""
 
     def put_entry(self, entry: Entry, patch: bytes | None) -> None: ...
 

@@ -69,6 +69,26 @@ def _reach_note(past: HistoryState) -> str:
     return f", and history reaches back only to entry {horizon + 1}" if horizon else ""
 
 
+def _entries_of(person: str, authors: list[tuple[int, str, str | None]]) -> list[int]:
+    """A name stands for all that its identity did under any name, if only one has had it."""
+    identity: str | None = person
+    if all(each != person for _, _, each in authors):
+        named = [
+            (number, each) for number, who, each in authors if who.casefold() == person.casefold()
+        ]
+        identities = {each for _, each in named}
+        if len(identities) > 1:
+            listed = ", ".join(sorted(each or "a guest" for each in identities))
+            raise LifeError(
+                "conflict",
+                f"several people have been {quoted(person)}: give one identity ({listed})",
+            )
+        identity = next(iter(identities), None)
+        if identity is None:
+            return [number for number, _ in named]
+    return [number for number, _, each in authors if each == identity]
+
+
 def as_reverted(moment: Moment, history: History, past: HistoryState) -> tuple[Detour, bool]:
     """How to find the board at a moment on the way to the present, as the reverts since leave it.
 
@@ -155,7 +175,7 @@ class Reverter:
         raise LifeError("not_found", f"you have no edit left to revert{_reach_note(self._past)}")
 
     def _plan_for_person(self, person: str) -> Plan:
-        theirs = self._journal.entries_of(person, self._before_fresh_start())
+        theirs = _entries_of(person, self._journal.authors(self._before_fresh_start()))
         listed = [number for number in theirs if number > self._floor]
         beyond = [number for number in theirs if number <= self._floor]
         warnings: tuple[str, ...] = ()

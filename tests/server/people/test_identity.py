@@ -161,3 +161,13 @@ def test_a_guest_reverts_their_last_edit_whatever_number_they_get(room):
         room.join("far", token="secret-player").ask("set", cells=[[0, col]])
     room.kill_and_restart()
     assert room.join("far", token="secret-player").ask("revert")["reverted"] == [3]
+
+
+def test_reverting_a_name_that_two_have_had_is_refused(room):
+    cy, bo = room.keyed("Cy"), room.keyed("Bo")
+    cy.ask("set", cells=[[0, 0]])
+    cy.ask("rename", name="Cyril")
+    bo.ask("rename", name="Cy")
+    bo.ask("set", cells=[[0, 5]])
+    assert room.teacher.ask("revert", person="cy")["code"] == "conflict"
+    assert room.teacher.ask("revert", person=bo.hello["identity"])["reverted"] == [2]
