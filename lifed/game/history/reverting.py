@@ -94,15 +94,15 @@ def as_reverted(moment: Moment, history: History, past: HistoryState) -> tuple[D
 
     Also whether any edit after that moment still counts.
     """
-    last = past.last
-    if moment.entry < last.base:
-        while last.id > moment.entry and last.base == last.id and last.origin is not None:
-            last = history.origin_of(last)
-        return Detour(moment, moment, set()), last.id > moment.entry
-    reversals = history.reversals(max(last.base, past.horizon.entry))
+    last, is_edited = past.last, False
+    while moment.entry < last.base:  # back to where the line through the moment was left
+        is_edited |= last.id > last.base
+        last = history.origin_of(history.entry(last.base, past))
+    since = history.reversals(max(last.base, past.horizon.entry))
+    reversals = {number: listed for number, listed in since.items() if number <= last.id}
     dead = _dead_after(last.id, reversals) - reversals.keys()
     later = range(moment.entry + 1, last.id + 1)
-    is_edited = any(number not in dead and number not in reversals for number in later)
+    is_edited |= any(number not in dead and number not in reversals for number in later)
     return _detour(moment, dead, reversals, history, past), is_edited
 
 

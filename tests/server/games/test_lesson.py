@@ -121,3 +121,15 @@ def test_a_spotlight_reaches_every_game_and_those_who_come_later(room):
     assert student.receive("event")["game"] == room.student(ann).hello["spotlight"] == "ann"
     room.teacher.ask("spotlight")
     assert "game" not in student.receive("event")
+
+
+def test_a_reverted_cell_stays_out_of_a_check_after_going_back(game):
+    game.attempt(text=TASK)
+    game.set(BLINKER)
+    game.set([(0, 0)])
+    game.step(4)
+    game.revert()
+    game.set([(4, 4)])
+    game.undo()
+    checked = game.check()
+    assert (checked.solved, checked.cells, checked.warnings) == (True, 3, ())
