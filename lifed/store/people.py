@@ -62,6 +62,7 @@ class Facts(Struct, frozen=True):
     spotlight: str | None = None
     assignment: int = 0  # how many tasks have been assigned
     task: str | None = None  # the file of the last one
+    title: str = ""
     assigner: str = ""  # the name of the host who assigned it
     assigner_identity: str | None = None
 

@@ -127,5 +127,8 @@ class Wall:
         if owner is None:
             return replace(tile, people=people)
         record = self._roll.records.get(owner.key)
-        muted = bool(record and record.muted)
+        muted, facts = bool(record and record.muted), self._roll.facts
+        if record and record.is_player and record.game == tile.name and facts.task:
+            # Whatever else they are trying, the wall agrees with the marks.
+            tile = replace(tile, task=facts.title, solved=self._roll.score_of(record).solved)
         return replace(tile, owner=owner.name, identity=owner.identity, people=people, muted=muted)

@@ -54,12 +54,15 @@ def test_only_the_assignment_on_ones_own_board_gives_marks(room):
     room.teacher.ask("assign", text=TASK)
     student = room.student(ann)
     student.ask("fork", name="copy")
-    student.ask("attempt", text=TASK)
+    student.ask("attempt", text=TASK.replace("6", "9"))
     for client in (student, room.student(ann, "copy")):
         client.ask("set", cells=BLINKER)
         assert client.ask("check")["solved"]
     assert marks(room) == [("Ann", False, None, 0)]
+    assert not tiles_of(room.teacher)["ann"]["solved"]
     student.ask("attempt", assigned=True)
+    assert student.ask("status")["task"]["assigned"]
+    student.ask("attempt", text=TASK)  # the same task, from its file
     student.ask("set", cells=BLINKER)
     room.keyed("Teacher", "ann", "host").ask("check")
     assert marks(room) == [("Ann", True, 3, 0)]

@@ -80,8 +80,9 @@ async def _enrol(names: list[str], command: commands.Invite, call: Call) -> list
     role = Role(command.role) if command.role else None
     records = await call.services.roll.invite(names, role, catalogue.is_taken, catalogue.check_room)
     catalogue.add_invited_boards()
-    for name in names:
-        directory.protect(name)
+    for record in records:
+        directory.protect(record.name)
+        call.services.registry.closed_tiles.pop(record.game or "", None)  # it may get a task
     roles = {record.identity: record.role for record in records}
     for member in directory.present:
         if (now := roles.get(member.identity or "")) and now is not member.token_role:

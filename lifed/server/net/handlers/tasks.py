@@ -25,11 +25,14 @@ async def _puzzles(command: commands.Puzzles, call: Call) -> Result:
 @handle.register
 async def _attempt(command: commands.Attempt, call: Call) -> Result:
     task = await call.run(lambda: _task_in(command))
+    facts = call.services.roll.facts
     if not command.assigned:
-        return await call.submit(command, task=task)
+        is_assigned = task is not None and task.source == facts.task
+        return await call.submit(
+            command, task=task, assignment=facts.assignment if is_assigned else 0
+        )
     if task:
         raise LifeError("bad_request", "give either a task or `assigned`")
-    facts = call.services.roll.facts
     return await call.submit(
         command, task=await _assigned(facts, call), assignment=facts.assignment
     )
@@ -49,6 +52,7 @@ async def _assign(command: commands.Assign, call: Call) -> Result:
             facts,
             assignment=facts.assignment + 1,
             task=task.source,
+            title=task.title,
             assigner=sender.name,
             assigner_identity=sender.identity,
         )
