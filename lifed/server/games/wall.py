@@ -72,16 +72,16 @@ class Wall:
     async def tiles(self, names: list[str], since: float) -> tuple[list[Tile], float]:
         """The tiles, without the grids that were drawn by the stamp `since`; and a new stamp."""
         async with self._drawing:
-            self._stamp = max(time.time(), self._stamp + 0.001)
+            self._stamp = now = max(time.time(), self._stamp + 0.001)
             stamped = await self._of_open_games(names)
-            for name in names:
-                if name not in stamped:
-                    stamped[name] = await self._of_closed_game(name)
-            tiles = [
-                self._with_people(tile if stamp > since else replace(tile, grid=None))
-                for tile, stamp in (stamped[name] for name in names)
-            ]
-            return tiles, self._stamp
+        for name in names:  # outside the lock, since opening a large game is slow
+            if name not in stamped:
+                stamped[name] = await self._of_closed_game(name)
+        tiles = [
+            self._with_people(tile if stamp > since else replace(tile, grid=None))
+            for tile, stamp in (stamped[name] for name in names)
+        ]
+        return tiles, now
 
     async def _of_open_games(self, names: list[str]) -> dict[str, tuple[Tile, float]]:
         games = {
@@ -111,9 +111,11 @@ class Wall:
         try:
             async with registry.borrow(name) as opened:
                 state = opened.state
-                tile = _tile(name, state, await self._queue.run(lambda: _draw(state)))
-        except LifeError:  # `games` tells what is wrong with it
+                tile = _tile(name, state, await opened.read(_draw))
+        except LifeError as error:  # `games` tells what is wrong with its store
             tile = replace(_BLANK, name=name)
+            if error.code == "too_big":  # there may be room for it next time
+                return tile, self._stamp
         if name in registry.catalogue.owners and name not in registry.open_games:
             registry.closed_tiles[name] = tile, self._stamp
         return tile, self._stamp
