@@ -30,7 +30,9 @@ class Someone(NamedTuple):
 
 
 def someone(member: Member) -> Someone:
-    return Someone(member.author.key, member.name, member.identity)
+    """Nameless guests at one address share an author's key, but each is a person here."""
+    key = f"connection {id(member)}" if member.is_nameless_guest else member.author.key
+    return Someone(key, member.name, member.identity)
 
 
 def one_of(person: str, *groups: Iterable[Someone]) -> Someone:
@@ -75,7 +77,7 @@ class Directory:
             del self.present[member]
 
     def connections_of(self, person: Someone) -> list[Member]:
-        return [member for member in self.present if member.author.key == person.key]
+        return [member for member in self.present if someone(member).key == person.key]
 
     def rename(self, member: Member, name: str) -> None:
         if member.own_game:

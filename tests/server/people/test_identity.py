@@ -171,3 +171,9 @@ def test_reverting_a_name_that_two_have_had_is_refused(room):
     bo.ask("set", cells=[[0, 5]])
     assert room.teacher.ask("revert", person="cy")["code"] == "conflict"
     assert room.teacher.ask("revert", person=bo.hello["identity"])["reverted"] == [2]
+
+
+def test_muting_a_nameless_guest_leaves_their_neighbours(room):
+    noisy, quiet = (room.join(token="secret-player") for _ in range(2))
+    assert "no key" in room.teacher.ask("mute", person=noisy.hello["name"])["warnings"][0]
+    assert (noisy.ask("clear").get("code"), quiet.ask("clear").get("code")) == ("forbidden", None)

@@ -109,7 +109,7 @@ async def person_meant(person: str, call: Call, owners_first: bool = False) -> S
 
 async def _someone_else(name: str, call: Call) -> Someone:
     person = await person_meant(name, call)
-    if person.key == call.sender.author.key:
+    if person.key == someone(call.sender).key:
         raise LifeError("forbidden", f"{quoted(name)} is you, or cannot be told apart from you")
     return person
 
