@@ -82,7 +82,12 @@ class Directory:
     def rename(self, member: Member, name: str) -> None:
         if member.own_game:
             raise LifeError("forbidden", "an invitation's name cannot be changed")
+        if member.muted:
+            raise LifeError("forbidden", "a host has muted you: you can watch, but not rename")
+        throttle = self._talking.pop(member.author.key, None)
         member.chosen_name = shortened(name)
+        if throttle:  # a guest's key holds their name
+            self._talking[member.author.key] = throttle
         self._name(member)
         self.present[member].changed(member)
 

@@ -177,3 +177,13 @@ def test_muting_a_nameless_guest_leaves_their_neighbours(room):
     noisy, quiet = (room.join(token="secret-player") for _ in range(2))
     assert "no key" in room.teacher.ask("mute", person=noisy.hello["name"])["warnings"][0]
     assert (noisy.ask("clear").get("code"), quiet.ask("clear").get("code")) == ("forbidden", None)
+
+
+def test_a_new_name_gets_round_neither_the_limit_on_lines_nor_a_mute(room):
+    guest, codes = room.join(token="secret-player"), set()
+    for number in range(30):
+        guest.ask("rename", name=f"n{number}")
+        codes.add(guest.ask("say", text="again").get("code"))
+    assert "rate_limited" in codes
+    room.teacher.ask("mute", person="n29")
+    assert guest.ask("rename", name="rude")["code"] == "forbidden"
