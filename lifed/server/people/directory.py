@@ -53,6 +53,13 @@ def one_of(person: str, *groups: Iterable[Someone]) -> Someone:
     raise LifeError("not_found", f"nobody is known as {quoted(person)}")
 
 
+def _keeps_name(holder: Member, newcomer: Member) -> bool:
+    """Two hosts share a name if either is a guest, as a teacher's shell is beside their page."""
+    if newcomer.token_role is not Role.HOST:
+        return True
+    return holder.token_role is Role.HOST and bool(holder.identity and newcomer.identity)
+
+
 class Directory:
     """Keeps each member's name and standing in line with the roll. The event loop owns it."""
 
@@ -154,8 +161,7 @@ class Directory:
                 if not other.chosen_name
             )
         return not self._is_reserved(name, member) and not any(
-            self.present[other] is self.present[member]
-            and (other.token_role is Role.HOST or member.token_role is not Role.HOST)
+            self.present[other] is self.present[member] and _keeps_name(other, member)
             for other in self._others_like(name, member)
         )
 

@@ -44,7 +44,7 @@ def look_of(name: str) -> str:
 
 def looks_nameless(name: str) -> bool:
     """Whether it could pass for the name that someone gets who gives none."""
-    return bool(_GUEST.fullmatch(look_of(name)))
+    return not name.isalnum() and bool(_GUEST.fullmatch(look_of(name)))
 
 
 def numbered(name: str, is_free: Callable[[str], bool]) -> str:

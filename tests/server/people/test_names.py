@@ -51,3 +51,8 @@ def test_who_came_first_gives_way_to_a_host_and_to_an_invitation(room):
     assert early.receive("standing")["name"] == "Head (2)"
     room.invite("Ann")
     assert namesake.receive("standing")["name"] == "Ann (2)"
+
+
+def test_a_hosts_shell_has_the_name_of_their_page(room):
+    assert room.join(token="secret-host", name="Teacher").hello["name"] == "Teacher"
+    assert room.keyed("Teacher", role="host", person="x").hello["name"] == "Teacher (2)"
