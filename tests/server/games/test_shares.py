@@ -78,3 +78,11 @@ def test_looking_at_a_game_that_does_not_exist_warns(game):
         assert "there is no game named" in result.warnings[0]
     game.place("block")
     assert game.identify().warnings == game.export().warnings == ()
+
+
+def test_a_purge_does_not_guess_between_namesakes(room):
+    first = room.keyed("Sam")
+    first.ask("fork", name="work")
+    first.ask("rename", name="Gone")
+    room.keyed("Sam", person="another")
+    assert room.teacher.ask("purge", person="Sam")["code"] == "conflict"

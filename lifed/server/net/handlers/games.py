@@ -38,12 +38,15 @@ async def _delete(command: commands.Delete, call: Call) -> Result:
 @handle.register
 async def _purge(command: commands.Purge, call: Call) -> Result:
     registry, result = call.services.registry, await call.result()
-    person = await person_meant(command.person, call, owners_first=True)
+    person = await person_meant(command.person, call, among_owners=True)
     owners = registry.catalogue.owners
     names = sorted(name for name, owner in owners.items() if owner and owner.key == person.key)
     for name in names:
-        if registry.catalogue.exists(name):  # an unused one goes when its last visitor does
+        try:
             await registry.delete(name)
+        except LifeError as error:
+            if error.code != "not_found":  # it may have gone while others were being deleted
+                raise
     return Purged(**asdict(result), deleted=names)
 
 

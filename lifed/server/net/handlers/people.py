@@ -82,7 +82,7 @@ def send_away(members: list[Member], reason: str, call: Call) -> None:
         call.services.registry.disconnect_soon(member, CLOSE_REMOVED, reason)
 
 
-async def person_meant(person: str, call: Call, owners_first: bool = False) -> Someone:
+async def person_meant(person: str, call: Call, among_owners: bool = False) -> Someone:
     """A name is first an invited person's, then someone's here, anywhere, or who has been here."""
     services = call.services
     records = services.roll.records.values()
@@ -97,7 +97,7 @@ async def person_meant(person: str, call: Call, owners_first: bool = False) -> S
     return one_of(
         person,
         (Someone(each.identity, each.name, each.identity) for each in records if each.game),
-        owners if owners_first else (),
+        [*owners, *map(someone, services.directory.present)] if among_owners else (),
         map(someone, call.game.presence.members.values()),
         map(someone, services.directory.present),
         (Someone(each.identity, each.name, each.identity) for each in records),
