@@ -8,12 +8,29 @@ from contextlib import contextmanager
 from lifed.base.errors import LifeError
 from lifed.base.limits import MAIN_GAME, Limits
 from lifed.base.text import counted
-from lifed.game.history.journal import Owner
+from lifed.game.history.journal import Head, Owner
 from lifed.server.games.shares import Shares, payer_of
+from lifed.server.people.names import shortened
 from lifed.server.people.roll import Roll
 from lifed.store.folder import Folder
 
 log = logging.getLogger(__name__)
+
+
+def maker_in(head: Head) -> str | None:
+    """The guest's key of whoever made a fork before games had owners."""
+    if head.maker is None:
+        return None
+    address, _, name = head.maker.partition(" ")
+    return f"{address} {shortened(name)}"
+
+
+def owner_in(head: Head) -> Owner | None:
+    """A maker may have been a host, so their fork counts against no share, and always opens."""
+    maker = maker_in(head)
+    if head.owner or maker is None:
+        return head.owner
+    return Owner(f"guest {maker}", maker.partition(" ")[2] or "a guest", None, is_daemon_host=True)
 
 
 class Catalogue:
@@ -41,7 +58,7 @@ class Catalogue:
             except LifeError as error:
                 log.error("%s", error)
                 head, size = None, 0
-            self.add(name, head.owner if head else None)
+            self.add(name, owner_in(head) if head else None)
             self.record_disk(name, size)
             running += [name] if head and head.running else []
         self.add_invited_boards()

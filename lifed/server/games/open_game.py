@@ -20,7 +20,7 @@ from lifed.server.delivery.peer import packet_of
 from lifed.server.delivery.presence import Presence
 from lifed.server.delivery.rendering import Renderers
 from lifed.server.delivery.sending import Channel, Feeds, ViewQuota
-from lifed.server.games.catalogue import Catalogue
+from lifed.server.games.catalogue import Catalogue, maker_in
 from lifed.server.games.memory import Memory
 from lifed.server.games.schedule import Pacer
 from lifed.server.games.writer import Writer
@@ -72,7 +72,7 @@ class OpenGame:
         self.journal = journal
         self.defaults = game.defaults
         self.owner = resources.catalogue.owners.get(name)
-        self._maker = game.saved.maker
+        self._maker = maker_in(game.saved)
         self.published = Published(0, game.state)  # replaced whole, so any thread may read it
         self._memory, self._catalogue = resources.memory, resources.catalogue
         self._record_holdings()

@@ -20,7 +20,7 @@ from lifed.game.submission import Submission
 from lifed.protocol import commands
 from lifed.protocol.messages import CLOSE_DELETED, Event, GameListing, Tile
 from lifed.server.delivery.member import Member
-from lifed.server.games.catalogue import Catalogue
+from lifed.server.games.catalogue import Catalogue, owner_in
 from lifed.server.games.open_game import OpenGame, Resources
 from lifed.server.games.preparing import begin_main, set_assignment
 from lifed.server.games.shares import payer_of
@@ -198,7 +198,7 @@ class GameRegistry:
             raise LifeError(
                 "internal", f"a bug in lifed keeps {name} from opening; its store is as it was"
             ) from error
-        catalogue.add(name, game.saved.owner)
+        catalogue.add(name, owner_in(game.saved))
         return OpenGame(name, game, journal, self._resources, self._on_failure)
 
     async def _close(self, opened: OpenGame) -> None:
