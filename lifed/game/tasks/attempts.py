@@ -47,7 +47,9 @@ def check_library(present: BoardTask | None, command: commands.Command[Any]) -> 
     is_named = isinstance(command, commands.Place) and command.pattern is not None
     if is_named and present and not present.task.library:
         raise LifeError(
-            "forbidden", "this task is to be done without the library: draw the cells yourself"
+            "forbidden",
+            "this task is to be done without the library: draw the cells yourself, "
+            "or have a host end the task with `new`",
         )
 
 
