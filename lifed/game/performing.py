@@ -227,6 +227,9 @@ class _Performance:
         verdict = yield from in_slices(
             judge(present.task, built), submission.token, submission.budget
         )
+        if warnings and not verdict.solved:  # the reason is about a board that they cannot see
+            verdict = verdict._replace(reason=f"{verdict.reason} But {warnings[0]}.")
+            warnings = ()
         result = Checked(**asdict(game.state.result(warnings)), **verdict._asdict())
         if not verdict.solved:
             return Outcome(result)

@@ -62,5 +62,8 @@ def way_to_judge(history: History, past: HistoryState) -> tuple[Detour, tuple[st
             f"generation {past.reach:,}: `attempt` starts the task again",
         )
     detour, is_edited = as_reverted(history.moment_on_the_way(past, 0), history, past)
-    warning = "only generation 0 is judged, not the edits made later: `rewind 0` goes back to it"
+    warning = (
+        "only generation 0 is judged, not the cells that were changed later: "
+        "rewind to generation 0, and build there"
+    )
     return detour, (warning,) if is_edited else ()
