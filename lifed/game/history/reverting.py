@@ -144,6 +144,12 @@ class Reverter:
             raise LifeError(
                 "forbidden", f"entry {number} is {entry.who}'s: reverting it needs a host"
             )
+        if command.entry is None and entry.base == number and entry.origin is not None:
+            raise LifeError(
+                "conflict",
+                "you have no edit to revert since you last went back: "
+                "`undo`, or an entry of the history, takes everyone further back",
+            )
         if number <= self._floor:
             raise self._out_of_line(entry)
         if number in self._dead:

@@ -279,3 +279,9 @@ def test_the_edits_in_a_store_of_version_2_are_a_hosts_to_revert(tmp_path):
     assert "an earlier release" in refusal(game, commands.Revert(), "ada")
     perform(game, commands.Revert(first + 1), **by("host"))
     assert perform(game, commands.Revert(), **by("ada")).reverted == [first]
+
+
+def test_nobody_is_advised_to_take_back_their_own_undo(game):
+    dot(game, "ada", 1)
+    perform(game, commands.Undo(), **by("ada"))
+    assert "no edit to revert since you last went back" in refusal(game, commands.Revert(), "ada")
