@@ -242,7 +242,7 @@ class Model:
             self.loads += 1
 
     def _hint_after(self, event: Event) -> str:
-        if self.hello.role is Role.VIEWER or event.entry is None:
+        if self.hello.role is Role.VIEWER or event.entry is None or event.kind == "assign":
             return ""
         if self.is_mine(event) and event.kind == "revert":
             return ""
