@@ -25,6 +25,7 @@ export function listenToShare(session) {
   const dialog = find("#sharing", HTMLDialogElement);
   const [role, site] = [find("#share-role", HTMLSelectElement), find("#share-site", HTMLSelectElement)];
   const field = find("#link", HTMLInputElement);
+  let highest = session.link.role;
 
   /** @param {string | null} wanted */
   async function show(wanted) {
@@ -36,8 +37,10 @@ export function listenToShare(session) {
       drawCode(qr);
     };
     role.value = shared.role;
+    // The daemon starts with a viewer's link only for someone who may not share a player's.
+    if (!wanted) highest = shared.role === "viewer" && session.link.role !== "host" ? "viewer" : session.link.role;
     for (const [rank, option] of [...role.options].entries()) {
-      option.disabled = rank > [...role.options].findIndex(({ value }) => value === session.link.role);
+      option.disabled = rank > [...role.options].findIndex(({ value }) => value === highest);
     }
     site.replaceChildren(...shared.links.map(({ url }) => make("option", new URL(url).host)));
     find("#share-sites", HTMLElement).hidden = shared.links.length < 2;
