@@ -45,7 +45,7 @@ def test_from_the_assignment_to_the_marks(room):
         (None, False),
     ]
     assert room.student(bo).ask("undo")["population"] == 5
-    room.teacher.ask("assign", puzzle="still-life")
+    assert room.teacher.ask("assign", puzzle="still-life")["warnings"][0].endswith("by: Ann")
     assert marks(room)[0] == ("Ann", False, None, 0)
 
 

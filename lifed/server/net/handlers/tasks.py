@@ -13,6 +13,7 @@ from lifed.protocol import commands
 from lifed.protocol.messages import Checked, Marks, Puzzle, PuzzleList, Reported, Result
 from lifed.server.games.preparing import set_assignment
 from lifed.server.net.handlers.calls import Call, handle
+from lifed.server.people.roll import Roll
 from lifed.store.people import Facts
 
 
@@ -47,6 +48,7 @@ async def _assign(command: commands.Assign, call: Call) -> Result:
     await call.run(
         lambda: task.board(Defaults(limits=call.services.limits))
     )  # it must fit the limits
+    warnings = _warnings_before_assigning(roll)
     await roll.change(
         lambda facts: replace(
             facts,
@@ -56,9 +58,6 @@ async def _assign(command: commands.Assign, call: Call) -> Result:
             assigner=sender.name,
             assigner_identity=sender.identity,
         )
-    )
-    warnings = (
-        [] if roll.players else ["nobody has been invited yet: they will get it when they are"]
     )
     for record in roll.players:
         assert record.game
@@ -97,6 +96,15 @@ async def _report(command: commands.Report, call: Call) -> Result:
     ]
     csv = csv_text([("name", "solved", "cells", "attempts"), *rows])
     return Reported(**asdict(await call.result()), task=task.title, people=people, csv=csv)
+
+
+def _warnings_before_assigning(roll: Roll) -> list[str]:
+    if not roll.players:
+        return ["nobody has been invited yet: they will get it when they are"]
+    solvers = [each.name for each in roll.players if roll.score_of(each).solved]
+    if not solvers:
+        return []
+    return [f"this ends the marks for '{roll.facts.title}', solved by: {', '.join(solvers)}"]
 
 
 def _task_in(command: commands.WithTask[Any]) -> Task | None:
