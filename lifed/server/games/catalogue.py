@@ -56,7 +56,8 @@ class Catalogue:
             try:
                 head, size = self._folder.peek(name), self._folder.size(name)
             except LifeError as error:
-                log.error("%s", error)
+                if name != MAIN_GAME:  # which says so itself, as it fails to open
+                    log.error("%s", error)
                 head, size = None, 0
             self.add(name, owner_in(head) if head else None)
             self.record_disk(name, size)
