@@ -25,7 +25,8 @@ export function listenToShare(session) {
   const dialog = find("#sharing", HTMLDialogElement);
   const [role, site] = [find("#share-role", HTMLSelectElement), find("#share-site", HTMLSelectElement)];
   const field = find("#link", HTMLInputElement);
-  let highest = session.link.role;
+  /** @type {string | null} */
+  let highest = null;
 
   /** @param {string | null} wanted */
   async function show(wanted) {

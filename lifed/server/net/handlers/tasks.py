@@ -45,9 +45,8 @@ async def _assign(command: commands.Assign, call: Call) -> Result:
     task = await call.run(lambda: _task_in(command))
     if task is None:
         raise LifeError("bad_request", "give one of `puzzle`, `text` or `data`")
-    await call.run(
-        lambda: task.board(Defaults(limits=call.services.limits))
-    )  # it must fit the limits
+    # A task that is over the limits is refused now, and not by each board in turn.
+    await call.run(lambda: task.board(Defaults(limits=call.services.limits)))
     warnings = _warnings_before_assigning(roll)
     await roll.change(
         lambda facts: replace(
