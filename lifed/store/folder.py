@@ -52,10 +52,10 @@ class Folder:
         with closing(SqliteJournal(self._file(name), self._check_locked, whole=False)) as journal:
             return journal.head()
 
-    def size(self, name: str) -> int:
-        """The bytes of a stored game that is not open, with what its log has yet to give it."""
+    def head_and_size(self, name: str) -> tuple[Head | None, int]:
+        """As `peek`, and also the game's bytes, with what its log has yet to give it."""
         with closing(SqliteJournal(self._file(name), self._check_locked, whole=False)) as journal:
-            return journal.size()
+            return journal.head(), journal.size()
 
     def open(self, name: str, defaults: Defaults, time: float) -> tuple[Game, SqliteJournal]:
         journal = SqliteJournal(self._file(name), self._check_locked)

@@ -9,6 +9,7 @@ from lifed.base.errors import LifeError
 from lifed.base.limits import MAIN_GAME, Limits
 from lifed.base.text import counted
 from lifed.game.history.journal import Head, Owner
+from lifed.protocol.messages import Role
 from lifed.server.games.shares import Shares, payer_of
 from lifed.server.people.names import shortened
 from lifed.server.people.roll import Roll
@@ -54,7 +55,7 @@ class Catalogue:
         running = []
         for name in self._folder.names():
             try:
-                head, size = self._folder.peek(name), self._folder.size(name)
+                head, size = self._folder.head_and_size(name)
             except LifeError as error:
                 if name != MAIN_GAME:  # which says so itself, as it fails to open
                     log.error("%s", error)
@@ -86,7 +87,7 @@ class Catalogue:
         record = self._roll.owner_of(name)
         if record is None:
             return None
-        return Owner(record.identity, record.name, record.identity, record.role == "host")
+        return Owner(record.identity, record.name, record.identity, record.role is Role.HOST)
 
     def forget(self, name: str) -> None:
         """The game has no file now. An invitation still promises its board."""
