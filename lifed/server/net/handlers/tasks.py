@@ -27,16 +27,13 @@ async def _puzzles(command: commands.Puzzles, call: Call) -> Result:
 async def _attempt(command: commands.Attempt, call: Call) -> Result:
     task = await call.run(lambda: _task_in(command))
     facts = call.services.roll.facts
-    if not command.assigned:
-        is_assigned = task is not None and task.source == facts.task
-        return await call.submit(
-            command, task=task, assignment=facts.assignment if is_assigned else 0
-        )
-    if task:
-        raise LifeError("bad_request", "give either a task or `assigned`")
-    return await call.submit(
-        command, task=await _assigned(facts, call), assignment=facts.assignment
-    )
+    if command.assigned:
+        if task:
+            raise LifeError("bad_request", "give either a task or `assigned`")
+        source = _assigned_source(facts)
+        task = await call.run(lambda: read_task(source))
+    is_assigned = command.assigned or (task is not None and task.source == facts.task)
+    return await call.submit(command, task=task, assignment=facts.assignment if is_assigned else 0)
 
 
 @handle.register
@@ -84,7 +81,8 @@ async def _check(command: commands.Check, call: Call) -> Result:
 @handle.register
 async def _report(command: commands.Report, call: Call) -> Result:
     roll = call.services.roll
-    task = await _assigned(roll.facts, call)
+    _assigned_source(roll.facts)  # without one there is nothing to report
+    title = roll.facts.title
     people = [
         Marks(record.name, score.solved, score.cells, score.attempts, record.identity)
         for record in roll.players
@@ -94,7 +92,7 @@ async def _report(command: commands.Report, call: Call) -> Result:
         (each.name, "yes" if each.solved else "no", each.cells, each.attempts) for each in people
     ]
     csv = csv_text([("name", "solved", "cells", "attempts"), *rows])
-    return Reported(**asdict(await call.result()), task=task.title, people=people, csv=csv)
+    return Reported(**asdict(await call.result()), task=title, people=people, csv=csv)
 
 
 def _warnings_before_assigning(roll: Roll) -> list[str]:
@@ -115,8 +113,7 @@ def _task_in(command: commands.WithTask[Any]) -> Task | None:
     return read_task(command.content) if given else None
 
 
-async def _assigned(facts: Facts, call: Call) -> Task:
-    source = facts.task
-    if source is None:
+def _assigned_source(facts: Facts) -> str:
+    if facts.task is None:
         raise LifeError("not_found", "no task has been assigned yet")
-    return await call.run(lambda: read_task(source))
+    return facts.task
