@@ -4,7 +4,7 @@ import time
 from collections import OrderedDict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from lifed.base.errors import LifeError
 from lifed.base.text import quoted
@@ -16,6 +16,8 @@ from lifed.server.delivery.presence import Presence
 from lifed.server.people.names import look_of, looks_nameless, numbered, shortened, tidied
 from lifed.server.people.roll import Roll
 from lifed.server.throttle import Throttle
+
+ValueT = TypeVar("ValueT")
 
 _MOST_REMEMBERED = 10_000
 _LINES_A_SECOND, _LINES_AT_ONCE = 1, 5
@@ -51,6 +53,14 @@ def one_of(person: str, *groups: Iterable[Someone]) -> Someone:
         if matches:
             return matches[0]
     raise LifeError("not_found", f"nobody is known as {quoted(person)}")
+
+
+def _remember(latest: OrderedDict[str, ValueT], key: str, value: ValueT) -> None:
+    """Keep a value as the newest, and forget the oldest if there are too many."""
+    latest[key] = value
+    latest.move_to_end(key)
+    if len(latest) > _MOST_REMEMBERED:
+        latest.popitem(last=False)
 
 
 def _keeps_name(holder: Member, newcomer: Member) -> bool:
@@ -120,10 +130,8 @@ class Directory:
 
     def check_may_talk(self, member: Member) -> None:
         now, key = time.monotonic(), member.author.key
-        throttle = self._talking.pop(key, None) or Throttle(_LINES_A_SECOND, now, _LINES_AT_ONCE)
-        self._talking[key] = throttle
-        if len(self._talking) > _MOST_REMEMBERED:
-            self._talking.popitem(last=False)
+        throttle = self._talking.get(key) or Throttle(_LINES_A_SECOND, now, _LINES_AT_ONCE)
+        _remember(self._talking, key, throttle)
         if not throttle.allows(now):
             raise LifeError(
                 "rate_limited", f"over the limit of a line a second, after {_LINES_AT_ONCE} at once"
@@ -140,10 +148,7 @@ class Directory:
             if member.token_role is Role.HOST:
                 self.protect(name)
         if member.identity:
-            self.recent.pop(member.identity, None)
-            self.recent[member.identity] = someone(member)
-            if len(self.recent) > _MOST_REMEMBERED:
-                self.recent.popitem(last=False)
+            _remember(self.recent, member.identity, someone(member))
 
     def _unname(self, member: Member) -> None:
         look = look_of(member.shown_name)
