@@ -68,7 +68,7 @@ def test_clear_and_initial_come_back_from_far_out(open_page, url, game, key):
     game.new(edge="unbounded")
     game.set([(0, 0), (10**6, 10**6)])
     page = open_page(f"{url}?name=ann")
-    assert view_of(game, "ann").cols > 10**6
+    assert until(lambda: view_of(game, "ann").cols > 10**6)
     page.keyboard.press(key)
     until(lambda: view_of(game, "ann").cols < 100)
     bounds = game.status().bounds
