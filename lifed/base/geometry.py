@@ -9,15 +9,7 @@ from lifed.base.limits import MAX_COORDINATE
 LIVE, DEAD = "X", "."  # how a grid shows a cell
 
 Cell = tuple[int, int]
-Edge = Literal["dead", "wrap", "infertile", "unbounded"]
-
-
-class Shape(NamedTuple):
-    """The size and edge of a bounded board, which Golly calls a grid."""
-
-    rows: int
-    cols: int
-    edge: Edge
+Edge = Literal["dead", "wrap", "infertile", "unbounded", "klein", "cross", "sphere"]
 
 
 class Region(Struct, frozen=True):
@@ -93,3 +85,34 @@ class Region(Struct, frozen=True):
 
 
 PLANE = Region.between(-MAX_COORDINATE, -MAX_COORDINATE, MAX_COORDINATE, MAX_COORDINATE)
+
+
+class Shape(NamedTuple):
+    """The size and edge of a board, which Golly calls a grid.
+
+    A side of 0 is endless. The plane has two such sides, and a *tube* has one.
+    """
+
+    rows: int
+    cols: int
+    edge: Edge
+    shift: int = 0  # of a torus or a Klein bottle, along the edges where it is joined
+    sideways: bool = False  # the shift or twist is at the left and right, not the top and bottom
+
+    @property
+    def is_bounded(self) -> bool:
+        return bool(self.rows and self.cols)
+
+    @property
+    def joins_edges(self) -> bool:
+        """Whether a cell on the rim has neighbours elsewhere on the board."""
+        return self.edge not in ("dead", "infertile", "unbounded")
+
+    @property
+    def extent(self) -> Region:
+        """Where cells may be. A side that ends counts from 0."""
+        top, left = (0 if side else -MAX_COORDINATE for side in (self.rows, self.cols))
+        return Region(top, left, self.rows or PLANE.rows, self.cols or PLANE.cols)
+
+
+UNBOUNDED = Shape(0, 0, "unbounded")

@@ -13,7 +13,7 @@ def board_for(pattern: Pattern, present: Board, defaults: Defaults) -> Board:
     """The empty board that a file asks for. What it does not say stays as it is."""
     rule = pattern.rule or present.rule
     if pattern.shape:
-        return defaults.board(*pattern.shape, rule)
+        return defaults.board(*pattern.shape[:3], rule)
     return present.cleared().with_rule(rule)
 
 
