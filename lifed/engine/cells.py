@@ -10,6 +10,7 @@ from lifed.base.geometry import Region
 
 Cells = NDArray[np.int64]  # one (row, col) pair a live cell
 Bitmap = NDArray[np.bool_]  # one element a cell
+States = NDArray[np.uint8]  # one element a cell: its state
 Words = NDArray[np.uint64]  # one bit a cell; the lowest bit of a word is its leftmost cell
 
 LINE_WORDS = 8  # in a cache line, and in the widest vector

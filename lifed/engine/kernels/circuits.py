@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from lifed.engine.cells import Words, aligned_zeros
 from lifed.engine.rules.parsing import LIFE
-from lifed.engine.rules.rule import Rule, with_count
+from lifed.engine.rules.two_state import TwoStateRule, with_count
 
 # Which kernel runs a rule.
 CONWAY, COUNTING, GATES = range(3)
@@ -30,21 +30,21 @@ class Circuit(NamedTuple):
     registers: Words  # scratch space, so a circuit serves one thread at a time
 
 
-def circuit_for(rule: Rule) -> Circuit:
+def circuit_for(rule: TwoStateRule) -> Circuit:
     kind, born, stays, gates = _design(rule)
     registers = aligned_zeros((FIRST_GATE + len(gates)) * CHUNK)
     registers[ALL_LIVE * CHUNK : (ALL_LIVE + 1) * CHUNK] = 2**64 - 1
     return Circuit(kind, born, stays, np.array(gates, np.int64).reshape(-1, 3), registers)
 
 
-def cost_of(rule: Rule) -> float:
+def cost_of(rule: TwoStateRule) -> float:
     """Roughly how much longer a generation takes than under B3/S23."""
     kind, _, _, gates = _design(rule)
     return {CONWAY: 1, COUNTING: 2, GATES: 3 + len(gates) / 5}[kind]
 
 
 @lru_cache(256)
-def _design(rule: Rule) -> tuple[int, int, int, tuple[Gate, ...]]:
+def _design(rule: TwoStateRule) -> tuple[int, int, int, tuple[Gate, ...]]:
     born, stays = _counts(rule.born), _counts(rule.stays)
     if born is not None and stays is not None:
         return CONWAY if rule == LIFE else COUNTING, born, stays, ()
@@ -59,7 +59,7 @@ def _counts(arrangements: frozenset[int]) -> int | None:
     return None
 
 
-def _smallest_diagram(rule: Rule) -> tuple[Gate, ...]:
+def _smallest_diagram(rule: TwoStateRule) -> tuple[Gate, ...]:
     """The order of the cells matters: each in turn moves to where it leaves the fewest gates."""
     table = np.array([each in side for side in (rule.born, rule.stays) for each in range(256)])
     order = cells = tuple(range(9))

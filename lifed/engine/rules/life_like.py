@@ -7,7 +7,7 @@ from types import MappingProxyType
 
 from lifed.base.errors import LifeError
 from lifed.base.text import quoted
-from lifed.engine.rules.rule import NEIGHBOURHOODS, Rule, arrangement_of, with_count
+from lifed.engine.rules.two_state import NEIGHBOURHOODS, TwoStateRule, arrangement_of, with_count
 
 # One arrangement for each of Hensel's letters. Its rotations and reflections share the letter,
 # and five to seven neighbours are the complements of three to one.
@@ -48,7 +48,7 @@ def _letters(count: int) -> MappingProxyType[str, frozenset[int]]:
     )
 
 
-def parse(spelling: str, text: str) -> Rule | None:
+def parse(spelling: str, text: str) -> TwoStateRule | None:
     """The rule, if it is of this family. `spelling` is `text` in lower case, without spaces."""
     if len(spelling) > _LONGEST_SPELLING:
         return None
@@ -58,7 +58,9 @@ def parse(spelling: str, text: str) -> Rule | None:
             birth, survival = match.groups() if birth_first else reversed(match.groups())
             born, stays = (_arrangements(half, suffix, text) for half in (birth, survival))
             name = f"B{_spelled(born, suffix)}/S{_spelled(stays, suffix)}{suffix.upper()}"
-            return Rule(name, born, stays, NEIGHBOURHOODS[suffix])
+            return TwoStateRule(
+                name=name, born=born, stays=stays, neighbourhood=NEIGHBOURHOODS[suffix]
+            )
     return None
 
 

@@ -1,40 +1,58 @@
-"""A two-state rule of the 3 × 3 neighbourhood.
-
-An *arrangement* is the set of a cell's live neighbours, one bit each in the order of `COMPASS`.
-"""
+"""What every rule has, whatever its family."""
 
 from dataclasses import dataclass, field
-from types import MappingProxyType
 
-COMPASS = ("N", "NE", "E", "SE", "S", "SW", "W", "NW")
+import numpy as np
+from numpy.typing import NDArray
 
+from lifed.base.caching import cached
+from lifed.engine.cells import States
 
-def arrangement_of(directions: str) -> int:
-    """The arrangement with a live neighbour in each direction, such as "N SE"."""
-    return sum(1 << COMPASS.index(direction) for direction in directions.split())
-
-
-# The neighbours that count, by the letter that ends a rule: Moore, von Neumann and hexagonal.
-NEIGHBOURHOODS = MappingProxyType(
-    {"": 255, "v": arrangement_of("N E S W"), "h": arrangement_of("N E SE S W NW")}
-)
+MAX_STATES = 256
 
 
-def with_count(count: int, neighbourhood: int = 255) -> frozenset[int]:
-    """Every arrangement that has so many live neighbours within the neighbourhood."""
-    return frozenset(each for each in range(256) if (each & neighbourhood).bit_count() == count)
-
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Rule:
-    """The arrangements under which a dead cell is born, and those under which a live one stays."""
+    """The base of the families. Two rules are equal if their family, name and source are."""
 
     name: str  # as Golly writes it
-    born: frozenset[int] = field(compare=False, repr=False)
-    stays: frozenset[int] = field(compare=False, repr=False)
-    neighbourhood: int = field(compare=False, repr=False)  # all the neighbours that count
+    palette: tuple[str, ...] = field(compare=False, repr=False)  # a #rrggbb for each state
+    state_names: tuple[str, ...] = field(default=(), compare=False, repr=False)  # none, or all
+    source: str | None = field(default=None, repr=False)  # its file, unless its name is enough
+
+    @property
+    def states(self) -> int:
+        """How many there are, state 0 included."""
+        return len(self.palette)
+
+    @property
+    def reach(self) -> int:
+        """How many rows or columns away a cell's furthest neighbour is."""
+        return 1
 
     @property
     def fills_space(self) -> bool:
-        """Whether the rule has B0, under which empty space comes alive."""
-        return 0 in self.born
+        """Whether empty space comes alive, as under B0."""
+        return False
+
+    @property
+    def soup_states(self) -> int:
+        """A soup's cells take the states from 1 to this one."""
+        return 1
+
+    def is_live(self, state: int) -> bool:
+        return state != 0
+
+    @cached
+    def liveness(self) -> NDArray[np.bool_]:
+        """`is_live` for every value that a byte can have."""
+        return np.array([self.is_live(state) for state in range(MAX_STATES)])
+
+    def states_from(self, other: "Rule") -> States:
+        """For each state of another rule, the state that such a cell takes under this one.
+
+        A state stays if this rule has it and agrees whether it is live. Any other becomes 1 or 0.
+        """
+        states = np.arange(MAX_STATES, dtype=np.uint8)
+        stays = (self.liveness == other.liveness) & (states <= self.states - 1)
+        return np.where(stays, states, other.liveness)

@@ -1,0 +1,42 @@
+"""A two-state rule of the 3 × 3 neighbourhood.
+
+An *arrangement* is the set of a cell's live neighbours, one bit each in the order of `COMPASS`.
+"""
+
+from dataclasses import dataclass, field
+from types import MappingProxyType
+
+from lifed.engine.rules.palettes import TWO_STATES
+from lifed.engine.rules.rule import Rule
+
+COMPASS = ("N", "NE", "E", "SE", "S", "SW", "W", "NW")
+
+
+def arrangement_of(directions: str) -> int:
+    """The arrangement with a live neighbour in each direction, such as "N SE"."""
+    return sum(1 << COMPASS.index(direction) for direction in directions.split())
+
+
+# The neighbours that count, by the letter that ends a rule: Moore, von Neumann and hexagonal.
+NEIGHBOURHOODS = MappingProxyType(
+    {"": 255, "v": arrangement_of("N E S W"), "h": arrangement_of("N E SE S W NW")}
+)
+
+
+def with_count(count: int, neighbourhood: int = 255) -> frozenset[int]:
+    """Every arrangement that has so many live neighbours within the neighbourhood."""
+    return frozenset(each for each in range(256) if (each & neighbourhood).bit_count() == count)
+
+
+@dataclass(frozen=True, kw_only=True)
+class TwoStateRule(Rule):
+    """The arrangements under which a dead cell is born, and those under which a live one stays."""
+
+    born: frozenset[int] = field(compare=False, repr=False)
+    stays: frozenset[int] = field(compare=False, repr=False)
+    neighbourhood: int = field(compare=False, repr=False)  # all the neighbours that count
+    palette: tuple[str, ...] = field(default=TWO_STATES, compare=False, repr=False)
+
+    @property
+    def fills_space(self) -> bool:
+        return 0 in self.born
