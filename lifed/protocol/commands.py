@@ -24,6 +24,7 @@ Length = Annotated[int, Meta(ge=1, le=2 * MAX_COORDINATE + 1)]
 Count = Annotated[int, Meta(ge=0)]
 # JavaScript rounds a number past 2^53, so these fields may also be sent as strings of digits.
 LARGE_COUNTS = ("generations", "generation", "back", "seed")
+CellState = Annotated[int, Meta(ge=0, le=255)]
 Position = tuple[Coordinate, Coordinate]
 Word = Annotated[str, Meta(max_length=256)]
 RoleName = Literal["viewer", "player", "host"]
@@ -150,6 +151,7 @@ class New(Command[Result], frozen=True, kw_only=True):
     edge: Annotated[Edge | None, _help("what happens at the rim")] = None
     rule: Annotated[Word | None, _help("such as B3/S23")] = None
     keep: Annotated[bool, _help("bring the live cells along")] = False
+    shape: Annotated[Word | None, _help("size and edge as Golly writes them: K40*,20")] = None
 
 
 class Set(Command[Result], frozen=True):
@@ -158,6 +160,7 @@ class Set(Command[Result], frozen=True):
     positional = ("cells",)
     cells: Annotated[Sequence[Position], _help("row and column numbers, pair after pair")]
     alive: Annotated[bool, _help("make them live (the default), or dead")] = True
+    state: Annotated[CellState | None, _help("the state to give them (1)")] = None
 
 
 class Place(WithFile[messages.Placed], frozen=True):
@@ -202,8 +205,10 @@ class Export(InRegion[messages.Exported], frozen=True):
     format: Annotated[Word, _help("coords, rle, cells, life106, macrocell or lab")] = "coords"
 
 
-class View(InView[messages.Viewed], frozen=True):
+class View(InView[messages.Viewed], frozen=True, kw_only=True):
     """Give the board, or a region, as a grid of X and dots."""
+
+    states: Annotated[bool, _help("also give each cell's state")] = False
 
 
 class Watch(InView[Result], frozen=True, kw_only=True):
@@ -215,6 +220,7 @@ class Watch(InView[Result], frozen=True, kw_only=True):
     window: Annotated[
         Annotated[int, Meta(ge=1, le=1000)] | None, _help("most frames unacknowledged")
     ] = None
+    states: Annotated[bool, _help("also give each cell's state")] = False
 
 
 class Unwatch(Command[Result], frozen=True):
@@ -230,12 +236,12 @@ class Ack(Command[Result], frozen=True):
     seq: Count
 
 
-class Rule(Command[Result], frozen=True):
-    """Change the rule, and keep the cells."""
+class Rule(WithFile[Result], frozen=True):
+    """Change the rule, by its name or to a .rule file's, and keep the cells."""
 
     needs = Role.HOST
     positional = ("rule",)
-    rule: Annotated[Word, _help("such as B36/S23, or HighLife")]
+    rule: Annotated[PatternName | None, _help("such as B36/S23; in Python, or a Path")] = None
 
 
 class Patterns(Command[messages.Listed], frozen=True):

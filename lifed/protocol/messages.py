@@ -112,6 +112,9 @@ class Status(Result, frozen=True, kw_only=True):
     history: Reach
     owner: str | None = None  # their name
     task: TaskStatus | None = None
+    palette: tuple[str, ...] = ()  # a #rrggbb for each state
+    state_names: tuple[str, ...] = ()  # one for each state, if the rule names them
+    shape: str | None = None  # as Golly writes it; None for the plane
 
 
 class Stepped(Result, frozen=True, kw_only=True):
@@ -134,7 +137,9 @@ class Inspected(Result, frozen=True, kw_only=True):
     cols: int
     rule: str | None
     comments: tuple[str, ...]
-    cells: list[Cell]
+    cells: list[Cell]  # the live ones
+    states: list[int] | None = None  # of `cells`, if the pattern has more than two
+    palette: tuple[str, ...] = ()  # of its rule, beside `states`
 
 
 class Listing(Struct, frozen=True):
@@ -255,6 +260,8 @@ class Explained(Result, frozen=True, kw_only=True):
     neighbours: int
     lives: bool  # in the next generation
     reason: str
+    state: int | None = None  # with `next_state`, under a rule of more than two states
+    next_state: int | None = None
 
 
 class Person(Struct, frozen=True):
@@ -290,6 +297,7 @@ class Viewed(Result, _WithGrid, frozen=True, kw_only=True):
     left: int
     scale: int
     grid: list[str]
+    states: list[str] | None = None  # if asked for: as `grid`, with two hex digits a cell
 
 
 class Renamed(Result, frozen=True, kw_only=True):
@@ -346,7 +354,7 @@ class Reverted(Result, frozen=True, kw_only=True):
     reverted: list[int]
 
 
-class Tile(Struct, frozen=True):
+class Tile(Struct, frozen=True, omit_defaults=True):
     """One game on the wall."""
 
     name: str
@@ -360,6 +368,8 @@ class Tile(Struct, frozen=True):
     task: str | None  # its title
     solved: bool
     grid: list[str] | None  # at most 48 rows of 96; None if unchanged since the stamp given
+    states: list[str] | None = None  # beside `grid`, under a rule of more than two states
+    palette: tuple[str, ...] = ()  # beside `states`
 
 
 class Tiles(Result, frozen=True, kw_only=True):
@@ -454,7 +464,7 @@ class Progress(Message, frozen=True):
     total: int
 
 
-class Frame(Message, _WithGrid, frozen=True):
+class Frame(Message, _WithGrid, frozen=True, omit_defaults=True):
     """The whole of one view; it never depends on an earlier frame."""
 
     seq: int
@@ -465,6 +475,7 @@ class Frame(Message, _WithGrid, frozen=True):
     left: int
     scale: int
     grid: list[str]
+    states: list[str] | None = None  # as in `Viewed`
 
 
 class Event(Message, frozen=True, omit_defaults=True):
