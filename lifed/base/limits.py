@@ -30,6 +30,14 @@ NAMED_RULES: Final = (
     ("Coral", "B3/S45678"),
     ("DryLife", "B37/S23"),
     ("tlife", "B3/S2-i34q"),
+    ("LifeHistory", "LifeHistory"),
+    ("Immigration", "Immigration"),
+    ("QuadLife", "QuadLife"),
+    ("Brian's Brain", "/2/3"),
+    ("Star Wars", "345/2/4"),
+    ("WireWorld", "WireWorld"),
+    ("Langton's Ant", "Langtons-Ant"),
+    ("Bosco's Rule", "R5,C0,M1,S34..58,B34..45,NM"),
 )
 MAIN_GAME: Final = "main"
 GAME_NAME: Final = r"[a-z0-9_-]{1,64}"

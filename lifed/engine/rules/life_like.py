@@ -7,7 +7,14 @@ from types import MappingProxyType
 
 from lifed.base.errors import LifeError
 from lifed.base.text import quoted
-from lifed.engine.rules.two_state import NEIGHBOURHOODS, TwoStateRule, arrangement_of, with_count
+from lifed.engine.rules.maps import map_name
+from lifed.engine.rules.two_state import (
+    NEIGHBOURHOODS,
+    TwoStateRule,
+    arrangement_of,
+    images_of,
+    with_count,
+)
 
 # One arrangement for each of Hensel's letters. Its rotations and reflections share the letter,
 # and five to seven neighbours are the complements of three to one.
@@ -21,8 +28,17 @@ _HENSEL = (
     "n N NE SE NW, q N NE E SW, r N NE E S, t N NE S NW, w N NE SW W, y N NE SE SW, z N NE S SW",
 )
 
-_LONGEST_SPELLING = 199
-_HALF = r"((?:\d-?[ac-fi-rt-z]*)*)"
+# The letters of a hexagonal rule, each with one arrangement as places around the ring of six.
+_HEXAGONAL = MappingProxyType(
+    {
+        2: {"m": (0, 2), "o": (0, 1), "p": (0, 3)},
+        3: {"m": (0, 1, 3), "o": (0, 1, 2), "p": (0, 2, 4)},
+        4: {"m": (0, 1, 2, 4), "o": (0, 1, 2, 3), "p": (0, 1, 3, 4)},
+    }
+)
+_RING = ("N", "E", "SE", "S", "W", "NW")
+
+_HALF = r"((?:[0-9]-?[ac-fi-rt-z]*)*)"
 _SPELLINGS = (  # and whether birth comes first
     (re.compile(f"b{_HALF}(?:[/_]?s|[/_]|){_HALF}"), True),
     (re.compile(f"s{_HALF}(?:[/_]?b|[/_]|){_HALF}"), False),
@@ -31,37 +47,50 @@ _SPELLINGS = (  # and whether birth comes first
 )
 
 
-def _symmetries(arrangement: int) -> frozenset[int]:
-    return frozenset(
-        sum(1 << (sign * place + turn) % 8 for place in range(8) if arrangement >> place & 1)
-        for sign in (1, -1)
-        for turn in (0, 2, 4, 6)
-    )
-
-
 @cache
-def _letters(count: int) -> MappingProxyType[str, frozenset[int]]:
+def _letters(count: int, suffix: str) -> MappingProxyType[str, frozenset[int]]:
+    if suffix:
+        shapes = _HEXAGONAL.get(count, {}) if suffix == "h" else {}
+        return MappingProxyType({letter: _ring_images(places) for letter, places in shapes.items()})
     complement = 255 if count > 4 else 0
     examples = filter(None, _HENSEL[min(count, 8 - count)].split(", "))
     return MappingProxyType(
-        {example[0]: _symmetries(arrangement_of(example[1:]) ^ complement) for example in examples}
+        {example[0]: images_of(arrangement_of(example[1:]) ^ complement) for example in examples}
     )
 
 
-def parse(spelling: str, text: str) -> TwoStateRule | None:
-    """The rule, if it is of this family. `spelling` is `text` in lower case, without spaces."""
-    if len(spelling) > _LONGEST_SPELLING:
-        return None
+def _ring_images(places: tuple[int, ...]) -> frozenset[int]:
+    """Every arrangement that has these places live, however the hexagon is turned or flipped."""
+    images = {
+        sum(arrangement_of(_RING[(sign * place + turn) % 6]) for place in places)
+        for sign in (1, -1)
+        for turn in range(6)
+    }
+    return frozenset(each for each in range(256) if each & NEIGHBOURHOODS["h"] in images)
+
+
+def parse(text: str, whole: str | None = None) -> TwoStateRule | None:
+    """The rule, if it is of this family. An error quotes `whole`, if `text` is only a part."""
+    spelling = text.lower()
     suffix = spelling[-1] if spelling.endswith(("v", "h")) else ""
     for form, birth_first in _SPELLINGS:
         if match := form.fullmatch(spelling.removesuffix(suffix)):
             birth, survival = match.groups() if birth_first else reversed(match.groups())
-            born, stays = (_arrangements(half, suffix, text) for half in (birth, survival))
-            name = f"B{_spelled(born, suffix)}/S{_spelled(stays, suffix)}{suffix.upper()}"
-            return TwoStateRule(
-                name=name, born=born, stays=stays, neighbourhood=NEIGHBOURHOODS[suffix]
-            )
+            return from_halves(birth, survival, suffix, whole or text)
     return None
+
+
+def from_halves(birth: str, survival: str, suffix: str, text: str) -> TwoStateRule:
+    """The rule of these digits and letters, which an error calls `text`.
+
+    Golly has no letters for hexagons, so a rule that needs them is named by its MAP.
+    """
+    neighbourhood = NEIGHBOURHOODS[suffix]
+    born, stays = (_arrangements(half, suffix, text) for half in (birth, survival))
+    name = f"B{_spelled(born, suffix)}/S{_spelled(stays, suffix)}{suffix.upper()}"
+    if suffix and re.search("[a-z]", name):
+        name = map_name(born, stays, neighbourhood)
+    return TwoStateRule(name=name, born=born, stays=stays, neighbourhood=neighbourhood)
 
 
 def _arrangements(half: str, suffix: str, text: str) -> frozenset[int]:
@@ -76,13 +105,11 @@ def _arrangements(half: str, suffix: str, text: str) -> frozenset[int]:
         letters = rest.replace("-", "")
         if count > neighbourhood.bit_count():
             raise LifeError("bad_rule", f"{quoted(text)}: a cell cannot have {count} neighbours")
-        if rest and suffix:
-            raise LifeError("unsupported", f"{quoted(text)}: Hensel notation with V or H")
-        if unknown := set(letters) - set(_letters(count)):
+        if unknown := set(letters) - set(_letters(count, suffix)):
             raise LifeError("bad_rule", f"{quoted(text)}: {count} has no letter {min(unknown)}")
         if "-" in rest and any(part.isalpha() for part in parts):
             raise LifeError("bad_rule", f"{quoted(text)}: {count} has letters with and without -")
-        named = {each for letter in letters for each in _letters(count)[letter]}
+        named = {each for letter in letters for each in _letters(count, suffix)[letter]}
         if "-" in rest:
             found |= with_count(count, neighbourhood) - named
         else:
@@ -96,8 +123,10 @@ def _spelled(arrangements: frozenset[int], suffix: str) -> str:
     for count in range(neighbourhood.bit_count() + 1):
         if with_count(count, neighbourhood) <= arrangements:
             parts.append(str(count))
-        elif not suffix and with_count(count) & arrangements:
-            kept = [letter for letter, each in _letters(count).items() if each <= arrangements]
-            dropped = ["-", *(letter for letter in _letters(count) if letter not in kept)]
+        elif with_count(count, neighbourhood) & arrangements:
+            kept = [
+                letter for letter, each in _letters(count, suffix).items() if each <= arrangements
+            ]
+            dropped = ["-", *(letter for letter in _letters(count, suffix) if letter not in kept)]
             parts += [str(count), *(kept if len(kept) <= len(dropped) else dropped)]
     return "".join(parts)

@@ -1,77 +1,78 @@
-"""From a rule as people write it to the rule, and to the board that it may ask for."""
+"""From a rule as people write it to the rule."""
 
 import re
 from functools import lru_cache
 
 from lifed.base.errors import LifeError
-from lifed.base.geometry import Shape
 from lifed.base.limits import NAMED_RULES
 from lifed.base.text import quoted
-from lifed.engine.rules import life_like
+from lifed.engine.rules import generations, larger_than_life, life_like, maps
+from lifed.engine.rules.built_in import BUILT_IN, built_in_rule
+from lifed.engine.rules.history import with_history
 from lifed.engine.rules.rule import Rule
+from lifed.engine.rules.shapes import parse_shape
+from lifed.engine.rules.two_state import TwoStateRule
 
-_OTHER_FAMILIES = (
-    (r"[bs]?[\w-]*/[bs]?[\w-]*/[cg]?\d+[vh]?|g\d+b.*|brian'?sbrain|starwars", "a Generations rule"),
-    (r"r\d+,c\d+,.*|\d+(,\d+){4}", "a Larger than Life rule"),
-    (r"map[a-z0-9+/=]{6,}", "a MAP rule"),
-    (r"w\d+", "a one-dimensional rule"),
-    (r"(?![bs]\d)[a-z][a-z0-9_+.&'-]{2,}", "not a name that lifed knows: it may be a rule table"),
-)
+__all__ = ["LIFE", "parse_rule", "parse_shape"]
+
+_LONGEST_SPELLING = 255
+_ALIASES = (("Conway", "B3/S23"), ("Conway's Life", "B3/S23"), ("Bosco", "5,34,45,34,58"))
+_VON_NEUMANNS = ("jvn29", "nobili32", "hutton32")
 
 
 @lru_cache(256)
 def parse_rule(text: str) -> Rule:
-    spelling = "".join(text.lower().split())
+    """The rule that a name alone gives. `RuleBook` also finds those that need a file."""
+    spelling = "".join(text.split())
     if ":" in spelling:
-        parse_rule(text.partition(":")[0])
         parse_shape(text)
         raise LifeError("bad_rule", "give the grid as rows, cols and edge, not after the rule")
-    spelling = re.sub("(history|super)$", "", spelling)  # the same rule, with markings
-    spelling = _rule_named(spelling) or spelling
-    if rule := life_like.parse(spelling, text):
+    if len(spelling) <= _LONGEST_SPELLING and (rule := _marked(spelling) or _unmarked(spelling)):
         return rule
-    for family, description in _OTHER_FAMILIES:
-        if re.fullmatch(family, spelling):
-            raise LifeError(
-                "unsupported",
-                f"{quoted(text)} is {description}; lifed runs two-state rules such as B3/S23",
-            )
+    if spelling.lower() in _VON_NEUMANNS:
+        raise LifeError(
+            "unsupported", f"{quoted(text)} is one of von Neumann's rules, which lifed does not run"
+        )
+    if re.fullmatch(r"(?![bs]\d)[a-z][a-z0-9_+.&'()-]{2,}", spelling.lower()):
+        raise LifeError(
+            "unsupported",
+            f"{quoted(text)} is not a rule that lifed knows. Supply its rule table: start lifed "
+            "with `--rules DIR`, run `lifeclient rule FILE.rule`, or put the rule after the RLE "
+            "or in its zip",
+        )
     raise LifeError("bad_rule", f"{quoted(text)} is not a rule: write one like B3/S23")
 
 
-def _rule_named(name: str) -> str | None:
-    def bare(title: str) -> str:
-        return re.sub(r"\W|_|and", "", title.lower())
-
-    if bare(name) in {"conway", "conwayslife"}:
-        name = "life"
-    return next((rule.lower() for title, rule in NAMED_RULES if bare(title) == bare(name)), None)
-
-
-def parse_shape(text: str) -> Shape | None:
-    """The board that a rule such as `B3/S23:T80,40` asks for; None for the plane."""
-    spelling = "".join(text.partition(":")[2].upper().split())
-    if not spelling:
+def _marked(spelling: str) -> Rule | None:
+    """The rule, if it is a two-state rule with History or Super after it."""
+    match = re.fullmatch("(.+)(history|super)", spelling, re.IGNORECASE)
+    base = _unmarked(match[1]) if match else None
+    if not match or not isinstance(base, TwoStateRule):
         return None
-    if match := re.fullmatch(r"([PT])(\d{1,10})(?:,(\d{1,10}))?", spelling):
-        cols, rows = int(match[2]), int(match[3] or match[2])
-        if rows and cols:
-            return Shape(rows, cols, "wrap" if match[1] == "T" else "dead")
-        if rows == cols:
-            return None
-    exotic = {
-        "K": "a Klein bottle",
-        "C": "a cross-surface",
-        "S": "a sphere",
-        "T": "an endless tube" if match else "a shifted torus",
-        "P": "an endless strip",
-    }
-    if not re.fullmatch(r"[KCSTP][\d,*+-]+", spelling):
-        raise LifeError("bad_rule", f"{quoted(spelling)} is not a grid: write one like T80,40")
-    raise LifeError(
-        "unsupported",
-        f"the grid {quoted(spelling)} is {exotic[spelling[0]]}, which lifed does not run",
+    return with_history(base) if match[2].lower() == "history" else base
+
+
+def _unmarked(spelling: str) -> Rule | None:
+    spelling = _spelling_of(spelling) or spelling
+    if spelling in BUILT_IN:
+        return built_in_rule(spelling)
+    return (
+        maps.parse_map(spelling)
+        or maps.parse_wolfram(spelling)
+        or life_like.parse(spelling)
+        or generations.parse(spelling)
+        or larger_than_life.parse(spelling)
     )
 
 
-LIFE = parse_rule("B3/S23")
+def _spelling_of(name: str) -> str | None:
+    """What a familiar name stands for, whatever its case and punctuation."""
+
+    def bare(title: str) -> str:
+        return re.sub(r"\W|_|and", "", title.lower())
+
+    named = (*NAMED_RULES, *_ALIASES)
+    return next((spelling for title, spelling in named if bare(title) == bare(name)), None)
+
+
+LIFE = life_like.from_halves("3", "23", "", "B3/S23")

@@ -40,6 +40,11 @@ class Rule:
         """A soup's cells take the states from 1 to this one."""
         return 1
 
+    @property
+    def is_isotropic(self) -> bool:
+        """Whether the rule is known to be the same under all eight rotations and reflections."""
+        return False
+
     def is_live(self, state: int) -> bool:
         return state != 0
 

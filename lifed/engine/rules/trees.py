@@ -41,6 +41,11 @@ class TreeRule(Rule):
     """A rule that is run by looking each cell up in a tree."""
 
     tree: RuleTree = field(compare=False, repr=False)
+    has_isotropic_table: bool = field(default=False, compare=False, repr=False)
+
+    @property
+    def is_isotropic(self) -> bool:
+        return self.has_isotropic_table
 
     @property
     def fills_space(self) -> bool:

@@ -28,6 +28,15 @@ def with_count(count: int, neighbourhood: int = 255) -> frozenset[int]:
     return frozenset(each for each in range(256) if (each & neighbourhood).bit_count() == count)
 
 
+def images_of(arrangement: int) -> frozenset[int]:
+    """The arrangement under each rotation and reflection of the square."""
+    return frozenset(
+        sum(1 << (sign * place + turn) % 8 for place in range(8) if arrangement >> place & 1)
+        for sign in (1, -1)
+        for turn in (0, 2, 4, 6)
+    )
+
+
 @dataclass(frozen=True, kw_only=True)
 class TwoStateRule(Rule):
     """The arrangements under which a dead cell is born, and those under which a live one stays."""
@@ -40,3 +49,7 @@ class TwoStateRule(Rule):
     @property
     def fills_space(self) -> bool:
         return 0 in self.born
+
+    @property
+    def is_isotropic(self) -> bool:
+        return all(images_of(each) <= half for half in (self.born, self.stays) for each in half)

@@ -1,0 +1,62 @@
+"""From a .rule file to its rule."""
+
+from functools import lru_cache
+
+from lifed.base.errors import LifeError
+from lifed.base.text import quoted
+from lifed.engine.rules.files.sections import Line, RuleFile, cut_down
+from lifed.engine.rules.files.tables import read_table
+from lifed.engine.rules.files.tree_text import read_tree
+from lifed.engine.rules.palettes import distinct, gradient, hex_colour
+from lifed.engine.rules.trees import TreeRule, checked_tree
+
+
+def read_rule(content: str) -> TreeRule:
+    """The rule in the text of a .rule file. Its `source` reads back to an equal rule."""
+    return _compiled(cut_down(content))
+
+
+@lru_cache(8)
+def _compiled(file: RuleFile) -> TreeRule:
+    if "@TABLE" in file.sections:
+        table = read_table(file.sections["@TABLE"])
+        levels, is_isotropic = table.levels(), table.is_isotropic
+    elif "@TREE" in file.sections:
+        levels, is_isotropic = read_tree(file.sections["@TREE"]), False
+    else:
+        raise LifeError("bad_rule", f"the rule file {quoted(file.name)} has no @TABLE or @TREE")
+    states = levels[0].shape[1]
+    return TreeRule(
+        name=file.name,
+        source=file.source,
+        tree=checked_tree(levels),
+        has_isotropic_table=is_isotropic,
+        palette=_palette(file.sections.get("@COLORS", []), states),
+        state_names=_state_names(file.sections.get("@NAMES", []), states),
+    )
+
+
+def _palette(lines: list[Line], states: int) -> tuple[str, ...]:
+    """A line is a state and its colour, or the two ends of a gradient over all states but 0."""
+    palette = list(distinct(states))
+    colours: dict[int, str] = {}
+    ends: list[int] = []
+    for line in lines:
+        words = line.text.replace(",", " ").split()
+        is_gradient = len(words) == 6
+        parts = [line.integer(word, 0, 255, "a colour's part") for word in words[not is_gradient :]]
+        if is_gradient:
+            ends = parts
+            colours = {0: colours[0]} if 0 in colours else {}
+        else:
+            colours[int(words[0])] = hex_colour(parts)
+    if ends:
+        palette[1:] = gradient(ends[:3], ends[3:], states - 1)
+    return tuple(colours.get(state, colour) for state, colour in enumerate(palette))
+
+
+def _state_names(lines: list[Line], states: int) -> tuple[str, ...]:
+    if not lines:
+        return ()
+    names = {int(state): name for state, name in (line.text.split(maxsplit=1) for line in lines)}
+    return tuple(names.get(state, f"state {state}") for state in range(states))
