@@ -20,7 +20,7 @@ _ALIASES = (("Conway", "B3/S23"), ("Conway's Life", "B3/S23"), ("Bosco", "5,34,4
 _VON_NEUMANNS = ("jvn29", "nobili32", "hutton32")
 
 
-@lru_cache(256)
+@lru_cache(32)  # A Super rule may hold several megabytes.
 def parse_rule(text: str) -> Rule:
     """The rule that a name alone gives. `RuleBook` also finds those that need a file."""
     spelling = "".join(text.split())
@@ -49,7 +49,7 @@ def _marked(spelling: str) -> Rule | None:
     base = _unmarked(match[1]) if match else None
     if not match or not isinstance(base, TwoStateRule):
         return None
-    return with_history(base) if match[2].lower() == "history" else base
+    return with_history(base, match[2].title())
 
 
 def _unmarked(spelling: str) -> Rule | None:
