@@ -111,7 +111,7 @@ class Shape(NamedTuple):
     @property
     def extent(self) -> Region:
         """Where cells may be. A side that ends counts from 0."""
-        top, left = (0 if side else -MAX_COORDINATE for side in (self.rows, self.cols))
+        top, left = 0 if self.rows else PLANE.top, 0 if self.cols else PLANE.left
         return Region(top, left, self.rows or PLANE.rows, self.cols or PLANE.cols)
 
 

@@ -1,6 +1,7 @@
 """Cells as arrays."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +17,17 @@ Words = NDArray[np.uint64]  # one bit a cell; the lowest bit of a word is its le
 LINE_WORDS = 8  # in a cache line, and in the widest vector
 FEW_CELLS = 16  # up to this many, a Python loop is quicker than calling numpy
 BYTES_A_LISTED_CELL = 136  # at the peak of reading, placing or writing a list
+
+
+class Contents(NamedTuple):
+    """Cells with their states."""
+
+    cells: Cells
+    states: States  # one for each cell
+
+
+def in_state(cells: Cells, state: int) -> Contents:
+    return Contents(cells, np.full(len(cells), state, np.uint8))
 
 
 def as_cells(pairs: object) -> Cells:
@@ -79,7 +91,14 @@ def claim_cells(count: int) -> None:
     current_budget().claim("cells", count * BYTES_A_LISTED_CELL)
 
 
-def pack(bitmap: Bitmap) -> Words:
+def translated(states: States, table: States) -> States:
+    """Each state's entry in a table of 256. This is several times as quick as numpy's indexing."""
+    return np.frombuffer(states.tobytes().translate(table.tobytes()), np.uint8).reshape(
+        states.shape
+    )
+
+
+def pack(bitmap: Bitmap | States) -> Words:
     """Rows of cells as rows of words, the last one padded with dead cells."""
     rows, cols = bitmap.shape
     octets = np.zeros((rows, -(-cols // 64) * 8), dtype=np.uint8)
@@ -87,7 +106,7 @@ def pack(bitmap: Bitmap) -> Words:
     return octets.view(np.uint64)
 
 
-def unpack(words: Words) -> Bitmap:
+def unpack(words: Words | NDArray[np.uint16]) -> Bitmap:
     octets = np.ascontiguousarray(words).view(np.uint8)
     return np.unpackbits(octets, axis=-1, bitorder="little").view(np.bool_)
 
