@@ -36,6 +36,9 @@ _SOURCES = checksum_of_sources(Path(lifed.engine.__file__).parent)
 _OPTIONS = MappingProxyType(
     {"error_model": "numpy"} | ({"_nrt": False} if hasattr(DefaultOptions, "_nrt") else {})
 )
+HELPER_OPTIONS = MappingProxyType(
+    _OPTIONS | {"forceinline": True, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+)
 
 
 @numba.extending.intrinsic  # type: ignore[untyped-decorator]
@@ -85,13 +88,4 @@ def kernel(function: FunctionT) -> FunctionT:
 
 def helper(function: FunctionT) -> FunctionT:
     """Compile a function that only kernels call, into its callers."""
-    return cast(
-        FunctionT,
-        numba.njit(
-            function,
-            forceinline=True,
-            **_OPTIONS,
-            no_cpython_wrapper=True,
-            no_cfunc_wrapper=True,
-        ),
-    )
+    return cast(FunctionT, numba.njit(function, **HELPER_OPTIONS))
