@@ -13,9 +13,20 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
+from lifed.base.caching import cached
 from lifed.base.errors import LifeError
-from lifed.base.geometry import PLANE, Edge, Region
-from lifed.engine.cells import FEW_CELLS, Bitmap, Cells, bounds_of, inside
+from lifed.base.geometry import Edge, Region, Shape
+from lifed.engine.cells import (
+    FEW_CELLS,
+    Bitmap,
+    Cells,
+    Contents,
+    States,
+    bounds_of,
+    in_state,
+    inside,
+)
+from lifed.engine.hashlife.forest import leaf_level_for
 from lifed.engine.hashlife.tiers import Tiers
 from lifed.engine.rules.rule import Rule
 
@@ -39,11 +50,14 @@ class Slice(NamedTuple):
 
 
 class Board(ABC):
-    """Cells under a rule, with an edge."""
+    """Cells under a rule, within a shape.
+
+    Every cell has a state, and the rule says which states are live. The methods on states that are
+    written here serve a board of two states.
+    """
 
     rule: Rule
-    edge: Edge
-    extent: Region  # where cells may be
+    shape: Shape
 
     @property
     @abstractmethod
@@ -52,7 +66,7 @@ class Board(ABC):
     @property
     @abstractmethod
     def bounds(self) -> Region | None:
-        """The smallest region that holds every live cell."""
+        """The smallest region that holds every cell that is not in state 0."""
 
     @property
     @abstractmethod
@@ -72,7 +86,8 @@ class Board(ABC):
         """The live cells, or those of a region, in reading order."""
 
     @abstractmethod
-    def with_cells(self, cells: Cells, alive: bool = True) -> "Board": ...
+    def with_cells(self, cells: Cells, alive: bool = True) -> "Board":
+        """With these cells in state 1, or in state 0."""
 
     @abstractmethod
     def with_soup(self, region: Region, density: float, random: Generator) -> "Board":
@@ -83,7 +98,10 @@ class Board(ABC):
 
     @abstractmethod
     def with_rule(self, rule: Rule) -> "Board":
-        """The same cells in a board that shares nothing changeable with this one."""
+        """The same cells in a board that shares nothing changeable with this one.
+
+        States change as `Rule.states_from` says.
+        """
 
     @abstractmethod
     def cleared(self) -> "Board": ...
@@ -96,16 +114,48 @@ class Board(ABC):
     def with_arrays(self, arrays: Arrays) -> "Board":
         """With the cells that `to_arrays` gave, in place of its own. May raise `BadArrays`."""
 
+    def states(self, region: Region, scale: int = 1) -> States:
+        """As `bitmap`, with a state for each square: its lowest live one, or else its lowest."""
+        return self.bitmap(region, scale).view(np.uint8)
+
+    def contents(self, region: Region | None = None) -> Contents:
+        """As `cells`, for every cell that is not in state 0."""
+        return in_state(self.cells(region), 1)
+
+    def with_contents(self, contents: Contents) -> "Board":
+        """With each of these cells in its state, which may be 0."""
+        self.check_states(contents.states)
+        cells, is_live = contents.cells, contents.states.view(np.bool_)
+        if is_live.all():
+            return self.with_cells(cells)
+        return self.with_cells(cells[~is_live], alive=False).with_cells(cells[is_live])
+
     def checksum(self) -> int:
         """A number that is the same for boards of one game that hold the same cells."""
-        return zlib.crc32(self.cells().tobytes())
+        return zlib.crc32(b"".join(array.tobytes() for array in self.contents()))
 
     def has_same_cells(self, other: "Board") -> bool:
-        return np.array_equal(self.cells(), other.cells())
+        own, others = self.contents(), other.contents()
+        return np.array_equal(own.cells, others.cells) and np.array_equal(own.states, others.states)
+
+    @property
+    def edge(self) -> Edge:
+        return self.shape.edge
+
+    @cached
+    def extent(self) -> Region:
+        """Where cells may be."""
+        return self.shape.extent
 
     @property
     def is_bounded(self) -> bool:
-        return self.edge != "unbounded"
+        """Whether it ends on all four sides, which a tube does not."""
+        return self.shape.is_bounded
+
+    @property
+    def is_empty(self) -> bool:
+        """Whether every cell is in state 0. A board with no live cell may still hold marks."""
+        return not self.population and not self.bounds
 
     @property
     def whole(self) -> Region:
@@ -119,6 +169,14 @@ class Board(ABC):
             board, done, _ = board.advance(generations)
             generations -= done
         return board
+
+    def check_states(self, states: States) -> None:
+        highest, rule = int(states.max(initial=0)), self.rule
+        if highest >= rule.states:
+            raise LifeError(
+                "bad_request",
+                f"there is no state {highest}: {rule.name} has 0 to {rule.states - 1}",
+            )
 
     def check_holds(self, cells: Cells) -> None:
         if len(cells) <= FEW_CELLS and all(map(self.extent.holds, cells.tolist())):
@@ -138,10 +196,7 @@ class Board(ABC):
 
 
 class Unbounded(Board):
-    """The plane, in either of its forms."""
-
-    edge: Edge = "unbounded"
-    extent = PLANE
+    """The plane or a tube, in either of its forms."""
 
     @abstractmethod
     def tiers(self) -> Tiers: ...
@@ -155,7 +210,7 @@ class Unbounded(Board):
         return [tiers.leaves, *tiers.branches]
 
     def with_arrays(self, arrays: Arrays) -> Board:
-        tiers = Tiers(arrays[0], tuple(arrays[1:])) if len(arrays) > 1 else None
-        if not tiers or not tiers.is_sound():
+        tiers = Tiers(arrays[0], tuple(arrays[1:]), leaf_level_for(self.rule)) if arrays else None
+        if not tiers or not tiers.branches or not tiers.is_sound(self.rule.states):
             raise BadArrays("its arrays are not a tree")
         return self.with_tiers(tiers)

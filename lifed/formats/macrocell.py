@@ -12,7 +12,7 @@ from lifed.base.budget import current_budget
 from lifed.base.errors import LifeError
 from lifed.base.geometry import Shape
 from lifed.base.text import quoted
-from lifed.engine.hashlife.forest import LEAF_LEVEL, LeafRows, Numbers
+from lifed.engine.hashlife.forest import BIT_LEAF_LEVEL, LeafRows, Numbers
 from lifed.engine.hashlife.tiers import MAX_SQUARES, Tiers
 from lifed.engine.rules.parsing import LIFE
 from lifed.engine.rules.rule import Rule
@@ -61,12 +61,14 @@ class _Builder:
 
     def tiers(self) -> Tiers:
         root = self._nodes[-1]
-        while root[0] <= LEAF_LEVEL:
+        while root[0] <= BIT_LEAF_LEVEL:
             self._pad(*root)
             root = self._nodes[-1]
-        blocks = np.array(self._tiers[LEAF_LEVEL], np.uint64).view(np.uint8).reshape(-1, 2, 2, 8)
+        blocks = (
+            np.array(self._tiers[BIT_LEAF_LEVEL], np.uint64).view(np.uint8).reshape(-1, 2, 2, 8)
+        )
         leaves = np.ascontiguousarray(blocks.swapaxes(2, 3)).view(np.uint16).reshape(-1, 16)
-        levels = range(LEAF_LEVEL + 1, root[0] + 1)
+        levels = range(BIT_LEAF_LEVEL + 1, root[0] + 1)
         return Tiers(leaves, tuple(np.array(self._tiers[level], np.uint32) for level in levels))
 
     def _quarter(self, place: int, level: int, number: int) -> int:
@@ -91,7 +93,7 @@ class _Builder:
 
     def _pad(self, level: int, value: int) -> None:
         """Put a small root in the middle of a larger one."""
-        if level == LEAF_LEVEL:
+        if level == BIT_LEAF_LEVEL:
             quarters = self._tiers[level][value]
         else:
             level = max(level, 1)
@@ -141,7 +143,7 @@ def write(tiers: Tiers, rule: Rule, shape: Shape | None, generation: int) -> str
     _claim_squares(4 * len(tiers.leaves) + sum(map(len, tiers.branches)))
     tiers = tiers.shifted(-1)
     lines, numbers = _blocks(tiers.leaves)
-    for level, tier in enumerate((None, *tiers.branches), LEAF_LEVEL):
+    for level, tier in enumerate((None, *tiers.branches), BIT_LEAF_LEVEL):
         quarters = numbers if tier is None else numbers[tier]
         nodes, places = np.unique(quarters, axis=0, return_inverse=True)
         numbers = np.where(places, places + len(lines), 0).reshape(-1)

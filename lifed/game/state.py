@@ -8,10 +8,10 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from lifed.base.errors import LifeError
-from lifed.base.geometry import Edge, Region
+from lifed.base.geometry import Edge, Region, Shape
 from lifed.base.limits import DEFAULT_RATE, MAX_COL, MAX_ROW, MAX_SIDE, Limits
 from lifed.engine.board import COPIES_AT_ONCE, Board
-from lifed.engine.bounded.board import BoundedBoard
+from lifed.engine.boards import empty_board
 from lifed.engine.hashlife.tiers import Tiers
 from lifed.engine.rules.parsing import LIFE
 from lifed.engine.rules.rule import Rule
@@ -113,7 +113,7 @@ class Defaults:
                 f"of {self.limits.board_cells:,} cells, and {MAX_SIDE:,} a side",
             )
         self.check_memory(rows, cols)
-        return BoundedBoard.empty(rows, cols, edge, rule or self.rule)
+        return empty_board(Shape(rows, cols, edge), rule or self.rule)
 
     def check_memory(self, rows: int, cols: int) -> None:
         wanted = COPIES_AT_ONCE * rows * -(-cols // 64) * 8

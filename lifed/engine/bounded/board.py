@@ -1,14 +1,14 @@
-"""A board with edges, one bit a cell. The bits past the last column are always zero."""
+"""A two-state board with plain edges, one bit a cell. Bits past the last column are zero."""
 
 import zlib
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.random import Generator
 
 from lifed.base.budget import current_budget
 from lifed.base.caching import cached
-from lifed.base.geometry import Edge, Region
+from lifed.base.geometry import Edge, Region, Shape
 from lifed.engine.board import Arrays, BadArrays, Board, Slice
 from lifed.engine.bounded.layout import ActiveTiles, layout_for
 from lifed.engine.cells import (
@@ -22,24 +22,23 @@ from lifed.engine.cells import (
     unpack,
 )
 from lifed.engine.rules.rule import Rule
-
-_SOUP_CELLS_AT_ONCE = 2**22
+from lifed.engine.rules.two_state import TwoStateRule
+from lifed.engine.soups import soup_bands, soup_of
 
 
 @dataclass(frozen=True, eq=False)
 class BoundedBoard(Board):
     """Rows of 64-bit words. `active` only saves work: it says which tiles may still change."""
 
-    rule: Rule
-    edge: Edge
-    extent: Region
+    rule: TwoStateRule
+    shape: Shape
     words: Words
     active: ActiveTiles | None = None
 
     @classmethod
-    def empty(cls, rows: int, cols: int, edge: Edge, rule: Rule) -> "BoundedBoard":
+    def empty(cls, rows: int, cols: int, edge: Edge, rule: TwoStateRule) -> "BoundedBoard":
         words = -(-cols // 64)
-        return cls(rule, edge, Region(0, 0, rows, cols), np.zeros((rows, words), np.uint64))
+        return cls(rule, Shape(rows, cols, edge), np.zeros((rows, words), np.uint64))
 
     @cached
     def population(self) -> int:
@@ -60,11 +59,11 @@ class BoundedBoard(Board):
     def advance(self, generations: int, threads: int = 1) -> Slice:
         from lifed.engine.bounded.passes import run_slice  # numba loads when it is first needed
 
-        layout = layout_for(self.extent.rows, self.extent.cols, self.edge)
+        layout = layout_for(self.shape.rows, self.shape.cols, self.edge)
         words, active, done, effort = run_slice(
             self.words, layout, self.rule, self.active, generations, threads
         )
-        return Slice(BoundedBoard(self.rule, self.edge, self.extent, words, active), done, effort)
+        return Slice(BoundedBoard(self.rule, self.shape, words, active), done, effort)
 
     def bitmap(self, region: Region, scale: int = 1) -> Bitmap:
         squares = region.scaled_down(scale)
@@ -112,12 +111,10 @@ class BoundedBoard(Board):
     def with_soup(self, region: Region, density: float, random: Generator) -> "BoundedBoard":
         words = self.words.copy()
         kept = ~self._column_mask(region)
-        rows_at_once = max(1, _SOUP_CELLS_AT_ONCE // self.extent.cols)
-        for top in range(region.top, region.bottom, rows_at_once):
-            rows = min(rows_at_once, region.bottom - top)
-            soup = np.zeros((rows, self.extent.cols), np.bool_)
-            soup[:, region.left : region.right] = random.random((rows, region.cols)) < density
-            words[top : top + rows] = words[top : top + rows] & kept | pack(soup)
+        for band in soup_bands(region, self.shape.cols):
+            soup = np.zeros((band.rows, self.shape.cols), np.uint8)
+            soup[:, band.left : band.right] = soup_of(band, density, random, self.rule)
+            words[band.top : band.bottom] = words[band.top : band.bottom] & kept | pack(soup)
         return self._holding(words)
 
     def erased(self, region: Region) -> "BoundedBoard":
@@ -126,8 +123,12 @@ class BoundedBoard(Board):
         words[part.top : part.bottom] &= ~self._column_mask(part)
         return self._holding(words)
 
-    def with_rule(self, rule: Rule) -> "BoundedBoard":
-        return replace(self, rule=rule, active=None)
+    def with_rule(self, rule: Rule) -> Board:
+        from lifed.engine.boards import under_rule  # that module knows every kind of board
+
+        if isinstance(rule, TwoStateRule):
+            return BoundedBoard(rule, self.shape, self.words)
+        return under_rule(self, rule)
 
     def cleared(self) -> "BoundedBoard":
         return self._holding(np.zeros(self.words.shape, np.uint64))
@@ -162,4 +163,4 @@ class BoundedBoard(Board):
         return pack(columns)
 
     def _holding(self, words: Words) -> "BoundedBoard":
-        return BoundedBoard(self.rule, self.edge, self.extent, words)
+        return BoundedBoard(self.rule, self.shape, words)

@@ -11,7 +11,7 @@ from lifed.engine.bounded.layout import SPAN, ActiveTiles, Layout
 from lifed.engine.bounded.tiles import run_pass
 from lifed.engine.cells import Words, aligned_zeros
 from lifed.engine.kernels.circuits import Circuit, circuit_for, cost_of
-from lifed.engine.rules.rule import Rule
+from lifed.engine.rules.two_state import TwoStateRule
 
 # Work is counted in words stepped once under B3/S23.
 _SLICE_WORK = 25_000_000
@@ -21,7 +21,7 @@ _LEAST_WORK_A_THREAD = 1_000_000
 
 @lru_cache(16)
 def _workspaces(
-    rule: Rule, layout: Layout, count: int, caller: int
+    rule: TwoStateRule, layout: Layout, count: int, caller: int
 ) -> tuple[tuple[Circuit, Words], ...]:
     """Making them takes a quarter of a small board's step, so each calling thread keeps its own."""
     return tuple((circuit_for(rule), aligned_zeros(2, layout.scratch_words)) for _ in range(count))
@@ -30,7 +30,7 @@ def _workspaces(
 def run_slice(
     words: Words,
     layout: Layout,
-    rule: Rule,
+    rule: TwoStateRule,
     active: ActiveTiles | None,
     generations: int,
     threads: int,

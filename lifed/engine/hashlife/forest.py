@@ -1,7 +1,8 @@
 """HashLife's memory: every distinct square once, in flat arrays.
 
-A *leaf* is 16 × 16 cells, level 4. A *branch* of level n is four squares of level n - 1, and
-remembers its futures. Number 0 is the empty square of any level.
+A *leaf* is 16 numbers of 16 bits. Under a two-state rule those are the rows of 16 × 16 cells, level
+4. Under any other they are the states of 4 × 4 cells, level 2. A *branch* of level n is four
+squares of level n - 1, and remembers its futures. Number 0 is the empty square of any level.
 
 A forest is only ever added to, by one thread at a time, so other threads may read the squares
 they know of. Growing it or collecting its garbage makes another forest.
@@ -13,18 +14,21 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifed.engine.cells import Words
+from lifed.engine.rules.rule import Rule
+from lifed.engine.rules.two_state import TwoStateRule
 
 Numbers = NDArray[np.uint32]  # of squares
-LeafRows = NDArray[np.uint16]  # 16 rows a leaf; the lowest bit is the leftmost cell
+LeafRows = NDArray[np.uint16]  # 16 a leaf; in a row of bits, the lowest is the leftmost cell
 
-LEAF_LEVEL = 4
-LEAF_SIDE = 1 << LEAF_LEVEL
+BIT_LEAF_LEVEL, STATE_LEAF_LEVEL = 4, 2
+LOWEST_ROOT = BIT_LEAF_LEVEL + 2
 DEEPEST_LEVEL = 210  # enough for one jump to the generation limit
 
 # A branch's columns: its quarters, its level, its centre after 2^(level-2) generations,
 # and its centre after 2^EXPONENT for one smaller exponent.
 NORTH_WEST, NORTH_EAST, SOUTH_WEST, SOUTH_EAST, LEVEL, FULL, PARTIAL, EXPONENT = range(8)
 UNKNOWN = 2**32 - 1
+COUNTED = 1 << 63  # set in the high word of a population that is known
 
 # A row of the stack: a branch, how many of its 13 parts are done, the parts, their futures.
 BRANCH, DONE, PARTS, FUTURES, STACK_WIDTH = 0, 1, 2, 15, 28
@@ -39,11 +43,13 @@ class Forest(NamedTuple):
 
     leaves: Words
     branches: Numbers
-    populations: Words  # of branches, low and high word; 0 until counted
+    populations: Words  # of branches, low and high word
     leaf_table: Numbers  # open addressing; 0 is a free slot
     branch_table: Numbers
     used: NDArray[np.int64]  # leaves, branches
     stack: Numbers  # of the jump under way: a row for each level
+    leaf_level: int
+    liveness: NDArray[np.bool_]  # of each state
 
     @property
     def capacity(self) -> int:
@@ -55,13 +61,17 @@ class Forest(NamedTuple):
 
     def population_of(self, branch: int) -> int:
         low, high = self.populations[branch].tolist()
-        return int(high << 64 | low)
+        return int((high & ~COUNTED) << 64 | low)
 
     def has_room(self, places: int) -> bool:
         return int(self.used.max()) + places <= self.capacity
 
 
-def empty_forest(capacity: int) -> Forest:
+def leaf_level_for(rule: Rule) -> int:
+    return BIT_LEAF_LEVEL if isinstance(rule, TwoStateRule) else STATE_LEAF_LEVEL
+
+
+def empty_forest(capacity: int, leaf_level: int, liveness: NDArray[np.bool_]) -> Forest:
     """`capacity` is a power of two."""
     return Forest(
         np.zeros((capacity, 4), np.uint64),
@@ -71,4 +81,6 @@ def empty_forest(capacity: int) -> Forest:
         np.zeros(2 * capacity, np.uint32),
         np.ones(2, np.int64),
         np.zeros((DEEPEST_LEVEL + 1, STACK_WIDTH), np.uint32),
+        leaf_level,
+        liveness,
     )

@@ -7,7 +7,6 @@ from lifed.engine.hashlife.forest import (
     EXPONENT,
     FULL,
     FUTURES,
-    LEAF_LEVEL,
     LEVEL,
     PARTIAL,
     PARTS,
@@ -22,7 +21,7 @@ from lifed.engine.hashlife.interning import fill_tables
 def grown(forest: Forest, capacity: int) -> Forest:
     """The same squares under the same numbers."""
     leaves, branches = forest.used
-    larger = empty_forest(capacity)
+    larger = empty_forest(capacity, forest.leaf_level, forest.liveness)
     larger.leaves[:leaves] = forest.leaves[:leaves]
     larger.branches[:branches] = forest.branches[:branches]
     larger.populations[:branches] = forest.populations[:branches]
@@ -39,7 +38,7 @@ def collected(forest: Forest, root: int, keep_futures: bool) -> tuple[Forest, in
         np.cumsum(kept, dtype=np.uint32) - 1 for kept in (leaves, branches)
     )
     kept = forest.branches[np.flatnonzero(branches)]
-    above_leaves = kept[:, LEVEL] == LEAF_LEVEL + 1
+    above_leaves = kept[:, LEVEL] == forest.leaf_level + 1
     for column in (0, 1, 2, 3, FULL, PARTIAL):
         old = kept[:, column]
         new = np.where(
@@ -48,7 +47,7 @@ def collected(forest: Forest, root: int, keep_futures: bool) -> tuple[Forest, in
         kept[:, column] = np.where(old == UNKNOWN, old, new)
     if not keep_futures:
         kept[1:, [FULL, PARTIAL, EXPONENT]] = UNKNOWN, 0, UNKNOWN
-    fresh = empty_forest(forest.capacity)
+    fresh = empty_forest(forest.capacity, forest.leaf_level, forest.liveness)
     fresh.used[:] = np.count_nonzero(leaves), len(kept)
     fresh.leaves[: fresh.used[0]] = forest.leaves[np.flatnonzero(leaves)]
     fresh.branches[: len(kept)] = kept
@@ -67,7 +66,7 @@ def _reachable(
         before = branches.copy()
         branches[frontier] = True
         found = forest.branches[np.flatnonzero(branches ^ before)]
-        above_leaves = found[:, LEVEL] == LEAF_LEVEL + 1
+        above_leaves = found[:, LEVEL] == forest.leaf_level + 1
         lowest, frontier = found[above_leaves][:, columns], found[~above_leaves][:, columns]
         leaves[lowest[lowest != UNKNOWN]] = True
         frontier = frontier[frontier != UNKNOWN]

@@ -6,9 +6,10 @@ import numpy as np
 
 from lifed.engine.cells import Words
 from lifed.engine.hashlife.forest import (
+    BIT_LEAF_LEVEL,
+    COUNTED,
     EXPONENT,
     FULL,
-    LEAF_LEVEL,
     LEVEL,
     NORTH_EAST,
     NORTH_WEST,
@@ -130,11 +131,15 @@ def fill_tables(forest: Forest) -> None:
 
 
 @helper
-def _bits_in(word: Any) -> Any:
+def _live_in(forest: Forest, word: Any) -> Any:
     count = unsigned(0)
-    while word:  # LLVM knows this loop as a population count
-        word &= word - unsigned(1)
-        count += unsigned(1)
+    if forest.leaf_level == BIT_LEAF_LEVEL:
+        while word:  # LLVM knows this loop as a population count
+            word &= word - unsigned(1)
+            count += unsigned(1)
+    else:
+        for shift in range(0, 64, 16):
+            count += unsigned(forest.liveness[word >> unsigned(shift) & unsigned(0xFF)])
     return count
 
 
@@ -142,22 +147,24 @@ def _bits_in(word: Any) -> Any:
 def count_cells(forest: Forest, root: int, path: Numbers) -> None:
     """Fill in the population of a branch, and of those below it that have none yet."""
     branches, populations = forest.branches, forest.populations
-    path[0], depth = root, 0
+    path[0], depth, counted = root, 0, unsigned(COUNTED)
     while depth >= 0:
         branch = path[depth]
         low = high = unsigned(0)
         for place in range(4):
             quarter = branches[branch, place]
-            if branches[branch, LEVEL] == LEAF_LEVEL + 1:
+            if branches[branch, LEVEL] == forest.leaf_level + 1:
                 for word in range(4):
-                    low += _bits_in(forest.leaves[quarter, word])
-            elif quarter and not populations[quarter, 0] | populations[quarter, 1]:
+                    low += _live_in(forest, forest.leaves[quarter, word])
+            elif quarter and not populations[quarter, 1]:
                 depth += 1
                 path[depth] = quarter
                 break
             else:
                 low += populations[quarter, 0]
-                high += populations[quarter, 1] + unsigned(low < populations[quarter, 0])
+                high += (populations[quarter, 1] & ~counted) + unsigned(
+                    low < populations[quarter, 0]
+                )
         else:
-            populations[branch, 0], populations[branch, 1] = low, high
+            populations[branch, 0], populations[branch, 1] = low, high | counted
             depth -= 1

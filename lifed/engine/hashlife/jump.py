@@ -8,7 +8,8 @@ started again soon gets back to where it was.
 
 import numpy as np
 
-from lifed.engine.cells import LINE_WORDS, Words
+from lifed.engine.cells import Words
+from lifed.engine.hashlife.base_case import CompiledRule, Quarters, stepped_centre
 from lifed.engine.hashlife.forest import (
     BRANCH,
     DEEPEST_LEVEL,
@@ -16,7 +17,7 @@ from lifed.engine.hashlife.forest import (
     EXPONENT,
     FULL,
     FUTURES,
-    LEAF_LEVEL,
+    LOWEST_ROOT,
     NORTH_EAST,
     NORTH_WEST,
     PARTIAL,
@@ -26,55 +27,20 @@ from lifed.engine.hashlife.forest import (
     UNKNOWN,
     Forest,
 )
-from lifed.engine.hashlife.interning import Square, join, leaf, prefetch_join
-from lifed.engine.kernels.circuits import Circuit
-from lifed.engine.kernels.evolve import evolve
-from lifed.engine.kernels.jit import helper, kernel, unsigned
+from lifed.engine.hashlife.interning import Square, join, prefetch_join
+from lifed.engine.kernels.jit import helper, kernel
 
-BASE_LEVEL = LEAF_LEVEL + 1  # stepped cell by cell
-LOWEST_ROOT = BASE_LEVEL + 1
 SPARE_PLACES = 6 * DEEPEST_LEVEL  # enough to pad the root, or to finish what is on the stack
-_TOP = LINE_WORDS  # where the 32 rows begin in the scratch
-SCRATCH_WORDS = _TOP + 32 + LINE_WORDS
 
 
 @helper
-def _stepped_centre(
-    forest: Forest,
-    circuit: Circuit,
-    scratch: Words,
-    quarters: tuple[Square, Square, Square, Square],
-    generations: int,
-) -> Square:
-    """The middle of four leaves, up to 8 generations on."""
-    present, future = scratch[0], scratch[1]
-    row_mask = unsigned(0xFFFF)
-    for half in range(2):
-        west, east = quarters[2 * half], quarters[2 * half + 1]
-        for row in range(16):
-            shift = unsigned(16 * (row & 3))
-            left = forest.leaves[west, row >> 2] >> shift & row_mask
-            right = forest.leaves[east, row >> 2] >> shift & row_mask
-            present[_TOP + 16 * half + row] = left | right << unsigned(16)
-    for _ in range(generations):
-        evolve(circuit, present, future, _TOP, _TOP + 32, 1)
-        present, future = future, present
-    for word in range(4):
-        future[word] = 0
-        for row in range(4):
-            middle = present[_TOP + 8 + 4 * word + row] >> unsigned(8) & row_mask
-            future[word] |= middle << unsigned(16 * row)
-    return leaf(forest, future[0], future[1], future[2], future[3])
-
-
-@helper
-def _quarters(forest: Forest, branch: Square) -> tuple[Square, Square, Square, Square]:
+def _quarters(forest: Forest, branch: Square) -> Quarters:
     branches = forest.branches
     return branches[branch, 0], branches[branch, 1], branches[branch, 2], branches[branch, 3]
 
 
 @helper
-def _middle(forest: Forest, level: int, quarters: tuple[Square, Square, Square, Square]) -> Square:
+def _middle(forest: Forest, level: int, quarters: Quarters) -> Square:
     """The branch in the middle of four branches of its level."""
     branches = forest.branches
     return join(
@@ -130,7 +96,7 @@ def _begin(forest: Forest, branch: Square, level: int) -> None:
 
 
 @helper
-def _futures_around(forest: Forest, level: int, part: int) -> tuple[Square, Square, Square, Square]:
+def _futures_around(forest: Forest, level: int, part: int) -> Quarters:
     """Of the first nine futures, the four that make one of the last four parts."""
     stack, first = forest.stack, FUTURES + (part - 9) + (part - 9) // 2
     return (
@@ -144,7 +110,7 @@ def _futures_around(forest: Forest, level: int, part: int) -> tuple[Square, Squa
 @helper
 def _future_of(
     forest: Forest,
-    circuit: Circuit,
+    rule: CompiledRule,
     scratch: Words,
     root: Square,
     top: int,
@@ -153,6 +119,7 @@ def _future_of(
 ) -> tuple[Square, int]:
     """The root's future, or UNKNOWN if the budget or the room ran out; and the budget left."""
     stack, level, entering = forest.stack, top + 1, root
+    base_level = forest.leaf_level + 1  # stepped cell by cell
     room = len(forest.branches) - 2 * SPARE_PLACES
     while True:
         if entering:
@@ -180,8 +147,8 @@ def _future_of(
             done = stack[level, DONE]
         elif done >= 9 and exponent < level - 2:
             around = _futures_around(forest, level, done)
-            if level - 1 == BASE_LEVEL:
-                future = _stepped_centre(forest, circuit, scratch, around, 0)
+            if level - 1 == base_level:
+                future = stepped_centre(forest, rule, scratch, around, 0)
             else:
                 future = _middle(forest, level - 2, around)
         else:
@@ -193,13 +160,13 @@ def _future_of(
                     stack[level, PARTS + later] = join(forest, level - 1, *around)
             part = stack[level, PARTS + done]
             future = _recalled(forest, part, level - 1, exponent)
-            if future == UNKNOWN and level - 1 > BASE_LEVEL:
+            if future == UNKNOWN and level - 1 > base_level:
                 entering = part
                 continue
             if future == UNKNOWN:
-                quarters, generations = _quarters(forest, part), 1 << min(exponent, 3)
-                future = _stepped_centre(forest, circuit, scratch, quarters, generations)
-                _remember(forest, part, BASE_LEVEL, exponent, future)
+                quarters, generations = _quarters(forest, part), 1 << min(exponent, base_level - 2)
+                future = stepped_centre(forest, rule, scratch, quarters, generations)
+                _remember(forest, part, base_level, exponent, future)
                 budget -= 1
         stack[level, FUTURES + done], stack[level, DONE] = future, done + 1
 
@@ -231,7 +198,7 @@ def _has_empty_rim(forest: Forest, root: Square) -> bool:
 @kernel
 def jump(
     forest: Forest,
-    circuit: Circuit,
+    rule: CompiledRule,
     scratch: Words,
     root: int,
     level: int,
@@ -248,7 +215,7 @@ def jump(
         branch, level = _padded(forest, branch, level), level + 1
     future = _recalled(forest, branch, level, exponent)
     if future == UNKNOWN:
-        future, budget = _future_of(forest, circuit, scratch, branch, level, exponent, budget)
+        future, budget = _future_of(forest, rule, scratch, branch, level, exponent, budget)
     level -= 1
     while future != UNKNOWN and level > LOWEST_ROOT and _has_empty_rim(forest, future):
         future, level = _middle(forest, level - 1, _quarters(forest, future)), level - 1

@@ -1,5 +1,6 @@
 """Reading a tree in a forest, a whole level at a time. Nothing here changes the forest."""
 
+from collections.abc import Callable
 from functools import cache
 from typing import NamedTuple
 
@@ -13,9 +14,10 @@ from lifed.engine.cells import (
     from_columns,
     inside,
 )
-from lifed.engine.hashlife.forest import LEAF_LEVEL, LEAF_SIDE, Forest, LeafRows, Numbers
+from lifed.engine.hashlife.forest import BIT_LEAF_LEVEL, Forest, LeafRows, Numbers
 from lifed.engine.hashlife.tiers import Tiers
 
+LEAF_SIDE = 1 << BIT_LEAF_LEVEL
 _QUARTERS = as_cells([[0, 0], [0, 1], [1, 0], [1, 1]])
 _SIDES = (((0, 1), (2, 3)), ((0, 2), (1, 3)))  # by axis: the near quarters, and the far ones
 
@@ -26,20 +28,31 @@ def _unpacked(rows: LeafRows) -> Bitmap:
 
 
 class Tree(NamedTuple):
-    """A branch with the origin at its centre."""
+    """A branch with the origin at its centre.
+
+    `bitmap`, `population_in` and `cells` read leaves of bits; `state_tree` reads those of states.
+    """
 
     forest: Forest
     root: int
     level: int
 
-    def squares_in(self, region: Region, level: int) -> tuple[Numbers, Cells]:
-        """The live squares of a level that touch a region, and their places, counted in squares."""
+    @property
+    def has_states(self) -> bool:
+        return self.forest.leaf_level != BIT_LEAF_LEVEL
+
+    def squares_in(
+        self, region: Region, level: int, check_count: Callable[[int], None] | None = None
+    ) -> tuple[Numbers, Cells]:
+        """The squares of a level that hold cells and touch a region, with their places."""
         squares, places = self.forest.branches[self.root, :4], _QUARTERS - 1
-        for present in range(self.level - 1, LEAF_LEVEL - 1, -1):
+        for present in range(self.level - 1, self.forest.leaf_level - 1, -1):
             wanted = (squares != 0) & inside(places, region.scaled_down(1 << present))
             squares, places = squares[wanted], places[wanted]
             if present <= level:
                 break
+            if check_count:
+                check_count(len(squares))
             squares = self.forest.branches[squares, :4].reshape(-1)
             places = (2 * places[:, None] + _QUARTERS).reshape(-1, 2)
         return squares, places >> (level - present)
@@ -67,7 +80,7 @@ class Tree(NamedTuple):
         @cache
         def count(square: int, level: int, part: Region) -> int:
             """`part` is counted from the square's own top left."""
-            if level == LEAF_LEVEL:
+            if level == BIT_LEAF_LEVEL:
                 mask = (1 << part.right) - (1 << part.left)
                 rows = forest.leaf_rows[square, part.top : part.bottom].tolist()
                 return sum((row & mask).bit_count() for row in rows)
@@ -87,7 +100,7 @@ class Tree(NamedTuple):
 
     def cells(self, region: Region) -> Cells:
         """It unpacks every leaf that the region touches, so count their cells first."""
-        leaves, places = self.squares_in(region, LEAF_LEVEL)
+        leaves, places = self.squares_in(region, BIT_LEAF_LEVEL)
         rows = self.forest.leaf_rows[leaves]
         # Sorting the leaves' rows is far less work than sorting their cells.
         leaf, line = np.nonzero(rows)
@@ -108,20 +121,23 @@ class Tree(NamedTuple):
         return Region.between(top - half, left - half, half - bottom, half - right)
 
     def _depth(self, axis: int, direction: int) -> int:
-        """How far the first live cell is from one side."""
+        """How far the first cell above state 0 is from one side."""
         near, far = _SIDES[axis][::direction]
         squares, depth = np.array([self.root], np.uint32), 0
-        for level in range(self.level - 1, LEAF_LEVEL - 1, -1):
+        for level in range(self.level - 1, self.forest.leaf_level - 1, -1):
             quarters = self.forest.branches[squares]
             if not (found := quarters[:, near]).any():
                 found, depth = quarters[:, far], depth + (1 << level)
             squares = np.unique(found)
-        together = _unpacked(np.bitwise_or.reduce(self.forest.leaf_rows[squares], axis=0))
+        leaf = np.bitwise_or.reduce(self.forest.leaf_rows[squares], axis=0)
+        together = leaf.reshape(4, 4) != 0 if self.has_states else _unpacked(leaf)
         return depth + int(np.logical_or.reduce(together, axis=1 - axis)[::direction].argmax())
 
     def tiers(self) -> Tiers:
         squares, branches = np.array([0, self.root], np.uint32), []
-        for _ in range(self.level, LEAF_LEVEL, -1):
+        for _ in range(self.level, self.forest.leaf_level, -1):
             squares, quarters = np.unique(self.forest.branches[squares, :4], return_inverse=True)
             branches.append(quarters.reshape(-1, 4).astype(np.uint32))
-        return Tiers(self.forest.leaf_rows[squares], tuple(reversed(branches)))
+        return Tiers(
+            self.forest.leaf_rows[squares], tuple(reversed(branches)), self.forest.leaf_level
+        )

@@ -14,10 +14,10 @@ from msgspec import Meta, Struct
 from numpy.typing import NDArray
 
 from lifed.base.errors import LifeError
-from lifed.base.geometry import Edge, Region
+from lifed.base.geometry import Edge, Region, Shape
 from lifed.base.limits import MAX_SIDE
 from lifed.engine.board import Arrays, BadArrays, Board
-from lifed.engine.bounded.board import BoundedBoard
+from lifed.engine.boards import empty_board
 from lifed.engine.cells import Cells, as_cells
 from lifed.engine.rules.parsing import parse_rule
 from lifed.game.state import Defaults
@@ -104,7 +104,7 @@ def _empty_board(header: _BoardHeader, defaults: Defaults) -> Board:
     if not (header.rows and header.cols):
         raise BadRecord("a snapshot has no size")
     defaults.check_memory(header.rows, header.cols)
-    return BoundedBoard.empty(header.rows, header.cols, header.edge, rule)
+    return empty_board(Shape(header.rows, header.cols, header.edge), rule)
 
 
 def _layouts(arrays: Arrays) -> list[Any]:

@@ -14,9 +14,10 @@ from msgspec import Meta, Struct
 
 from lifed.analysis.identify import Classification, identify
 from lifed.base.budget import current_budget
+from lifed.base.geometry import Shape
 from lifed.base.text import counted
 from lifed.engine.board import COPIES_AT_ONCE, Board, Progress
-from lifed.engine.bounded.board import BoundedBoard
+from lifed.engine.boards import empty_board
 from lifed.engine.cells import Cells, as_cells, at_origin
 
 MOST_GENERATIONS = 10_000
@@ -129,7 +130,7 @@ class Spaceship(_Repeats, frozen=True, kw_only=True):
             return board
         margin = generations + 1  # nothing spreads faster than a cell a generation
         room = bounds.grown(margin)
-        empty = BoundedBoard.empty(room.rows, room.cols, "dead", board.rule)
+        empty = empty_board(Shape(room.rows, room.cols, "dead"), board.rule)
         return empty.with_cells(at_origin(board.cells()) + as_cells([margin, margin]))
 
 

@@ -58,7 +58,7 @@ def test_garbage_is_collected_within_the_cap():
         plane_with(cells, memory=lambda size=size: size).after(3000) for size in (2**22, 2**30)
     )
     assert cells_of(cramped) == cells_of(roomy)
-    assert sum(array.nbytes for array in cramped.tree.forest) < 2**22 / 3
+    assert sum(getattr(part, "nbytes", 0) for part in cramped.tree.forest) < 2**22 / 3
     assert roomy.tree.forest.used.max() > 2 * cramped.tree.forest.capacity
 
 
