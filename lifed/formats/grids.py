@@ -6,7 +6,7 @@ from lifed.base.budget import current_budget
 from lifed.base.errors import LifeError
 from lifed.base.geometry import DEAD, LIVE, Region
 from lifed.base.limits import MAX_TEXT_BYTES
-from lifed.engine.cells import Bitmap, Cells, as_cells, check_listable
+from lifed.engine.cells import Bitmap, Cells, States, as_cells, check_listable
 
 _CHARACTERS = (DEAD + LIVE * 255).encode()  # by the byte that a bitmap has for a cell
 _COPIES_AT_THE_PEAK = 6  # of a picture, from its bitmap to the message that carries it
@@ -16,6 +16,13 @@ def draw(bitmap: Bitmap) -> list[str]:
     rows, cols = bitmap.shape
     text = bitmap.tobytes().translate(_CHARACTERS).decode()
     return [text[row * cols : (row + 1) * cols] for row in range(rows)]
+
+
+def draw_states(states: States) -> list[str]:
+    """Rows with two lower-case hexadecimal digits for each cell."""
+    rows, cols = states.shape
+    text, width = states.tobytes().hex(), 2 * cols
+    return [text[row * width : (row + 1) * width] for row in range(rows)]
 
 
 def as_text(heading: str, bitmap: Bitmap, live: str = LIVE) -> str:

@@ -9,8 +9,9 @@ from pathlib import Path
 from lifed.base.errors import LifeError
 from lifed.base.text import quoted
 from lifed.console.files import read_file
+from lifed.engine.rules.book import RuleBook
 from lifed.formats import apgcode
-from lifed.formats.pattern import Pattern
+from lifed.formats.pattern import NO_RULE_FILES, Pattern
 from lifed.formats.reading import read_pattern
 from lifed.protocol.messages import Listing, best_matches
 
@@ -27,8 +28,10 @@ class Library:
     """The patterns that ship with lifed, under those in the user's `folder`."""
 
     folder: Path | None = None
+    rules: RuleBook = NO_RULE_FILES
 
-    def get(self, key: str) -> Pattern:
+    def get(self, key: str, rules: RuleBook | None = None) -> Pattern:
+        """The pattern, whose rule is looked up in `rules`, or else in the library's own."""
         files = self._files()
         if _bare(key) not in files:
             if apgcode.CODE.fullmatch(key):
@@ -38,7 +41,7 @@ class Library:
             raise LifeError("not_found", f"there is no pattern named {quoted(key)}{hint}")
         _, path = files[_bare(key)]
         try:
-            return read_pattern(read_file(path))
+            return read_pattern(read_file(path), rules=rules or self.rules)
         except LifeError as error:
             message = error.message.replace(str(path), "it")
             raise LifeError(error.code, f"{path.name}: {message}") from None

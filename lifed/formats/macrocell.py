@@ -12,7 +12,7 @@ from lifed.base.budget import current_budget
 from lifed.base.errors import LifeError
 from lifed.base.geometry import Shape
 from lifed.base.text import quoted
-from lifed.engine.hashlife.forest import BIT_LEAF_LEVEL, LeafRows, Numbers
+from lifed.engine.hashlife.forest import BIT_LEAF_LEVEL, LeafRows, Numbers, leaf_level_for
 from lifed.engine.hashlife.tiers import MAX_SQUARES, Tiers
 from lifed.engine.rules.parsing import LIFE
 from lifed.engine.rules.rule import Rule
@@ -128,7 +128,12 @@ def read(lines: list[str]) -> Pattern:
             comments.append(line[2:])
         elif line:
             builder.add(place, line)
-    tree = Plane.from_tiers(builder.tiers().shifted(1), LIFE)
+    tree = Plane.from_tiers(
+        builder.tiers().shifted(1),
+        rule
+        if rule.states == 2 and leaf_level_for(rule) == BIT_LEAF_LEVEL and not rule.fills_space
+        else LIFE,
+    )
     return Pattern(
         tree.cells() - golly_corner(shape) if shape else np.empty((0, 2), np.int64),
         tree=None if shape else tree,

@@ -9,22 +9,27 @@ from lifed.base.errors import LifeError
 from lifed.base.geometry import Region, Shape
 from lifed.base.limits import MAX_GENERATION
 from lifed.base.text import quoted
-from lifed.engine.cells import Cells, as_cells, bounds_of
+from lifed.engine.cells import Cells, Contents, States, as_cells, bounds_of, in_state
+from lifed.engine.rules.book import RuleBook
 from lifed.engine.rules.parsing import parse_rule, parse_shape
 from lifed.engine.rules.rule import Rule
 
 if TYPE_CHECKING:
     from lifed.engine.hashlife.plane import Plane
 
+NO_RULE_FILES = RuleBook()
 _MOST_COMMENTS = 100
 _LONGEST_COMMENT = 500
 
 
 @dataclass(frozen=True, eq=False)
 class Pattern:
-    """Cells that are not yet on a board, with all else that their file said."""
+    """Cells that are not yet on a board, with all else that their file said.
 
-    listed: Cells = field(default_factory=lambda: as_cells([]))
+    A `tree` is under the pattern's own rule, or under Life for a two-state rule with B0.
+    """
+
+    listed: Cells = field(default_factory=lambda: as_cells([]))  # every cell above state 0
     tree: "Plane | None" = None  # in place of `listed`, for what may be too large to list
     name: str | None = None
     comments: tuple[str, ...] = ()
@@ -35,10 +40,25 @@ class Pattern:
     run_for: int = 0  # the generations that a lab file asks for
     lines: Cells | None = None  # beside each cell of a list, its line in the file
     warnings: tuple[str, ...] = ()
+    states: States | None = None  # beside each listed cell, its state; None if they are all 1
 
     @property
     def cells(self) -> Cells:
-        return self.tree.cells() if self.tree else self.listed
+        """The live cells."""
+        if self.tree:
+            return self.tree.cells()
+        if self.states is None or self.rule is None:
+            return self.listed
+        return self.listed[self.rule.liveness[self.states]]
+
+    @property
+    def contents(self) -> Contents:
+        """Every cell above state 0, with its state under `rule`."""
+        if self.tree:
+            return self.tree.contents()
+        if self.states is None:
+            return in_state(self.listed, 1)
+        return Contents(self.listed, self.states)
 
     @property
     def bounds(self) -> Region | None:

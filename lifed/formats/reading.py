@@ -7,10 +7,11 @@ from types import MappingProxyType
 
 from lifed.base.errors import LifeError
 from lifed.base.text import counted, quoted
+from lifed.engine.rules.book import RuleBook
 from lifed.formats import apgcode, archives, life, macrocell, rle
 from lifed.formats.decoding import lines_of
 from lifed.formats.lists import coords, json_lists, table
-from lifed.formats.pattern import Pattern
+from lifed.formats.pattern import NO_RULE_FILES, Pattern
 from lifed.formats.pictures import digits, levels, marks, pbm, picture, sizes
 from lifed.formats.stated_rules import with_stated_rule
 
@@ -53,7 +54,9 @@ _LINES_LOOKED_AT = 20
 _MOST_NAMES_LISTED = 20
 
 
-def read_pattern(content: str | bytes, format_name: str | None = None) -> Pattern:
+def read_pattern(
+    content: str | bytes, format_name: str | None = None, rules: RuleBook = NO_RULE_FILES
+) -> Pattern:
     if format_name and format_name not in _READERS:
         raise LifeError(
             "unsupported", f"unknown format {quoted(format_name)}: try {', '.join(_READERS)}"
