@@ -1,13 +1,16 @@
 """Grids as an animated GIF, or a PNG."""
 
 import io
+from collections.abc import Sequence
+from functools import lru_cache
 from itertools import pairwise
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from lifed.base.errors import LifeError
 from lifed.base.geometry import DEAD, LIVE, Region
 from lifed.console.arguments import Parser, whole_number
+from lifed.console.colours import MOST_STATES, distance, rgb_of
 from lifed.console.files import write_file
 
 if TYPE_CHECKING:
@@ -19,8 +22,41 @@ _USUAL_CELL = 10
 _SMALLEST_GRIDDED_CELL = 5
 _MOST_PIXELS = 2**29  # in all frames together: Pillow holds a byte for each
 _SHORTEST_FRAME_MILLISECONDS = 20  # browsers slow anything shorter down
-_PALETTE = bytes.fromhex("14161a 45c793 1e2127")  # dead, live, grid
+_GRID_CONTRAST = 12  # between the grid's lines and the background, in each of red, green and blue
 _AS_INDEXES = bytes.maketrans((DEAD + LIVE).encode(), b"\0\1")
+
+
+class _Colours(NamedTuple):
+    """An image's colour table, and the index in it of the grid's lines."""
+
+    table: bytes
+    grid: int
+
+
+_TWO_STATES = _Colours(bytes.fromhex("14161a 45c793 1e2127"), 2)
+
+
+@lru_cache(maxsize=8)
+def _colours_of(palette: tuple[str, ...]) -> _Colours:
+    """A table holds 256 colours, so with as many states the lines take the closest of theirs."""
+    colours = [rgb_of(palette, state) for state in range(MOST_STATES)]
+    shift = _GRID_CONTRAST if max(colours[0]) < 128 else -_GRID_CONTRAST
+    red, green, blue = (max(0, part + shift) for part in colours[0])
+    grid = MOST_STATES - 1
+    if len(palette) < MOST_STATES:
+        colours[grid] = red, green, blue
+    else:
+        grid = min(range(MOST_STATES), key=lambda at: distance(colours[at], (red, green, blue)))
+    return _Colours(b"".join(map(bytes, colours)), grid)
+
+
+class _Picture(NamedTuple):
+    """One frame, with a byte for each square: its index among the colours."""
+
+    indexes: bytes
+    rows: int
+    colours: _Colours
+    at: float
 
 
 def is_image(path: Path) -> bool:
@@ -69,44 +105,53 @@ class ImageWriter:
                 f"over the limit of {_MOST_PIXELS:,} pixels, 65,535 a side: "
                 "use fewer --frames or a smaller --cell-size",
             )
-        self._grids: list[tuple[list[str], float]] = []
+        self._pictures: list[_Picture] = []
 
     def __len__(self) -> int:
-        return len(self._grids)
+        return len(self._pictures)
 
     def add(self, grid: list[str], at: float | None = None) -> None:
         """`at` is when it is shown, in seconds."""
-        self._grids.append((grid, len(self) * FRAME_SECONDS if at is None else at))
+        self._add("".join(grid).encode().translate(_AS_INDEXES), len(grid), _TWO_STATES, at)
+
+    def add_states(
+        self, states: list[str], palette: Sequence[str], at: float | None = None
+    ) -> None:
+        """Add rows of two hex digits a cell, as in a frame, in the colours of their rule."""
+        self._add(bytes.fromhex("".join(states)), len(states), _colours_of(tuple(palette)), at)
+
+    def _add(self, indexes: bytes, rows: int, colours: _Colours, at: float | None) -> None:
+        shown_at = len(self) * FRAME_SECONDS if at is None else at
+        self._pictures.append(_Picture(indexes, rows, colours, shown_at))
 
     def save(self, path: Path) -> None:
         data = io.BytesIO()
         if is_animation(path):
-            times = [round(at * 100) * 10 for _, at in self._grids]  # a GIF counts hundredths
+            times = [round(each.at * 100) * 10 for each in self._pictures]  # in whole hundredths
             gaps = [
                 max(_SHORTEST_FRAME_MILLISECONDS, min(end - start, 60_000))
                 for start, end in pairwise(times)
             ]
-            images = (self._image(grid) for grid, _ in self._grids)
+            images = map(self._image, self._pictures)
             durations = [*gaps, gaps[-1] if gaps else 1000 * FRAME_SECONDS]
             next(images).save(
                 data, "GIF", save_all=True, append_images=images, duration=durations, loop=0
             )
         else:
-            self._image(self._grids[-1][0]).save(data, "PNG")
+            self._image(self._pictures[-1]).save(data, "PNG")
         write_file(path, data.getvalue())
 
-    def _image(self, grid: list[str]) -> "Image":
+    def _image(self, picture: _Picture) -> "Image":
         from PIL import Image  # slow to import, and seldom needed
 
         cell = self._cell
-        image = Image.frombytes(
-            "P", (len(grid[0]), len(grid)), "".join(grid).encode().translate(_AS_INDEXES)
-        )
+        size = len(picture.indexes) // picture.rows, picture.rows
+        image = Image.frombytes("P", size, picture.indexes)
         image = image.resize((image.width * cell, image.height * cell), Image.Resampling.NEAREST)
-        image.putpalette(_PALETTE)
+        image.putpalette(picture.colours.table)
         if cell >= _SMALLEST_GRIDDED_CELL:
             for left in range(0, image.width, cell):
-                image.paste(2, (left, 0, left + 1, image.height))
+                image.paste(picture.colours.grid, (left, 0, left + 1, image.height))
             for top in range(0, image.height, cell):
-                image.paste(2, (0, top, image.width, top + 1))
+                image.paste(picture.colours.grid, (0, top, image.width, top + 1))
         return image

@@ -1,0 +1,26 @@
+"""A palette's colours as numbers."""
+
+from collections.abc import Sequence
+
+Rgb = tuple[int, int, int]
+
+GREY: Rgb = (128, 128, 128)
+MOST_STATES = 256
+
+
+def has_states(palette: Sequence[str]) -> bool:
+    """Whether its rule has more states than dead and live."""
+    return len(palette) > 2
+
+
+def rgb_of(palette: Sequence[str], state: int) -> Rgb:
+    """Grey for a state beyond the palette, which a frame can hold just as the rule changes."""
+    try:
+        red, green, blue = bytes.fromhex(palette[state].removeprefix("#"))
+    except (IndexError, ValueError):
+        return GREY
+    return red, green, blue
+
+
+def distance(first: Rgb, second: Rgb) -> int:
+    return sum((one - other) ** 2 for one, other in zip(first, second, strict=True))
