@@ -81,7 +81,7 @@ def _play(address: Address, options: argparse.Namespace) -> None:
             "the game needs a terminal; without one, give a command such as `lifeclient show`",
         )
     from lifeclient.tui.app import play  # one-shot commands start sooner without it
-    from lifeclient.tui.styles import Appearance
+    from lifeclient.tui.rendering.styles import Appearance
 
     appearance = Appearance.chosen(options.style, options.live, options.dead)
     play(address, appearance, may_start=not options.url, patterns=options.patterns)

@@ -13,10 +13,10 @@ from typing import Any, Protocol, TypeVar
 from lifeclient.client import Client, OnProgress, join
 from lifeclient.connecting import Address, Disconnected
 from lifeclient.shell.commands import ShellCommand
-from lifeclient.tui import talk
-from lifeclient.tui.model import Model
+from lifeclient.tui.model import talk
+from lifeclient.tui.model.model import Model
+from lifeclient.tui.model.wall import Wall
 from lifeclient.tui.sync import Sync
-from lifeclient.tui.wall import Wall
 from lifed.base.errors import LifeError
 from lifed.base.limits import MAIN_GAME
 from lifed.protocol import commands

@@ -12,9 +12,9 @@ from typing import TypeVar
 
 from lifeclient.client import RETRY_SECONDS, WINDOW, Client
 from lifeclient.connecting import Disconnected
-from lifeclient.tui.dialogs import Picker
-from lifeclient.tui.model import Model
-from lifeclient.tui.wall import Wall
+from lifeclient.tui.model.dialogs import Picker
+from lifeclient.tui.model.model import Model
+from lifeclient.tui.model.wall import Wall
 from lifed.base.errors import LifeError
 from lifed.base.geometry import PLANE, Cell
 from lifed.protocol import commands

@@ -2,7 +2,7 @@ from tests.end_to_end.terminal import DOWN, ENTER
 from tests.oracle import GLIDER, moved
 
 # How soon a key must follow is tested on a table of cases. Here it may take any time.
-SLOW_TO_REACT = "from lifeclient.tui import undo; undo._REACTION_SECONDS = 1e9"
+SLOW_TO_REACT = "from lifeclient.tui.model import undo; undo._REACTION_SECONDS = 1e9"
 
 
 def test_a_clear_is_announced_and_one_persons_two_windows_undo_it_once(open_terminal, game):

@@ -55,7 +55,7 @@ def test_a_large_paste_is_compressed_and_one_too_large_costs_nothing(open_termin
 def test_a_copy_far_over_the_limit_leaves_it_connected(open_terminal, start_daemon):
     """The daemon hangs up while most of the request is still waiting to be sent."""
     prelude = (
-        "import os; from lifeclient.tui import model\n"
+        "import os; from lifeclient.tui.model import model\n"
         "model.Model.__post_init__ = lambda self, rest=model.Model.__post_init__: "
         "(rest(self), setattr(self, 'clipboard', os.urandom(6_000_000).hex()))"
     )
@@ -67,7 +67,7 @@ def test_a_copy_far_over_the_limit_leaves_it_connected(open_terminal, start_daem
 
 def test_an_old_offer_to_undo_ends_with_the_connection(open_terminal, start_daemon):
     daemon = start_daemon()
-    slow_to_react = "from lifeclient.tui import undo; undo._REACTION_SECONDS = 1e9"
+    slow_to_react = "from lifeclient.tui.model import undo; undo._REACTION_SECONDS = 1e9"
     terminal = open_terminal(url=daemon.url, prelude=slow_to_react)
     terminal.type("1")
     terminal.shows("U to undo")

@@ -7,7 +7,7 @@ from functools import partial
 from msgspec.structs import replace
 
 from lifeclient.tui.actions import Action, sends
-from lifeclient.tui.dialogs import Prompt
+from lifeclient.tui.model.dialogs import Prompt
 from lifeclient.tui.session import Session
 from lifed.base.text import quoted
 from lifed.console.arguments import UsageError, number_in

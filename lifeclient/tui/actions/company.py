@@ -1,9 +1,9 @@
 """Keys for playing with others."""
 
 from lifeclient.tui.actions import Action, sends
-from lifeclient.tui.dialogs import Prompt
+from lifeclient.tui.model.dialogs import Prompt
+from lifeclient.tui.model.wall import Wall
 from lifeclient.tui.session import Session
-from lifeclient.tui.wall import Wall
 from lifed.console.arguments import UsageError
 from lifed.protocol import commands
 

@@ -9,7 +9,7 @@ from msgspec.structs import asdict, replace
 
 from lifeclient.shell.reports import describe_identified
 from lifeclient.tui.actions import Action
-from lifeclient.tui.drawing import Ghost, Stroke
+from lifeclient.tui.model.drawing import Ghost, Stroke
 from lifeclient.tui.session import Session
 from lifed.base.errors import LifeError
 from lifed.base.geometry import Region

@@ -15,8 +15,8 @@ from lifeclient.tui.actions.library import LIBRARY_ACTIONS
 from lifeclient.tui.actions.menu import MENU
 from lifeclient.tui.actions.tasks import TASK_ACTIONS
 from lifeclient.tui.actions.view import VIEW_ACTIONS
-from lifeclient.tui.dialogs import Choice, Completing, Picker, Prompt
-from lifeclient.tui.keyboard import check_not_keyboard
+from lifeclient.tui.input.keyboard import check_not_keyboard
+from lifeclient.tui.model.dialogs import Choice, Completing, Picker, Prompt
 from lifeclient.tui.session import Session
 from lifed.base.geometry import Region
 from lifed.console.arguments import HelpWanted, UsageError

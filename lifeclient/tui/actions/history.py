@@ -5,7 +5,7 @@ from functools import partial
 
 from lifeclient.shell.reports import entry_line, game_line
 from lifeclient.tui.actions import Action, sends
-from lifeclient.tui.dialogs import Choice, Picker, Prompt, Question
+from lifeclient.tui.model.dialogs import Choice, Picker, Prompt, Question
 from lifeclient.tui.session import Session
 from lifed.base.errors import LifeError
 from lifed.protocol import commands

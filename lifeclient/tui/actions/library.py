@@ -5,7 +5,7 @@ from functools import partial
 
 from lifeclient.tui.actions import Action
 from lifeclient.tui.actions.editing import pick_up
-from lifeclient.tui.dialogs import Choice, Picker
+from lifeclient.tui.model.dialogs import Choice, Picker
 from lifeclient.tui.session import Session
 from lifed.base.geometry import Edge
 from lifed.base.limits import MAX_COL, MAX_ROW, NAMED_RULES

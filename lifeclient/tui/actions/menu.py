@@ -7,8 +7,8 @@ from pathlib import Path
 from lifeclient.shell import commands as shell_commands
 from lifeclient.shell.arguments import pairs_in
 from lifeclient.tui.actions import Action, sends
-from lifeclient.tui.dialogs import Completing, Prompt, Question
-from lifeclient.tui.keyboard import check_not_keyboard
+from lifeclient.tui.input.keyboard import check_not_keyboard
+from lifeclient.tui.model.dialogs import Completing, Prompt, Question
 from lifeclient.tui.session import Session
 from lifed.base.errors import LifeError
 from lifed.base.geometry import Region

@@ -4,7 +4,7 @@ from enum import Enum, auto
 from itertools import product
 
 from lifeclient.tui.actions.editing import land_ghost, send_stroke
-from lifeclient.tui.drawing import Stroke, line_between
+from lifeclient.tui.model.drawing import Stroke, line_between
 from lifeclient.tui.session import Session
 
 Place = tuple[int, int]  # line and column

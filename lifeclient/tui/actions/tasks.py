@@ -5,10 +5,10 @@ from itertools import pairwise
 from typing import Any
 
 from lifeclient.tui.actions import Action
-from lifeclient.tui.dialogs import Choice, Picker, Question
+from lifeclient.tui.model.dialogs import Choice, Picker, Question
+from lifeclient.tui.rendering.tasks import limits_of
+from lifeclient.tui.rendering.wrapping import wrapped
 from lifeclient.tui.session import Session
-from lifeclient.tui.tasks import limits_of
-from lifeclient.tui.wrapping import wrapped
 from lifed.console.arguments import UsageError
 from lifed.protocol import commands
 from lifed.protocol.messages import TaskStatus

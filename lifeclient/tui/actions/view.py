@@ -4,8 +4,8 @@ from functools import partial
 
 from lifeclient.shell.arguments import pairs_in
 from lifeclient.tui.actions import Action
-from lifeclient.tui.dialogs import Choice, Picker, Prompt
-from lifeclient.tui.glyphs import colour_of_person
+from lifeclient.tui.model.dialogs import Choice, Picker, Prompt
+from lifeclient.tui.rendering.glyphs import colour_of_person
 from lifeclient.tui.session import Session
 from lifed.base.geometry import PLANE, Region
 from lifed.console.arguments import UsageError

@@ -15,10 +15,10 @@ from prompt_toolkit.mouse_events import MouseButton, MouseEvent, MouseEventType,
 from prompt_toolkit.utils import get_cwidth
 
 from lifeclient.tui.actions.mouse import Mouse, Tool
-from lifeclient.tui.canvas import painted
-from lifeclient.tui.glyphs import Key, colour_of_person, glyph
-from lifeclient.tui.model import Model
-from lifeclient.tui.styles import Appearance, Style
+from lifeclient.tui.model.model import Model
+from lifeclient.tui.rendering.canvas import painted
+from lifeclient.tui.rendering.glyphs import Key, colour_of_person, glyph
+from lifeclient.tui.rendering.styles import Appearance, Style
 
 
 @cache

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from prompt_toolkit.layout import FormattedTextControl, Window
 
-from lifeclient.tui.model import Model
+from lifeclient.tui.model.model import Model
 
 
 def heading(model: Model, title: Callable[[], str]) -> Window:

@@ -6,8 +6,8 @@ from prompt_toolkit.layout import FormattedTextControl, Window
 from prompt_toolkit.utils import get_cwidth
 
 from lifeclient.tui.actions.menu import MENU
-from lifeclient.tui.model import Model
-from lifeclient.tui.wrapping import clipped
+from lifeclient.tui.model.model import Model
+from lifeclient.tui.rendering.wrapping import clipped
 
 _NAME_COLUMNS = 22  # three names fit a line of 80
 _IF_THERE_IS_ROOM = (

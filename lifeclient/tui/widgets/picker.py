@@ -15,8 +15,8 @@ from prompt_toolkit.layout import (
 from prompt_toolkit.mouse_events import MouseEvent, MouseEventType
 from prompt_toolkit.utils import get_cwidth
 
-from lifeclient.tui.dialogs import Picker
-from lifeclient.tui.model import Model
+from lifeclient.tui.model.dialogs import Picker
+from lifeclient.tui.model.model import Model
 from lifeclient.tui.widgets.heading import heading
 from lifeclient.tui.widgets.preview import preview_pane
 

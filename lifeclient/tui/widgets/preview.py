@@ -4,12 +4,12 @@ from prompt_toolkit.filters import Condition
 from prompt_toolkit.formatted_text import StyleAndTextTuples
 from prompt_toolkit.layout import ConditionalContainer, Container, UIContent, UIControl, Window
 
-from lifeclient.tui.canvas import Canvas, sample
-from lifeclient.tui.dialogs import Picker
-from lifeclient.tui.glyphs import ALIVE, glyph
-from lifeclient.tui.model import Model
-from lifeclient.tui.styles import CHARS, Appearance
-from lifeclient.tui.viewport import Viewport
+from lifeclient.tui.model.dialogs import Picker
+from lifeclient.tui.model.model import Model
+from lifeclient.tui.model.viewport import Viewport
+from lifeclient.tui.rendering.canvas import Canvas, sample
+from lifeclient.tui.rendering.glyphs import ALIVE, glyph
+from lifeclient.tui.rendering.styles import CHARS, Appearance
 from lifed.base.geometry import Region
 from lifed.base.text import counted
 from lifed.protocol.messages import Inspected, Listing

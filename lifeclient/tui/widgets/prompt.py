@@ -17,10 +17,10 @@ from prompt_toolkit.layout import (
 from prompt_toolkit.layout.processors import BeforeInput
 
 from lifeclient.shell.reports import explanation
-from lifeclient.tui.completion import PromptCompleter
-from lifeclient.tui.dialogs import Picker
-from lifeclient.tui.glyphs import colour_of_person
-from lifeclient.tui.model import Model
+from lifeclient.tui.input.completion import PromptCompleter
+from lifeclient.tui.model.dialogs import Picker
+from lifeclient.tui.model.model import Model
+from lifeclient.tui.rendering.glyphs import colour_of_person
 
 
 def input_buffer(model: Model) -> Buffer:

@@ -3,7 +3,7 @@
 from prompt_toolkit.application import get_app
 from prompt_toolkit.layout import FormattedTextControl, Window
 
-from lifeclient.tui.model import Model
+from lifeclient.tui.model.model import Model
 from lifed.base.geometry import LIVE, PLANE
 from lifed.base.limits import MAIN_GAME
 from lifed.base.text import counted

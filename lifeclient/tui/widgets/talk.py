@@ -7,10 +7,10 @@ from prompt_toolkit.filters import Condition
 from prompt_toolkit.formatted_text import StyleAndTextTuples
 from prompt_toolkit.layout import ConditionalContainer, Container, FormattedTextControl, Window
 
-from lifeclient.tui.dialogs import Prompt
-from lifeclient.tui.model import Model
-from lifeclient.tui.talk import Line
-from lifeclient.tui.wrapping import wrapped
+from lifeclient.tui.model.dialogs import Prompt
+from lifeclient.tui.model.model import Model
+from lifeclient.tui.model.talk import Line
+from lifeclient.tui.rendering.wrapping import wrapped
 
 
 def _lines(model: Model) -> list[Line]:

@@ -6,11 +6,11 @@ from prompt_toolkit.formatted_text import StyleAndTextTuples
 from prompt_toolkit.layout import ConditionalContainer, Container, FormattedTextControl, Window
 from prompt_toolkit.utils import get_cwidth
 
-from lifeclient.tui.dialogs import Picker
-from lifeclient.tui.model import Model
-from lifeclient.tui.tasks import limits_of
-from lifeclient.tui.wall import Wall
-from lifeclient.tui.wrapping import clipped, wrapped
+from lifeclient.tui.model.dialogs import Picker
+from lifeclient.tui.model.model import Model
+from lifeclient.tui.model.wall import Wall
+from lifeclient.tui.rendering.tasks import limits_of
+from lifeclient.tui.rendering.wrapping import clipped, wrapped
 
 _KEYS = ((".", "Check"), ("0", "Start again"), ("!", "Puzzles"))
 _SHARE_OF_LINES = 8  # the instructions take at most one in so many of the screen's

@@ -17,13 +17,13 @@ from prompt_toolkit.layout import (
 )
 from prompt_toolkit.mouse_events import MouseEvent, MouseEventType
 
-from lifeclient.tui.canvas import Canvas
-from lifeclient.tui.glyphs import ALIVE, glyph
-from lifeclient.tui.model import Model
-from lifeclient.tui.styles import BRAILLE, HALF, Appearance
-from lifeclient.tui.wall import CAPTION_LINES, Size, Wall
+from lifeclient.tui.model.model import Model
+from lifeclient.tui.model.wall import CAPTION_LINES, Size, Wall
+from lifeclient.tui.rendering.canvas import Canvas
+from lifeclient.tui.rendering.glyphs import ALIVE, glyph
+from lifeclient.tui.rendering.styles import BRAILLE, HALF, Appearance
+from lifeclient.tui.rendering.wrapping import padded
 from lifeclient.tui.widgets.heading import heading
-from lifeclient.tui.wrapping import padded
 from lifed.base.geometry import LIVE, Region
 from lifed.protocol.messages import Tile
 

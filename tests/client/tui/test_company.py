@@ -5,13 +5,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 from prompt_toolkit.utils import get_cwidth
 
-from lifeclient.tui.spotlight import Spotlight
-from lifeclient.tui.styles import Appearance
-from lifeclient.tui.talk import SHOWN_SECONDS, Talk
-from lifeclient.tui.undo import OwnEdits
-from lifeclient.tui.wall import Size, Wall
+from lifeclient.tui.model.spotlight import Spotlight
+from lifeclient.tui.model.talk import SHOWN_SECONDS, Talk
+from lifeclient.tui.model.undo import OwnEdits
+from lifeclient.tui.model.wall import Size, Wall
+from lifeclient.tui.rendering.styles import Appearance
+from lifeclient.tui.rendering.wrapping import wrapped
 from lifeclient.tui.widgets.wall import thumbnail
-from lifeclient.tui.wrapping import wrapped
 from lifed.protocol.messages import Event, Tile, Tiles
 
 

@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 from prompt_toolkit.input.vt100_parser import Vt100Parser
 from prompt_toolkit.keys import Keys
 
-from lifeclient.tui.key_parser import PAUSE_SECONDS, KeyParser
-from lifeclient.tui.keyboard import reparsed
+from lifeclient.tui.input.key_parser import PAUSE_SECONDS, KeyParser
+from lifeclient.tui.input.keyboard import reparsed
 
 # Each sequence, from xterm's "Control Sequences" and its kin, and the key that it is, if any.
 SEQUENCES = [

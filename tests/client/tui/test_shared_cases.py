@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from lifeclient.tui.drawing import line_between
-from lifeclient.tui.undo import UndoTargets
+from lifeclient.tui.model.drawing import line_between
+from lifeclient.tui.model.undo import UndoTargets
 from tests.harness import ROOT
 
 

@@ -6,11 +6,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lifeclient.tui.camera import Camera
-from lifeclient.tui.dialogs import Choice, Picker
-from lifeclient.tui.drawing import Ghost, line_between
-from lifeclient.tui.meter import RateMeter
-from lifeclient.tui.styles import Appearance
+from lifeclient.tui.model.camera import Camera
+from lifeclient.tui.model.dialogs import Choice, Picker
+from lifeclient.tui.model.drawing import Ghost, line_between
+from lifeclient.tui.model.meter import RateMeter
+from lifeclient.tui.rendering.styles import Appearance
 from lifed.base.geometry import PLANE, Region
 from lifed.protocol import commands
 from lifed.protocol.messages import Frame

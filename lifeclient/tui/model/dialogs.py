@@ -6,7 +6,7 @@ from enum import Enum, auto
 from functools import partial
 from typing import NamedTuple
 
-from lifeclient.tui.wall import Wall
+from lifeclient.tui.model.wall import Wall
 from lifed.protocol.messages import Listing, best_matches
 
 

@@ -6,15 +6,15 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from lifeclient.shell.reports import describe_event
-from lifeclient.tui.activities import Activities
-from lifeclient.tui.camera import Camera
-from lifeclient.tui.dialogs import Dialog
-from lifeclient.tui.drawing import Ghost, Stroke
-from lifeclient.tui.meter import RateMeter
-from lifeclient.tui.spotlight import Spotlight
-from lifeclient.tui.styles import Appearance
-from lifeclient.tui.talk import Talk
-from lifeclient.tui.undo import OwnEdits, UndoTargets
+from lifeclient.tui.model.activities import Activities
+from lifeclient.tui.model.camera import Camera
+from lifeclient.tui.model.dialogs import Dialog
+from lifeclient.tui.model.drawing import Ghost, Stroke
+from lifeclient.tui.model.meter import RateMeter
+from lifeclient.tui.model.spotlight import Spotlight
+from lifeclient.tui.model.talk import Talk
+from lifeclient.tui.model.undo import OwnEdits, UndoTargets
+from lifeclient.tui.rendering.styles import Appearance
 from lifed.base.geometry import LIVE, PLANE, Cell, Region
 from lifed.base.text import plain
 from lifed.protocol.messages import (

@@ -7,9 +7,9 @@ as big integers: a loop over cells would be too slow for a large terminal.
 from collections.abc import Iterable, Iterator
 from functools import cache
 
-from lifeclient.tui.glyphs import ALIVE, AREA, BORN, CURSOR, DIED, GHOST, SELECTED, Key
-from lifeclient.tui.model import Model
-from lifeclient.tui.styles import BRAILLE, Style
+from lifeclient.tui.model.model import Model
+from lifeclient.tui.rendering.glyphs import ALIVE, AREA, BORN, CURSOR, DIED, GHOST, SELECTED, Key
+from lifeclient.tui.rendering.styles import BRAILLE, Style
 from lifed.base.geometry import DEAD, LIVE, Cell, Region
 from lifed.protocol.messages import Frame
 

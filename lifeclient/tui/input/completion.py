@@ -6,8 +6,8 @@ from prompt_toolkit.completion import CompleteEvent, Completer, Completion, Path
 from prompt_toolkit.document import Document
 
 from lifeclient.shell import commands as shell_commands
-from lifeclient.tui.dialogs import Completing, Prompt
-from lifeclient.tui.model import Model
+from lifeclient.tui.model.dialogs import Completing, Prompt
+from lifeclient.tui.model.model import Model
 
 
 class PromptCompleter(Completer):

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
-from lifeclient.tui.styles import HALF, Style, Zoom
+from lifeclient.tui.rendering.styles import HALF, Style, Zoom
 from lifed.base.geometry import Cell, Region
 
 

@@ -4,7 +4,7 @@ Live cells take the terminal's own foreground, and the other colours are mid-ton
 it reads on light and dark backgrounds. A dead cell is never drawn as a solid block.
 """
 
-from lifeclient.tui.styles import BLOCKS, BRAILLE, CHARS, HALF, Appearance, Style
+from lifeclient.tui.rendering.styles import BLOCKS, BRAILLE, CHARS, HALF, Appearance, Style
 
 ALIVE, BORN, DIED, GHOST, SELECTED, CURSOR, AREA = (1 << bit for bit in range(7))
 

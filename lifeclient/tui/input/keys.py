@@ -21,11 +21,11 @@ from prompt_toolkit.keys import Keys
 
 from lifeclient.tui.actions import Action, company, editing, view
 from lifeclient.tui.actions.help import SECTIONS
-from lifeclient.tui.dialogs import Completing, Picker, Prompt, Question
-from lifeclient.tui.key_parser import ALT_SECONDS, PAUSE_SECONDS
+from lifeclient.tui.input.key_parser import ALT_SECONDS, PAUSE_SECONDS
+from lifeclient.tui.input.suspending import suspend
+from lifeclient.tui.model.dialogs import Completing, Picker, Prompt, Question
+from lifeclient.tui.model.wall import Wall
 from lifeclient.tui.session import Session
-from lifeclient.tui.suspending import suspend
-from lifeclient.tui.wall import Wall
 from lifed.base.errors import LifeError
 from lifed.console.arguments import UsageError
 from lifed.protocol import commands

@@ -17,8 +17,8 @@ from prompt_toolkit.input import Input, create_input
 from prompt_toolkit.key_binding import KeyPress
 from prompt_toolkit.keys import Keys
 
-from lifeclient.tui.key_parser import KeyParser
-from lifeclient.tui.sequences import PASTE_END, PASTE_START
+from lifeclient.tui.input.key_parser import KeyParser
+from lifeclient.tui.input.sequences import PASTE_END, PASTE_START
 from lifed.console.arguments import UsageError
 from lifed.console.files import user_path
 

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from lifeclient.tui.styles import HALF, Appearance
-from lifeclient.tui.viewport import Viewport
+from lifeclient.tui.model.viewport import Viewport
+from lifeclient.tui.rendering.styles import HALF, Appearance
 from lifed.base.geometry import PLANE, Cell, Region
 from lifed.base.limits import MAX_COL, MAX_ROW
 

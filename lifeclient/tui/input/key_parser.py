@@ -12,8 +12,8 @@ from prompt_toolkit.input.ansi_escape_sequences import ANSI_SEQUENCES
 from prompt_toolkit.key_binding import KeyPress
 from prompt_toolkit.keys import Keys
 
-from lifeclient.tui import sequences
-from lifeclient.tui.sequences import ESCAPE, PASTE_END, PASTE_START, STRING_STARTS, ignored
+from lifeclient.tui.input import sequences
+from lifeclient.tui.input.sequences import ESCAPE, PASTE_END, PASTE_START, STRING_STARTS, ignored
 
 PAUSE_SECONDS = 0.1  # a silence after which ESC is the Escape key
 ALT_SECONDS = 0.25  # after an ESC that ended nothing, a character so soon was sent with Alt

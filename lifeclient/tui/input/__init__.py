@@ -1,0 +1,1 @@
+"""Reading the keyboard, and binding its keys."""

@@ -1,0 +1,1 @@
+"""What the interface knows, with no terminal and no network."""

@@ -1,0 +1,1 @@
+"""Turning cells and text into what a terminal can show."""
