@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 from numpy.random import Generator, default_rng
 
 from lifed.base.errors import LifeError
-from lifed.base.geometry import Cell, Region
+from lifed.base.geometry import UNBOUNDED, Cell, Region, Shape
 from lifed.base.text import counted, plain
 from lifed.engine.board import Board
-from lifed.engine.cells import as_cells, bounds_of, oriented
-from lifed.engine.rules.parsing import parse_rule
+from lifed.engine.cells import as_cells, bounds_of, in_state, oriented
+from lifed.engine.rules.parsing import parse_rule, parse_shape
 from lifed.formats.pattern import Pattern
 from lifed.game.history.details import Detail, RuleChange, Soup
 from lifed.game.history.snapshots import Patch
@@ -57,18 +57,32 @@ def _clear(command: commands.Clear, context: EditContext) -> Edit:
 def _new(command: commands.New, context: EditContext) -> Edit:
     present, defaults = context.board, context.defaults
     rule = None if command.rule is None else parse_rule(command.rule)
-    board = defaults.board(command.rows, command.cols, command.edge, rule)
+    if command.shape is None:
+        board = defaults.board(command.rows, command.cols, command.edge, rule)
+    else:
+        board = defaults.shaped(_shape_in(command), rule or defaults.rule)
     if command.keep:
         stays = not board.is_bounded or board.extent.covers(present.bounds or board.extent)
         board = filled(board, Pattern(present.cells(), anchored=stays), defaults)
     return Edit(board, f"started a new board, {describe_board(board)}", restart_at=0)
 
 
+def _shape_in(command: commands.New) -> Shape:
+    if command.rows or command.cols or command.edge:
+        raise LifeError("bad_request", "give either `shape`, or `rows`, `cols` and `edge`")
+    return parse_shape(f":{command.shape}") or UNBOUNDED
+
+
 @make_edit.register
 def _set(command: commands.Set, context: EditContext) -> Edit:
-
-    patch = Patch(as_cells(command.cells), command.alive)
-    summary = f"{'drew' if command.alive else 'erased'} {counted(len(patch.cells), 'cell')}"
+    if command.state and not command.alive:
+        raise LifeError("bad_request", f"`alive: false` means state 0, not {command.state}")
+    state = int(command.alive) if command.state is None else command.state
+    cells = as_cells(command.cells)
+    patch = Patch.of(in_state(cells, state)) if state else Patch(cells, alive=False)
+    summary = f"{'drew' if state else 'erased'} {counted(len(cells), 'cell')}"
+    if state > 1:
+        summary += f" in state {state}"
     return Edit(patch.applied_to(context.board), summary, patch=patch)
 
 
@@ -81,8 +95,8 @@ def _erase(command: commands.Erase, context: EditContext) -> Edit:
 
 @make_edit.register
 def _rule(command: commands.Rule, context: EditContext) -> Edit:
-
-    rule = parse_rule(command.rule)
+    rule = parse_rule(command.rule or "")
+    context.defaults.check_memory(context.board.shape, rule)
     summary = f"changed the rule to {rule.name}"
     return Edit(context.board.with_rule(rule), summary, detail=RuleChange(rule.name))
 
@@ -93,7 +107,7 @@ def _place(command: commands.Place, context: EditContext) -> Edit:
     cells = oriented(pattern.cells, command.flip, command.rotate)
     size = bounds_of(cells) or Region(0, 0, 1, 1)
     check_fits(size, board.extent)
-    space = board.extent if board.is_bounded else defaults.region
+    space = defaults.region_on(board.shape)
     at = command.at or (
         int(random.integers(max(0, space.rows - size.rows) + 1)),
         int(random.integers(max(0, space.cols - size.cols) + 1)),
@@ -117,7 +131,8 @@ def _title(pattern: Pattern) -> str:
 @make_edit.register
 def _random(command: commands.Random, context: EditContext) -> Edit:
     board, defaults, random, _ = context
-    region = region_of(command, board) or (board.whole if board.whole.area else defaults.region)
+    whole = board.whole if board.whole.area else defaults.region_on(board.shape)
+    region = region_of(command, board) or whole
     board.check_holds(as_cells([region.top, region.left, region.bottom - 1, region.right - 1]))
     source = random if command.seed is None else default_rng(command.seed)
     soup = Soup.drawn_from(source, region, command.density)

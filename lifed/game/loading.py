@@ -3,7 +3,7 @@
 from lifed.base.errors import LifeError
 from lifed.base.geometry import Region
 from lifed.base.text import counted
-from lifed.engine.board import Board
+from lifed.engine.board import Board, Unbounded
 from lifed.engine.cells import as_cells, inside
 from lifed.formats.pattern import Pattern
 from lifed.game.state import Defaults
@@ -13,8 +13,8 @@ def board_for(pattern: Pattern, present: Board, defaults: Defaults) -> Board:
     """The empty board that a file asks for. What it does not say stays as it is."""
     rule = pattern.rule or present.rule
     if pattern.shape:
-        return defaults.board(*pattern.shape[:3], rule)
-    return present.cleared().with_rule(rule)
+        return defaults.shaped(pattern.shape, rule)
+    return defaults.of_any_size(present.shape, rule)
 
 
 def filled(board: Board, pattern: Pattern, defaults: Defaults) -> Board:
@@ -22,8 +22,8 @@ def filled(board: Board, pattern: Pattern, defaults: Defaults) -> Board:
     bounds, extent = pattern.bounds, board.extent
     if not bounds:
         return board
-    if not board.is_bounded and pattern.tree:
-        return defaults.plane(board.rule, pattern.tree.tiers())
+    if isinstance(board, Unbounded) and pattern.tree:
+        return board.with_tiers(pattern.tree.tiers())
     if not board.is_bounded:
         return board.with_cells(pattern.cells)
     if not (pattern.anchored or pattern.shape):

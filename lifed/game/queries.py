@@ -12,6 +12,8 @@ from lifed.base.errors import LifeError
 from lifed.base.geometry import Cell, Region
 from lifed.engine.board import Board, Progress
 from lifed.engine.cells import at_origin, bounds_of, check_listable, in_reading_order
+from lifed.engine.rules.shapes import shape_name
+from lifed.engine.states.zooming import live_among
 from lifed.formats import grids
 from lifed.formats.library import Library
 from lifed.formats.pattern import Pattern
@@ -41,6 +43,7 @@ class View(NamedTuple):
     region: Region | None
     scale: int | None
     most_cells: int
+    states: bool = False
 
 
 def region_of(command: commands.InRegion[Any], board: Board) -> Region | None:
@@ -49,7 +52,7 @@ def region_of(command: commands.InRegion[Any], board: Board) -> Region | None:
     return command.region_in(board.whole if any(given) and not all(given) else board.extent)
 
 
-def view_of(command: commands.InView[Any], board: Board, most_cells: int) -> View:
+def view_of(command: commands.View | commands.Watch, board: Board, most_cells: int) -> View:
     region, scale = region_of(command, board), command.scale
     if scale and scale.bit_count() != 1:
         raise LifeError("bad_request", f"`scale` must be a power of two, not {scale}")
@@ -61,7 +64,7 @@ def view_of(command: commands.InView[Any], board: Board, most_cells: int) -> Vie
                 f"{squares.rows:,} rows of {squares.cols:,} characters are over the view size "
                 f"limit of {most_cells:,}: ask for a smaller region or a larger scale",
             )
-    return View(region, scale, most_cells)
+    return View(region, scale, most_cells, command.states)
 
 
 def render_view(state: State, view: View) -> Viewed:
@@ -69,8 +72,25 @@ def render_view(state: State, view: View) -> Viewed:
     while region.scaled_down(scale).area > max(view.most_cells, 4):
         scale *= 2
     shown = region.scaled_down(scale).scaled_up(scale)
-    grid = grids.draw(state.board.bitmap(region, scale))
-    return Viewed(**asdict(state.result()), top=shown.top, left=shown.left, scale=scale, grid=grid)
+    grid, states = drawn(state.board, region, scale, view.states)
+    return Viewed(
+        **asdict(state.result()),
+        top=shown.top,
+        left=shown.left,
+        scale=scale,
+        grid=grid,
+        states=states,
+    )
+
+
+def drawn(
+    board: Board, region: Region, scale: int, with_states: bool
+) -> tuple[list[str], list[str] | None]:
+    """A region's grid, and its rows of states if they are wanted."""
+    if not with_states:
+        return grids.draw(board.bitmap(region, scale)), None
+    states = board.states(region, scale)
+    return grids.draw(live_among(states, board.rule)), grids.draw_states(states)
 
 
 def status(state: State, viewers: int) -> Status:
@@ -81,8 +101,8 @@ def status(state: State, viewers: int) -> Status:
         rate=state.rate,
         rule=board.rule.name,
         edge=board.edge,
-        rows=board.extent.rows if board.is_bounded else None,
-        cols=board.extent.cols if board.is_bounded else None,
+        rows=board.shape.rows or None,
+        cols=board.shape.cols or None,
         viewers=viewers,
         locked=state.locked,
         bounds=board.bounds,
@@ -94,6 +114,9 @@ def status(state: State, viewers: int) -> Status:
             past.ahead if past.ahead > state.generation else None,
         ),
         task=_task_status(state.task) if state.task else None,
+        palette=board.rule.palette,
+        state_names=board.rule.state_names,
+        shape=shape_name(board.shape),
     )
 
 

@@ -8,13 +8,13 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from lifed.base.errors import LifeError
-from lifed.base.geometry import Edge, Region, Shape
+from lifed.base.geometry import UNBOUNDED, Edge, Region, Shape
 from lifed.base.limits import DEFAULT_RATE, MAX_COL, MAX_ROW, MAX_SIDE, Limits
 from lifed.engine.board import COPIES_AT_ONCE, Board
-from lifed.engine.boards import empty_board
-from lifed.engine.hashlife.tiers import Tiers
+from lifed.engine.boards import bytes_for, check_runs, empty_board
 from lifed.engine.rules.parsing import LIFE
 from lifed.engine.rules.rule import Rule
+from lifed.engine.rules.shapes import shape_name
 from lifed.game.history.journal import Entry, Moment, Owner
 from lifed.game.tasks.reading import Task
 from lifed.protocol.messages import Rate, Result
@@ -82,14 +82,17 @@ class Defaults:
     locked: bool = False
 
     @property
+    def shape(self) -> Shape:
+        return UNBOUNDED if self.edge == "unbounded" else Shape(self.rows, self.cols, self.edge)
+
+    @property
     def description(self) -> str:
-        """A new board's size, edge and rule, in words."""
-        size = "" if self.edge == "unbounded" else f"{self.rows}x{self.cols} "
-        return f"{size}{self.edge} {self.rule.name}"
+        """A new board's size, edge and rule, in words. Stores hold it."""
+        return _describe(self.shape, self.rule)
 
     def fits(self, board: Board) -> bool:
         """Whether a board is of the default size, edge and rule."""
-        return describe_board(board) == self.description
+        return (board.shape, board.rule) == (self.shape, self.rule)
 
     def board(
         self,
@@ -104,42 +107,67 @@ class Defaults:
             raise LifeError("bad_request", "the unbounded plane has no rows or cols")
         edge = edge or ("dead" if sized and self.edge == "unbounded" else self.edge)
         if edge == "unbounded":
-            return self.plane(rule or self.rule)
-        rows, cols = rows or self.rows, cols or self.cols
+            return self.shaped(UNBOUNDED, rule or self.rule)
+        return self.shaped(Shape(rows or self.rows, cols or self.cols, edge), rule or self.rule)
+
+    def shaped(self, shape: Shape, rule: Rule) -> Board:
+        """An empty board of any shape that is within the limits."""
+        rows, cols = shape.rows, shape.cols
+        if shape.edge == "sphere" and rows != cols:
+            raise LifeError(
+                "bad_request", f"a sphere is square, and not {rows:,} rows by {cols:,} columns"
+            )
         if rows * cols > self.limits.board_cells or max(rows, cols) > MAX_SIDE:
+            size = " by ".join(
+                f"{side:,} {noun}" if side else f"endless {noun}"
+                for side, noun in ((rows, "rows"), (cols, "columns"))
+            )
             raise LifeError(
                 "too_big",
-                f"{rows:,} rows by {cols:,} columns is over the board size limit "
+                f"{size} is over the board size limit "
                 f"of {self.limits.board_cells:,} cells, and {MAX_SIDE:,} a side",
             )
-        self.check_memory(rows, cols)
-        return empty_board(Shape(rows, cols, edge), rule or self.rule)
+        return self.of_any_size(shape, rule)
 
-    def check_memory(self, rows: int, cols: int) -> None:
-        wanted = COPIES_AT_ONCE * rows * -(-cols // 64) * 8
+    def of_any_size(self, shape: Shape, rule: Rule) -> Board:
+        """An empty board that needs its memory, but may be over the size limit."""
+        self.check_memory(shape, rule)
+        return empty_board(shape, rule, self._plane_memory)
+
+    def check_memory(self, shape: Shape, rule: Rule) -> None:
+        """Hold the memory for such a board. One with an endless side asks for it as it grows."""
+        check_runs(shape, rule)
+        if not shape.is_bounded:
+            return
+        wanted = COPIES_AT_ONCE * bytes_for(shape, rule)
         if wanted > self.reserve_memory(wanted):
             raise LifeError(
                 "too_big",
                 f"over the memory limit of {self.limits.memory_mib:,} MiB for all games together",
             )
 
-    def plane(self, rule: Rule, tiers: Tiers | None = None) -> Board:
-        from lifed.engine.hashlife.plane import Plane  # numba loads when it is first needed
+    def plane(self, rule: Rule) -> Board:
+        return self.of_any_size(UNBOUNDED, rule)
 
-        def memory() -> int:
-            return min(self.limits.plane_mib << 20, self.reserve_memory(0))
+    def region_on(self, shape: Shape) -> Region:
+        """Where things go when nothing says where. An endless side has the default length."""
+        return Region(0, 0, shape.rows or self.rows, shape.cols or self.cols)
 
-        return Plane.from_tiers(tiers, rule, memory) if tiers else Plane.empty(rule, memory)
-
-    @property
-    def region(self) -> Region:
-        """Where things go on the plane when nothing says where."""
-        return Region(0, 0, self.rows, self.cols)
+    def _plane_memory(self) -> int:
+        return min(self.limits.plane_mib << 20, self.reserve_memory(0))
 
 
 def describe_board(board: Board) -> str:
     """Its size, edge and rule, in words."""
-    return Defaults(board.extent.rows, board.extent.cols, board.edge, board.rule).description
+    return _describe(board.shape, board.rule)
+
+
+def _describe(shape: Shape, rule: Rule) -> str:
+    if shape == UNBOUNDED:
+        return f"unbounded {rule.name}"
+    if shape.shift or shape.sideways or not shape.is_bounded:
+        return f"{shape_name(shape)} {rule.name}"
+    return f"{shape.rows}x{shape.cols} {shape.edge} {rule.name}"
 
 
 class Published(NamedTuple):

@@ -12,8 +12,7 @@ from numpy.random import PCG64, Generator
 
 from lifed.base.geometry import Region
 from lifed.engine.board import Board
-from lifed.engine.rules.parsing import parse_rule
-from lifed.game.history.snapshots import BadRecord
+from lifed.game.history.snapshots import BadRecord, unpack_rule
 
 _Hex = Annotated[str, Meta(pattern="^[0-9a-f]{1,32}$")]
 
@@ -43,13 +42,14 @@ class Soup(Struct, frozen=True, tag="soup"):
         return board.with_soup(self.region, self.density, Generator(bits))
 
 
-class RuleChange(Struct, frozen=True, tag="rule"):
+class RuleChange(Struct, frozen=True, tag="rule", omit_defaults=True):
     """The same cells, under another rule."""
 
     rule: str
+    source: str | None = None  # the rule's file
 
     def applied_to(self, board: Board) -> Board:
-        return board.with_rule(parse_rule(self.rule))
+        return board.with_rule(unpack_rule(self.rule, self.source))
 
 
 class Reversal(Struct, frozen=True, tag="revert"):

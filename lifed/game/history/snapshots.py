@@ -14,12 +14,13 @@ from msgspec import Meta, Struct
 from numpy.typing import NDArray
 
 from lifed.base.errors import LifeError
-from lifed.base.geometry import Edge, Region, Shape
+from lifed.base.geometry import UNBOUNDED, Edge, Region, Shape
 from lifed.base.limits import MAX_SIDE
 from lifed.engine.board import Arrays, BadArrays, Board
-from lifed.engine.boards import empty_board
-from lifed.engine.cells import Cells, as_cells
-from lifed.engine.rules.parsing import parse_rule
+from lifed.engine.cells import Cells, Contents, States, as_cells
+from lifed.engine.rules.book import stored_rule
+from lifed.engine.rules.rule import Rule
+from lifed.engine.rules.shapes import parse_shape, shape_name
 from lifed.game.state import Defaults
 
 _MOST_COMPRESSED_BYTES = 2**20  # more would take too long, and is mostly soup anyway
@@ -38,11 +39,20 @@ class Patch(NamedTuple):
     cells: Cells
     alive: bool = True
     erase: Region | None = None
+    states: States | None = None  # one for each cell, in place of `alive`
+
+    @classmethod
+    def of(cls, contents: Contents) -> "Patch":
+        """The patch that gives these cells their states."""
+        cells, states = contents
+        return cls(cells) if (states == 1).all() else cls(cells, states=states)
 
     def applied_to(self, board: Board) -> Board:
         if self.erase:
             board = board.erased(self.erase)
-        return board.with_cells(self.cells, self.alive)
+        if self.states is None:
+            return board.with_cells(self.cells, self.alive)
+        return board.with_contents(Contents(self.cells, self.states))
 
 
 class _Header(Struct, kw_only=True, omit_defaults=True):
@@ -59,29 +69,39 @@ class _PatchHeader(_Header):
 class _BoardHeader(_Header):
     rule: str
     edge: Edge
-    rows: _Side = 0  # the plane has neither
+    rows: _Side = 0  # as in `Shape`
     cols: _Side = 0
+    shift: int = 0
+    sideways: bool = False
+    source: str | None = None  # the rule's file
 
 
 HeaderT = TypeVar("HeaderT", bound=_Header)
 
 
 def pack_patch(patch: Patch) -> bytes:
-    arrays = [patch.cells]
+    arrays: Arrays = [patch.cells] if patch.states is None else [patch.cells, patch.states]
     return _pack(_PatchHeader(patch.alive, patch.erase, arrays=_layouts(arrays)), arrays)
 
 
 def unpack_patch(packed: bytes) -> Patch:
     header, arrays = _unpack(packed, _PatchHeader)
-    if len(arrays) != 1 or arrays[0].shape[1:] != (2,):
+    if len(arrays) not in (1, 2) or arrays[0].shape[1:] != (2,):
         raise BadRecord("an edit does not hold cells")
-    return Patch(as_cells(arrays[0]), header.alive, header.erase)
+    cells, states = as_cells(arrays[0]), arrays[1] if len(arrays) == 2 else None
+    if states is not None and (states.dtype != np.uint8 or states.shape != (len(cells),)):
+        raise BadRecord("an edit does not hold a state for each cell")
+    return Patch(cells, header.alive, header.erase, states)
 
 
 def pack_board(board: Board) -> bytes:
     arrays = board.to_arrays()
-    rows, cols = (board.extent.rows, board.extent.cols) if board.is_bounded else (0, 0)
-    header = _BoardHeader(board.rule.name, board.edge, rows, cols, arrays=_layouts(arrays))
+    header = _BoardHeader(
+        rule=board.rule.name,
+        source=board.rule.source,
+        arrays=_layouts(arrays),
+        **board.shape._asdict(),
+    )
     return _pack(header, arrays)
 
 
@@ -93,18 +113,33 @@ def unpack_board(packed: bytes, defaults: Defaults) -> Board:
         raise BadRecord(f"a snapshot makes no sense: {error}") from error
 
 
+def unpack_rule(name: str, source: str | None) -> Rule:
+    try:
+        return stored_rule(name, source)
+    except LifeError as error:
+        if error.code in ("too_big", "rate_limited"):  # there is no memory to compile it just now
+            raise
+        raise BadRecord(f"in a stored rule, {error}") from error
+
+
 def _empty_board(header: _BoardHeader, defaults: Defaults) -> Board:
     """A stored board needs its memory, but opens even if the size limit has since been lowered."""
+    shape = Shape(header.rows, header.cols, header.edge, header.shift, header.sideways)
+    if not _is_sound(shape):
+        raise BadRecord("a snapshot's size and edge make no grid")
+    return defaults.of_any_size(shape, unpack_rule(header.rule, header.source))
+
+
+def _is_sound(shape: Shape) -> bool:
+    """Whether it is one that a name can give, which the kernels rely on."""
+    if shape.edge == "unbounded":
+        return shape == UNBOUNDED
+    if shape.edge == "infertile":
+        return shape.is_bounded and not (shape.shift or shape.sideways)
     try:
-        rule = parse_rule(header.rule)
-    except LifeError as error:
-        raise BadRecord(f"in a snapshot, {error}") from error
-    if header.edge == "unbounded":
-        return defaults.plane(rule)
-    if not (header.rows and header.cols):
-        raise BadRecord("a snapshot has no size")
-    defaults.check_memory(header.rows, header.cols)
-    return empty_board(Shape(header.rows, header.cols, header.edge), rule)
+        return parse_shape(f":{shape_name(shape)}") == shape
+    except LifeError:
+        return False
 
 
 def _layouts(arrays: Arrays) -> list[Any]:

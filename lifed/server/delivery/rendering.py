@@ -15,6 +15,7 @@ from lifed.server.workers import TINY_BOARD_BYTES, BatchQueue
 _MOST_BYTES_COMPRESSED_HARD = 2**14
 _TINY_VIEW_CELLS = 2**14
 _FEW_VIEWS = 4
+_CHARACTERS_WITH_STATES = 3  # for each square: one in the grid, and two digits
 
 
 class _RenderedFrame:
@@ -33,6 +34,7 @@ class _RenderedFrame:
                 left=seen.left,
                 scale=seen.scale,
                 grid=seen.grid,
+                states=seen.states,
             )
         )
 
@@ -61,7 +63,8 @@ class ViewRenderer:
     def size(self) -> int:
         view = self._view
         region = view.region or self._published().state.board.extent
-        return min(region.scaled_down(view.scale or 1).area, view.most_cells)
+        squares = min(region.scaled_down(view.scale or 1).area, view.most_cells)
+        return squares * _CHARACTERS_WITH_STATES if view.states else squares
 
     async def latest(self, compress: bool) -> tuple[int, bytes]:
         board = self._published().state.board

@@ -32,7 +32,7 @@ class FrameSource(Protocol):
 
     @property
     def size(self) -> int:
-        """About how many characters a frame's grid has."""
+        """About how many characters a frame has."""
 
     async def latest(self, compress: bool) -> tuple[int, bytes]:
         """The newest frame's `seq`, and the message itself."""

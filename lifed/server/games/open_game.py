@@ -50,7 +50,7 @@ class Resources:
 def _settings(state: State) -> object:
     """What a `status` message is sent for, when it changes."""
     board = state.board
-    return board.extent, board.edge, board.rule, state.rate, state.locked, state.task
+    return board.shape, board.rule, state.rate, state.locked, state.task
 
 
 class OpenGame:

@@ -15,6 +15,7 @@ from typing import TypeVar
 
 from lifed.base.errors import LifeError
 from lifed.engine.board import Progress
+from lifed.engine.bounded.board import BoundedBoard
 from lifed.game.game import Game
 from lifed.game.performing import perform
 from lifed.game.state import State
@@ -233,7 +234,8 @@ class Writer:
             return
         self._on_lateness(lateness)
         board = self._game.state.board
-        is_tiny = board.is_bounded and board.nbytes * tried <= TINY_BOARD_BYTES
+        # Only on bits does a board's size bound the work of a generation.
+        is_tiny = isinstance(board, BoundedBoard) and board.nbytes * tried <= TINY_BOARD_BYTES
         # The first tick after a command may have to wait for a kernel to load.
         run = self._queue.run_here if is_tiny and self._has_ticked else self._queue.run
         events = await run(lambda: self._advance(schedule, tried))
