@@ -7,8 +7,8 @@ generation the margin takes the cells that lie beyond each edge, so the inner lo
 import numpy as np
 
 from lifed.engine import seams
-from lifed.engine.cells import States
-from lifed.engine.kernels.jit import helper
+from lifed.engine.cells import Cells, States
+from lifed.engine.kernels.jit import helper, kernel
 
 cell_at = helper(seams.cell_at)
 
@@ -41,3 +41,10 @@ def clear_infertile_rim(cells: States, edges: seams.Seams, depth: int) -> None:
         cells[row, depth] = cells[row, depth + edges.cols - 1] = 0
     for col in range(depth, edges.cols + depth):
         cells[depth, col] = cells[depth + edges.rows - 1, col] = 0
+
+
+@kernel
+def bring_on_board(edges: seams.Seams, places: Cells) -> None:
+    """Put in each place's stead the cell that it stands for."""
+    for place in places:
+        place[0], place[1] = cell_at(edges, place[0], place[1])
