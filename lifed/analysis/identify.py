@@ -9,10 +9,12 @@ import numpy as np
 
 from lifed.base.budget import current_budget
 from lifed.base.geometry import Cell, Region
-from lifed.engine.board import COPIES_AT_ONCE, Board, Progress
-from lifed.engine.cells import Cells, as_cells, at_origin, in_reading_order
+from lifed.engine.board import COPIES_AT_ONCE, Board, Progress, Unbounded
+from lifed.engine.cells import Cells, Contents, as_cells, at_origin
+from lifed.engine.rules.history import HistoryRule
 from lifed.formats import apgcode
 
+_OBSTACLES = (6, *range(14, 26, 2))  # History's walls and Super's labels, where nothing is born
 _MOST_CODED_CELLS = 2**18  # over all phases
 _CELLS_A_LISTED_ONE = 128  # listing a live cell takes about as long as a bitmap of so many
 _CELLS_A_BAND = 2**19
@@ -34,6 +36,7 @@ class Classification(NamedTuple):
 def identify(board: Board, limit: int) -> Generator[Progress, None, Classification]:
     """Yields its progress after each slice of work. Nobody else may be stepping the board."""
     seen: defaultdict[bytes, list[tuple[int, Cell]]] = defaultdict(list)
+    board = yield from _without_marks(board, (0, limit))
     for age in range(limit + 1):
         current_budget().claim("board", COPIES_AT_ONCE * board.nbytes + age * _BYTES_A_GENERATION)
         if not board.population and not board.rule.fills_space:
@@ -52,32 +55,52 @@ def identify(board: Board, limit: int) -> Generator[Progress, None, Classificati
     return Classification("unknown", searched=limit)
 
 
+def _without_marks(board: Board, progress: Progress) -> Generator[Progress, None, Board]:
+    """A History board under its base rule, unless walls matter: a trail hides a spaceship."""
+    rule = board.rule
+    if not isinstance(rule, HistoryRule):
+        return board
+    if isinstance(board, Unbounded):
+        if np.isin(board.tiers().leaves, _OBSTACLES).any():
+            return board
+    else:
+        for band in bands_of(board.extent):
+            if np.isin(board.states(band), _OBSTACLES).any():
+                return board
+            yield progress
+    return board.with_rule(rule.base)
+
+
+def _is_torus(board: Board) -> bool:
+    return board.edge == "wrap" and board.is_bounded and not board.shape.shift
+
+
 def _fingerprint(board: Board, progress: Progress) -> Generator[Progress, None, tuple[bytes, Cell]]:
     """A digest that is the same for the same cells wherever they lie, and where they lie.
 
     Sparse cells are quickest as a list. Dense ones are read as bitmaps, a band at a time.
     """
-    region = board.extent if board.edge == "wrap" else board.bounds
+    region = board.extent if _is_torus(board) else board.bounds
     if not region or region.area > board.population * _CELLS_A_LISTED_ONE:
-        cells, corner = _normalised(board)
-        return hashlib.sha256(cells.tobytes()).digest(), corner
+        (cells, states), corner = _normalised(board)
+        return hashlib.sha256(cells.tobytes() + states.tobytes()).digest(), corner
     top, left = region.top, region.left
-    if board.edge == "wrap":
+    if _is_torus(board):
         used_rows, used_cols = [], np.zeros(region.cols, np.bool_)
         for band in bands_of(region):
-            bitmap = board.bitmap(band)
-            used_rows.append(bitmap.any(axis=1))
-            used_cols |= bitmap.any(axis=0)
+            states = board.states(band)
+            used_rows.append(states.any(axis=1))
+            used_cols |= states.any(axis=0)
             yield progress
         top = _after_widest_gap(np.flatnonzero(np.concatenate(used_rows)), region.rows)
         left = _after_widest_gap(np.flatnonzero(used_cols), region.cols)
     digest = hashlib.sha256(b"%d" % region.cols)
     for first, last in ((top, region.bottom), (region.top, top)):
         for band in bands_of(Region.between(first, region.left, last, region.right)):
-            bitmap = board.bitmap(band)
+            states = board.states(band)
             if left != region.left:
-                bitmap = np.roll(bitmap, -left, axis=1)
-            digest.update(np.packbits(bitmap, axis=1).tobytes())
+                states = np.roll(states, -left, axis=1)
+            digest.update((states if board.rule.states > 2 else np.packbits(states, 1)).tobytes())
             yield progress
     return digest.digest(), (top, left)
 
@@ -89,17 +112,19 @@ def bands_of(region: Region) -> Iterator[Region]:
         yield Region(top, region.left, min(rows, region.bottom - top), region.cols)
 
 
-def _normalised(board: Board) -> tuple[Cells, Cell]:
+def _normalised(board: Board) -> tuple[Contents, Cell]:
     """The cells from their own top left, and where that is."""
-    cells = board.cells()
+    cells, states = contents = board.contents()
     if not len(cells):
-        return cells, (0, 0)
-    if board.edge != "wrap":
+        return contents, (0, 0)
+    if not _is_torus(board):
         top, left = cells.min(axis=0).tolist()
-        return at_origin(cells), (top, left)
+        return Contents(at_origin(cells), states), (top, left)
     size = board.extent.rows, board.extent.cols
     top, left = (_after_widest_gap(cells[:, axis], size[axis]) for axis in (0, 1))
-    return in_reading_order((cells - as_cells([top, left])) % as_cells(size)), (top, left)
+    cells = (cells - as_cells([top, left])) % as_cells(size)
+    order = np.lexsort((cells[:, 1], cells[:, 0]))
+    return Contents(cells[order], states[order]), (top, left)
 
 
 def _after_widest_gap(places: Cells, length: int) -> int:
@@ -111,7 +136,7 @@ def _after_widest_gap(places: Cells, length: int) -> int:
 def _displacement(start: Cell, end: Cell, board: Board) -> Cell:
     """The short way round, on a torus."""
     down, across = end[0] - start[0], end[1] - start[1]
-    if board.edge != "wrap":
+    if not _is_torus(board):
         return down, across
     rows, cols = board.extent.rows, board.extent.cols
     return (down + rows // 2) % rows - rows // 2, (across + cols // 2) % cols - cols // 2
@@ -121,7 +146,9 @@ def _is_travel(moved: Cell, period: int, board: Board) -> bool:
     """On a torus a pattern can come back elsewhere without having gone there."""
     size = board.extent.rows, board.extent.cols
     halfway = any(2 * abs(cells) == length for cells, length in zip(moved, size, strict=True))
-    return board.edge != "wrap" or (max(map(abs, moved)) <= period and not halfway)
+    return not _is_torus(board) or (
+        max(map(abs, moved)) <= period * board.rule.reach and not halfway
+    )
 
 
 def _classified(
@@ -136,10 +163,11 @@ def _classified(
     else:
         kind, prefix = "still life", f"xs{board.population}"
     found = found._replace(kind=kind, period=period, displacement=moved)
-    if any(moved) and board.edge in ("dead", "infertile"):
+    if any(moved) and board.is_bounded and board.edge != "wrap":
         found = found._replace(warnings=("on this board it flies only until it meets the edge",))
-    if board.rule.fills_space or board.rule.name.endswith("H"):
-        return found  # a code stands for every orientation of cells in empty space
+    rule = board.rule
+    if rule.states > 2 or rule.fills_space or not rule.is_isotropic:
+        return found  # a code stands for every orientation of two-state cells in empty space
     if board.population > _MOST_CODED_CELLS:
         return found
     codes = []
@@ -153,5 +181,5 @@ def _classified(
 
 def _phases(board: Board, period: int) -> Iterator[Cells]:
     for _ in range(period):
-        yield _normalised(board)[0]
+        yield _normalised(board)[0].cells
         board = board.after(1)

@@ -1,8 +1,12 @@
+import numpy as np
 import pytest
 
 from lifeclient import LifeError
 from lifed.analysis import identify as identify_module
-from lifed.engine.cells import as_cells
+from lifed.base.geometry import UNBOUNDED, Shape
+from lifed.engine.boards import empty_board
+from lifed.engine.cells import Contents, as_cells
+from lifed.engine.rules.parsing import parse_rule
 from lifed.game.state import Defaults
 from tests.oracle import GLIDER, moved
 
@@ -89,3 +93,31 @@ def test_a_dense_fleet_is_read_in_bands_and_across_the_seam(monkeypatch, edge):
         while True:
             next(work)
     assert end.value.value[:5] == ("spaceship", 4, 0, 4, (1, 1))
+
+
+def identified(rule, shape, states):
+    """What `identify` makes of rows of digits, which lie at row 10 and column 10."""
+    array = np.array([list(row.replace(".", "0")) for row in states.split()], np.uint8)
+    board = empty_board(shape, parse_rule(rule))
+    board = board.with_contents(Contents(np.argwhere(array) + 10, array[array != 0]))
+    work = identify_module.identify(board, 100)
+    try:
+        while True:
+            next(work)
+    except StopIteration as end:
+        return end.value.kind, end.value.period, end.value.displacement, end.value.apgcode
+
+
+@pytest.mark.parametrize("shape", [UNBOUNDED, Shape(24, 24, "wrap"), Shape(24, 0, "wrap")])
+@pytest.mark.parametrize(
+    ("rule", "states", "expected"),
+    [
+        ("/2/3", "11 22", ("spaceship", 1, (-1, 0), None)),
+        # The live cells of a wire never change, but an electron takes six steps round this one.
+        ("WireWorld", ".21. 3..3 .33.", ("oscillator", 6, (0, 0), None)),
+        ("LifeHistory", ".1. ..1 111", ("spaceship", 4, (1, 1), "xq4_153")),
+        ("LifeHistory", "116 11.", ("dies out", None, None, None)),
+    ],
+)
+def test_what_a_board_with_states_holds(rule, shape, states, expected):
+    assert identified(rule, shape, states) == expected
