@@ -144,8 +144,6 @@ class Plane(Unbounded):
     def contents(self, region: Region | None = None) -> Contents:
         if not self.tree.has_states:
             return super().contents(region)
-        if not region:
-            check_listable(self.population)
         return state_tree.contents_in(self.tree, region or PLANE)
 
     def cells(self, region: Region | None = None) -> Cells:

@@ -1,7 +1,11 @@
 """Reading a tree whose leaves hold states. Nothing here changes the forest."""
 
-import numpy as np
+from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
+from lifed.base.budget import current_budget
 from lifed.base.geometry import Region
 from lifed.engine.cells import (
     Contents,
@@ -12,8 +16,9 @@ from lifed.engine.cells import (
     inside,
     translated,
 )
-from lifed.engine.hashlife.forest import STATE_LEAF_LEVEL, Forest, Numbers
+from lifed.engine.hashlife.forest import STATE_LEAF_LEVEL, Numbers
 from lifed.engine.hashlife.quadtree import Tree
+from lifed.engine.rules.rule import MAX_STATES
 from lifed.engine.states.zooming import Ranking
 
 _SIDE = 1 << STATE_LEAF_LEVEL
@@ -30,7 +35,7 @@ def states_in(tree: Tree, region: Region, scale: int, ranking: Ranking) -> State
         ranks = ranking.ranks[tree.forest.leaf_rows[squares]].reshape(-1, each, scale, each, scale)
         states = translated(ranks.max(axis=(2, 4)), ranking.states)
     else:
-        ranks = _highest_ranks(tree.forest, squares, min(level, tree.level - 1), ranking)
+        ranks = _folded(tree, squares, level, ranking.ranks, np.maximum)
         states = translated(ranks, ranking.states)
     rows, cols = (places - as_cells([outer.top, outer.left])).T
     blocks = np.zeros((outer.rows, each, outer.cols, each), np.uint8)
@@ -39,20 +44,38 @@ def states_in(tree: Tree, region: Region, scale: int, ranking: Ranking) -> State
     return whole[shown.top % each :, shown.left % each :][: shown.rows, : shown.cols]
 
 
-def _highest_ranks(forest: Forest, squares: Numbers, level: int, ranking: Ranking) -> States:
-    """For each square, the highest rank among its cells. Each distinct square is read once."""
+def _folded(
+    tree: Tree, squares: Numbers, level: int, values: NDArray[Any], combine: np.ufunc
+) -> NDArray[Any]:
+    """For each square, the values of its cells' states, combined. Equal squares are read once."""
+    level = min(level, tree.level - 1)
     distinct, numbers = np.unique(squares, return_inverse=True)
     if level == STATE_LEAF_LEVEL:
-        parts = ranking.ranks[forest.leaf_rows[distinct]]
+        parts = values[tree.forest.leaf_rows[distinct]]
     else:
-        quarters = forest.branches[distinct, :4].reshape(-1)
-        parts = _highest_ranks(forest, quarters, level - 1, ranking).reshape(-1, 4)
-    highest: States = parts.max(axis=1)[numbers]
-    return highest
+        quarters = tree.forest.branches[distinct, :4].reshape(-1)
+        parts = _folded(tree, quarters, level - 1, values, combine).reshape(-1, 4)
+    combined: NDArray[Any] = combine.reduce(parts, axis=1)[numbers]
+    return combined
+
+
+def _least_count(tree: Tree, region: Region) -> int:
+    """How many cells above state 0 lie in the large squares that are wholly within the region."""
+    half = 1 << tree.level - 1
+    region = region.overlap(Region(-half, -half, 2 * half, 2 * half))
+    level = max(STATE_LEAF_LEVEL, (max(region.rows, region.cols) // 64).bit_length())
+    inner = region.grown(1 - (1 << level))
+    if not inner.area:
+        return 0
+    squares, _ = tree.squares_in(inner, level)
+    is_used = np.minimum(np.arange(MAX_STATES, dtype=float), 1)
+    return int(_folded(tree, squares, level, is_used, np.add).sum())
 
 
 def contents_in(tree: Tree, region: Region) -> Contents:
-    """Marks are not in a tree's population, so the count is checked level by level."""
+    """A population leaves out marks, so the cells are counted before and while they are found."""
+    if min(region.area, 4**tree.level) > current_budget().most_cells:
+        current_budget().check_count(_least_count(tree, region))
     leaves, places = tree.squares_in(region, STATE_LEAF_LEVEL, check_listable)
     check_listable(len(leaves))
     states = tree.forest.leaf_rows[leaves].astype(np.uint8)
