@@ -10,5 +10,14 @@ processor = Path("/proc/cpuinfo").read_text()
 vectors = "AVX-512" if "avx512f" in processor else "AVX2" if "avx2" in processor else "no AVX2"
 names = re.findall(r"model name\s*: (.*)", processor) or [platform.machine()]
 print(f"{len(names)} × {names[0]}, {vectors}, Python {platform.python_version()}", flush=True)
-for name in ("engines", "overheads", "storage", "terminal", "crowd", "heavy", "classroom"):
+for name in (
+    "engines",
+    "states",
+    "overheads",
+    "storage",
+    "terminal",
+    "crowd",
+    "heavy",
+    "classroom",
+):
     subprocess.run([sys.executable, "-m", f"benchmarks.{name}"], check=True)

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 GOLLY_PATTERNS = Path("/usr/share/golly/Patterns")
+GOLLY_RULES = Path("/usr/share/golly/Rules")
 
 _LIFELIB = """
 import sys, time, lifelib
@@ -25,7 +26,8 @@ class Timed(NamedTuple):
 
 def bgolly(path: Path, generations: int, algorithm: str, stride: int | None = None) -> Timed:
     """From its own timestamps: the one at generation 0 comes after the file is read."""
-    options = f"-a {algorithm} -M 1280 -b -m {generations} -i {stride or generations}".split()
+    steps = f"-M 1280 -b -m {generations} -i {stride or generations}".split()
+    options = ["-a", algorithm, "-s", f"{GOLLY_RULES}/", *steps]
     printed = subprocess.run(["bgolly", *options, path], capture_output=True, text=True).stdout
     marks = re.findall(r"^([\d.e-]+) pop ([\d,]+)$", printed, re.MULTILINE)
     return Timed(float(marks[-1][0]) - float(marks[0][0]), int(marks[-1][1].replace(",", "")))
