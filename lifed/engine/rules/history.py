@@ -21,7 +21,7 @@ from lifed.engine.rules.trees import (
     checked_tree,
     tree_by_kinds,
 )
-from lifed.engine.rules.two_state import TwoStateRule, arrangement_of
+from lifed.engine.rules.two_state import TwoStateRule, arrangement_of, images_of
 
 _STATES = MappingProxyType({"History": 7, "Super": 26})
 _COLOURS = ("#000000", "#2fbf4f", "#3050b0", "#b07fe8", "#e04040", "#d8b000", "#808080")
@@ -64,7 +64,8 @@ class HistoryRule(TreeRule):
 
     @property
     def is_isotropic(self) -> bool:
-        return self.base.is_isotropic and self.base.neighbourhood.bit_count() != 6
+        walls_are_seen_evenly = len(images_of(self.base.neighbourhood)) == 1
+        return self.base.is_isotropic and walls_are_seen_evenly
 
     def is_live(self, state: int) -> bool:
         return state % 2 == 1

@@ -45,7 +45,7 @@ def parse_rule(text: str) -> Rule:
 
 def _marked(spelling: str) -> Rule | None:
     """The rule, if it is a two-state rule with History or Super after it."""
-    match = re.fullmatch("(.+)(history|super)", spelling, re.IGNORECASE)
+    match = re.fullmatch("(.+)(history|super)", spelling, re.IGNORECASE | re.ASCII)
     base = _unmarked(match[1]) if match else None
     if not match or not isinstance(base, TwoStateRule):
         return None

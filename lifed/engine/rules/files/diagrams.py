@@ -17,24 +17,25 @@ StateSet = int
 MAX_TREE_ENTRIES = 2**21
 MAX_STEPS = 24_000_000  # A step is about the time that one entry of a node takes.
 _STEPS_A_NODE = 40  # beyond those of its entries
-_STEPS_A_LOOKUP = 6
+STEPS_A_LOOKUP = 6
 _MAX_HELD_ENTRIES = 2**23  # in all the nodes that are made on the way to the tree
-_GAP = 0
+GAP = 0
 
 
 class Diagrams:
     """The diagrams of one table. The call that compiles the table owns it, on its own thread."""
 
     def __init__(self, states: int) -> None:
+        self.anything: StateSet = (1 << states) - 1
         self._states = range(states)
         self._steps = 0
         self._entries: list[tuple[int, ...]] = [()] * (MAX_STATES + 1)
-        self._numbers = {(_GAP,) * states: _GAP}
+        self._numbers = {(GAP,) * states: GAP}
         self._guarded: dict[tuple[StateSet, int], int] = {}
         self._merged: dict[tuple[int, int], int] = {}
-        self._unordered: dict[tuple[tuple[StateSet, ...], int], int] = {}
 
     def spend(self, steps: int) -> None:
+        """Count work against the limit."""
         self._steps += steps
         if self._steps > MAX_STEPS:
             raise LifeError(
@@ -47,44 +48,25 @@ class Diagrams:
 
     def unchanged(self) -> int:
         """The last level under which every cell keeps its state."""
-        return self._node([state + 1 for state in self._states])
+        return self.node([state + 1 for state in self._states])
 
     def in_order(self, inputs: list[StateSet], then: int) -> int:
         """The diagram that leads to `then` if each neighbour's state is in its set."""
-        self.spend(_STEPS_A_LOOKUP * len(inputs))
+        self.spend(STEPS_A_LOOKUP * len(inputs))
         for allowed in reversed(inputs):
             key = (allowed, then)
             if key not in self._guarded:
-                entries = [then if allowed >> state & 1 else _GAP for state in self._states]
-                self._guarded[key] = self._node(entries)
+                entries = [then if allowed >> state & 1 else GAP for state in self._states]
+                self._guarded[key] = self.node(entries)
             then = self._guarded[key]
         return then
-
-    def in_any_order(self, inputs: tuple[StateSet, ...], counted: list[bool], then: int) -> int:
-        """The diagram that leads to `then` if the neighbours can be dealt one to each set.
-
-        `inputs` is sorted. `counted` has a flag for each level to come: whether it is a neighbour.
-        """
-        if not counted:
-            return then
-        if not counted[0]:
-            return self._node([self.in_any_order(inputs, counted[1:], then)] * len(self._states))
-        self.spend(_STEPS_A_LOOKUP)
-        if (inputs, then) not in self._unordered:
-            found = _GAP
-            for allowed in dict.fromkeys(inputs):
-                place = inputs.index(allowed)
-                rest = self.in_any_order(inputs[:place] + inputs[place + 1 :], counted[1:], then)
-                found = self._merge(found, self.in_order([allowed], rest))
-            self._unordered[inputs, then] = found
-        return self._unordered[inputs, then]
 
     def first_of(self, diagrams: list[int]) -> int:
         """The diagram that gives the answer of the first of these that has one."""
         if len(diagrams) == 1:
             return diagrams[0]
         half = len(diagrams) // 2
-        return self._merge(self.first_of(diagrams[:half]), self.first_of(diagrams[half:]))
+        return self.merge(self.first_of(diagrams[:half]), self.first_of(diagrams[half:]))
 
     def levels(self, root: int) -> list[NDArray[np.int64]]:
         """A diagram without gaps, as `checked_tree` takes it."""
@@ -103,24 +85,25 @@ class Diagrams:
             nodes, rows = np.unique(level, return_inverse=True)
             levels.append(rows.reshape(level.shape))
 
-    def _merge(self, first: int, second: int) -> int:
+    def merge(self, first: int, second: int) -> int:
         """`first` with its gaps filled from `second`, which is of the same level."""
-        self._steps += _STEPS_A_LOOKUP
-        if first == _GAP:
+        self._steps += STEPS_A_LOOKUP
+        if first == GAP:
             return second
-        if first <= MAX_STATES or second in (_GAP, first):
+        if first <= MAX_STATES or second in (GAP, first):
             return first
         found = self._merged.get((first, second))
         if found is None:
             pairs = zip(self._entries[first], self._entries[second], strict=True)
             entries = [
-                self._merge(early, late) if early and late else early or late
+                self.merge(early, late) if early and late else early or late
                 for early, late in pairs
             ]
-            found = self._merged[first, second] = self._node(entries)
+            found = self._merged[first, second] = self.node(entries)
         return found
 
-    def _node(self, entries: list[int]) -> int:
+    def node(self, entries: list[int]) -> int:
+        """The number of the node that has these entries, one for each state."""
         self.spend(len(entries) + _STEPS_A_NODE)
         key = tuple(entries)
         number = self._numbers.setdefault(key, len(self._entries))

@@ -38,21 +38,23 @@ def _compiled(file: RuleFile) -> TreeRule:
 
 def _palette(lines: list[Line], states: int) -> tuple[str, ...]:
     """A line is a state and its colour, or the two ends of a gradient over all states but 0."""
-    palette = list(distinct(states))
     colours: dict[int, str] = {}
-    ends: list[int] = []
+    ends: list[int] = []  # Only the last gradient shows, so no other is worked out.
     for line in lines:
         words = line.text.replace(",", " ").split()
-        is_gradient = len(words) == 6
-        parts = [line.integer(word, 0, 255, "a colour's part") for word in words[not is_gradient :]]
-        if is_gradient:
-            ends = parts
+        if len(words) == 6:
+            ends = _colour_parts(line, words)
             colours = {0: colours[0]} if 0 in colours else {}
         else:
-            colours[int(words[0])] = hex_colour(parts)
+            colours[int(words[0])] = hex_colour(_colour_parts(line, words[1:]))
+    palette = list(distinct(states))
     if ends:
         palette[1:] = gradient(ends[:3], ends[3:], states - 1)
     return tuple(colours.get(state, colour) for state, colour in enumerate(palette))
+
+
+def _colour_parts(line: Line, words: list[str]) -> list[int]:
+    return [line.integer(word, 0, 255, "a red, green or blue") for word in words]
 
 
 def _state_names(lines: list[Line], states: int) -> tuple[str, ...]:

@@ -48,8 +48,7 @@ class RuleFile:
 
 def cut_down(content: str) -> RuleFile:
     """As in Golly, only the first of two like sections counts, and the first table or tree."""
-    if len(content) > MAX_RULE_BYTES or len(content.encode(errors="replace")) > MAX_RULE_BYTES:
-        raise LifeError("too_big", f"a rule file may have {MAX_RULE_BYTES // 2**20} MiB")
+    _check_size(content)
     texts = re.split(
         r"\r\n|\r|\n", content.removeprefix("\ufeff").rstrip(), maxsplit=MAX_RULE_LINES
     )
@@ -69,7 +68,14 @@ def cut_down(content: str) -> RuleFile:
     kept = [f"@RULE {name}"]
     for heading, section in sections.items():
         kept += [heading, *(line.text for line in section)]
-    return RuleFile("\n".join(kept) + "\n", name, sections)
+    source = "\n".join(kept) + "\n"
+    _check_size(source)  # It is stored and read again, and may have gained its last line break.
+    return RuleFile(source, name, sections)
+
+
+def _check_size(content: str) -> None:
+    if len(content) > MAX_RULE_BYTES or len(content.encode(errors="replace")) > MAX_RULE_BYTES:
+        raise LifeError("too_big", f"a rule file may have {MAX_RULE_BYTES // 2**20} MiB")
 
 
 def _name(line: Line) -> str:

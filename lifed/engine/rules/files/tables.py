@@ -18,12 +18,14 @@ from numpy.typing import NDArray
 from lifed.base.errors import LifeError
 from lifed.base.text import quoted
 from lifed.engine.rules.files.diagrams import Diagrams, StateSet
+from lifed.engine.rules.files.permuting import Permuter
 from lifed.engine.rules.files.sections import Line
 from lifed.engine.rules.rule import MAX_STATES
 from lifed.engine.rules.trees import LOOKUP_ORDER
 
 MAX_TRANSITIONS = 100_000  # once each value of the bound variables is written out
 MAX_VARIABLE_STATES = 2**20  # in all the variables together
+_STEPS_TO_READ = 120  # a transition, which count against the limit on compiling
 
 # Each neighbourhood's directions as a transition lists them, and its symmetries.
 _NEIGHBOURHOODS = {
@@ -70,22 +72,32 @@ class Table:
     def levels(self) -> list[NDArray[np.int64]]:
         """The levels of the table's tree, as `checked_tree` takes them."""
         diagrams = Diagrams(self.states)
-        anything = (1 << self.states) - 1
+        diagrams.spend(_STEPS_TO_READ * len(self.transitions))
         lookups = LOOKUP_ORDER if len(self.directions) > 4 else LOOKUP_ORDER[4:]
+        compiled = self._in_any_order if self.symmetry == "permute" else self._in_order
+        found = compiled(diagrams, lookups)
+        found.append(diagrams.in_order([diagrams.anything] * len(lookups), diagrams.unchanged()))
+        return diagrams.levels(diagrams.first_of(list(dict.fromkeys(found))))
+
+    def _in_any_order(self, diagrams: Diagrams, lookups: tuple[str, ...]) -> list[int]:
         counted = [direction in self.directions for direction in lookups]
+        transitions = [
+            (tuple(sorted(neighbours)), diagrams.outcome(before, after))
+            for before, neighbours, after in self.transitions
+        ]
+        return Permuter(diagrams, self.states, counted).diagrams_of(transitions)
+
+    def _in_order(self, diagrams: Diagrams, lookups: tuple[str, ...]) -> list[int]:
         # For each image under the symmetry, the neighbour that each lookup must match, if any.
         images = [[image.get(direction) for direction in lookups] for image in self._images()]
+        anything = diagrams.anything
         found = []
         for before, neighbours, after in self.transitions:
             outcome = diagrams.outcome(before, after)
-            if self.symmetry == "permute":
-                found.append(diagrams.in_any_order(tuple(sorted(neighbours)), counted, outcome))
-                continue
             for image in images:
                 inputs = [anything if place is None else neighbours[place] for place in image]
                 found.append(diagrams.in_order(inputs, outcome))
-        found.append(diagrams.in_order([anything] * len(lookups), diagrams.unchanged()))
-        return diagrams.levels(diagrams.first_of(list(dict.fromkeys(found))))
+        return found
 
     def _images(self) -> Iterator[dict[str, int]]:
         """Each rotation and reflection, as the place in a transition that a direction takes."""
@@ -107,7 +119,7 @@ def read_table(lines: list[Line]) -> Table:
     transitions: list[Transition] = []
     listed = 0
     for line in lines[len(_SETTINGS) :]:
-        if match := re.fullmatch(r"var +([^ ={},]+) *=(.*)", line.text):
+        if match := re.fullmatch(r"var +([^ ={},@]+) *=(.*)", line.text):
             words = _words(line, re.sub("[{}]", " ", match[2]), terms)
             listed += sum(len(terms[word].states) for word in words)
             if listed > MAX_VARIABLE_STATES:
