@@ -56,12 +56,12 @@ def parse(spelling: str) -> Rule | None:
     if not 2 <= states <= MAX_STATES:
         raise LifeError("bad_rule", f"{quoted(spelling)}: a rule has 2 to {MAX_STATES} states")
     if states == 2:
-        return base
+        return maps.as_a_base(base)
     name = f"{base.name}/{states}"
     if halves := re.fullmatch("B(.*)/S(.*?)([VH]?)", base.name):
         birth, survival, suffix = halves.groups()
         name = f"{survival}/{birth}/{states}{suffix}"
-    return GenerationsRule(name=name, palette=fading(states), base=base)
+    return GenerationsRule(name=name, palette=fading(states), base=maps.as_a_base(base))
 
 
 def _parts(spelling: str) -> tuple[TwoStateRule | None, int]:

@@ -12,6 +12,7 @@ from types import MappingProxyType
 import numpy as np
 from numpy.typing import NDArray
 
+from lifed.engine.rules.maps import as_a_base
 from lifed.engine.rules.palettes import distinct
 from lifed.engine.rules.trees import (
     LOOKUP_ORDER,
@@ -71,11 +72,12 @@ class HistoryRule(TreeRule):
         return state % 2 == 1
 
 
-def with_history(base: TwoStateRule, suffix: str) -> HistoryRule:
-    """The rule that is named by the base and "History" or "Super"."""
+def with_history(named: TwoStateRule, suffix: str) -> HistoryRule:
+    """The rule whose name is a two-state rule's and then "History" or "Super"."""
+    base = as_a_base(named)
     states = _STATES[suffix]
     return HistoryRule(
-        name=("Life" if base.name == "B3/S23" else base.name) + suffix,
+        name=("Life" if named.name == "B3/S23" else named.name) + suffix,
         palette=_COLOURS + distinct(states + 1)[len(_COLOURS) + 1 :],
         state_names=_NAMES[:states],
         tree=_tree(base, states),

@@ -11,7 +11,10 @@ from lifed.engine.rules.two_state import NEIGHBOURHOODS, TwoStateRule, arrangeme
 SPELLING = r"(?i:map)([A-Za-z0-9+/]{86}|[A-Za-z0-9+/]{22}|[A-Za-z0-9+/]{6})(?:==)?"
 
 _SUFFIXES = MappingProxyType({86: "", 22: "h", 6: "v"})  # by the number of base64 digits
-_READING_ORDER = ("NW", "N", "NE", "W", "", "E", "SW", "S", "SE")  # the blank is the cell itself
+
+# The cells whose states are the binary digits of an outcome's place. The blank is the cell itself.
+_SQUARE_ORDER = ("NW", "N", "NE", "W", "", "E", "SW", "S", "SE")
+_HEXAGON_ORDER = ("S", "SE", "W", "", "E", "NW", "N")
 
 
 def parse_map(spelling: str) -> TwoStateRule | None:
@@ -29,7 +32,32 @@ def parse_map(spelling: str) -> TwoStateRule | None:
         )
         for is_live in (False, True)
     )
-    return TwoStateRule(name=f"MAP{match[1]}", born=born, stays=stays, neighbourhood=neighbourhood)
+    return _named_by_map(born, stays, neighbourhood)
+
+
+def as_a_base(rule: TwoStateRule) -> TwoStateRule:
+    """The rule that this one's name stands for within a Generations or History rule.
+
+    Golly reads a hexagonal MAP from the bottom row up when it stands alone, and from the top row
+    down there, which mirrors it. Every other name means the same in both places.
+    """
+    if not rule.name.startswith("MAP") or rule.neighbourhood != NEIGHBOURHOODS["h"]:
+        return rule
+    born, stays = (frozenset(map(_mirrored, half)) for half in (rule.born, rule.stays))
+    return _named_by_map(born, stays, rule.neighbourhood)
+
+
+def _mirrored(arrangement: int) -> int:
+    """A hexagonal arrangement, with its top and bottom rows exchanged."""
+    for pair in map(arrangement_of, ("NW S", "N SE")):
+        if (arrangement & pair).bit_count() == 1:
+            arrangement ^= pair
+    return arrangement
+
+
+def _named_by_map(born: frozenset[int], stays: frozenset[int], neighbourhood: int) -> TwoStateRule:
+    name = map_name(born, stays, neighbourhood)
+    return TwoStateRule(name=name, born=born, stays=stays, neighbourhood=neighbourhood)
 
 
 def map_name(born: frozenset[int], stays: frozenset[int], neighbourhood: int) -> str:
@@ -58,9 +86,9 @@ def parse_wolfram(spelling: str) -> TwoStateRule | None:
 
 
 def _place(arrangement: int, is_live: bool, neighbourhood: int) -> int:
-    """A cell and its neighbours as the digits of a binary number, in reading order."""
+    """A cell and its neighbours as the digits of a binary number."""
     place = 0
-    for direction in _READING_ORDER:
+    for direction in _HEXAGON_ORDER if neighbourhood == NEIGHBOURHOODS["h"] else _SQUARE_ORDER:
         bit = arrangement_of(direction)
         if not direction:
             place = 2 * place + is_live

@@ -20,17 +20,30 @@ from tests.oracle import at_origin, cells_of, soup
 @pytest.mark.parametrize(
     ("name", "spellings"),
     [
-        ("B3/S23", "b3/s23 S23/B3 B3S23 s23b3 B3/23 23/3 B33/S32 life Conway LifeHistory"),
+        ("B3/S23", "b3/s23 S23/B3 B3S23 s23b3 B3/23 23/3 B33/S32 life Conway B3/S23/2 g2b3s23"),
         ("B23/S3", "3/23"),
         ("B2/S", "/2 B2 B22a/S seeds B2aceikn/S"),
-        ("B36/S23", "HighLife B36/S23History"),
+        ("B36/S23", "HighLife"),
         ("B3678/S34678", "Day&Night daynight DayAndNight"),
         ("B2-a/S12", "B2ceikn/S12 b2-a_s12"),
-        ("B2/S34H", "b2s34h 34/2H"),
+        ("B2/S34H", "b2s34h 34/2H B2omp/S34H"),
+        ("/2/3", "B2/S/3 B2/S/C3 g3b2s Brian'sBrain BriansBrain"),
+        ("345/2/4", "B2/S345/4 B2/S345/C4 b2s345/g4 S345/B2/4 g4b2s345 345_2_4 StarWars"),
+        ("2-a/2ce/3", "B2ec/S2ceikn/C3"),
+        ("34/2/4V", "B2/S34/C4V B2/S34V/C4 g4b2s34v"),
+        ("R5,C0,M1,S34..58,B34..45,NM", "5,34,45,34,58 r5,c2,m1,s34..58,b34..45,nm Bosco"),
+        ("MAPFgFoF2gXgH5oF4B+gH4A6A", "mapFgFoF2gXgH5oF4B+gH4A6A=="),
+        ("W110", "w110"),
+        ("LifeHistory", "lifehistory B3/S23History 23/3history"),
+        ("B36/S23History", "HighLifeHistory"),
+        ("LifeSuper", "B3/S23Super"),
+        ("WireWorld", "wireworld"),
+        ("Langtons-Ant", "Langton'sAnt langtons-ant"),
     ],
 )
 def test_spellings(name, spellings):
     assert {parse_rule(spelling).name for spelling in spellings.split()} == {name}
+    assert parse_rule(name) == parse_rule(spellings.split()[0])
 
 
 @pytest.mark.parametrize(
@@ -42,15 +55,24 @@ def test_spellings(name, spellings):
         ("B2a2-c/S", "bad_rule", "2 has letters with and without -"),
         ("", "bad_rule", "not a rule"),
         ("B3/S23/", "bad_rule", "not a rule"),
-        ("345/2/4", "unsupported", "Generations"),
-        ("B2/S/C3", "unsupported", "Generations"),
-        ("Brian's Brain", "unsupported", "Generations"),
-        ("R5,C0,M1,S34..58,B34..45,NM", "unsupported", "Larger than Life"),
-        ("WireWorld", "unsupported", "rule table"),
-        ("W110", "unsupported", "one-dimensional"),
-        ("B3/S23:K20*,30", "unsupported", "Klein bottle"),
-        ("B3/S23:T20+1,30", "unsupported", "shifted torus"),
+        ("B2a/SH", "bad_rule", "2 has no letter a"),
+        ("B2a/SV", "bad_rule", "2 has no letter a"),
+        ("345/2/257", "bad_rule", "2 to 256 states"),
+        ("345/2/1", "bad_rule", "2 to 256 states"),
+        ("345/2/4V", "bad_rule", "'345/2/4V': a cell cannot have 5"),
+        ("R501,C0,M1,S3..5,B3..4,NM", "bad_rule", "from 1 to 500"),
+        ("R1,C257,M1,S3..5,B3..4,NM", "bad_rule", "up to 256 states"),
+        ("R1,C0,M0,S2..9,B3..3,NM", "bad_rule", "at most 8"),
+        ("R1,C0,M1,S3..2,B3..3,NN", "bad_rule", "a lower count to a higher"),
+        ("R2,C2,S6-9,B7-8", "bad_rule", "write Larger than Life like"),
+        ("W111", "bad_rule", "an even number"),
+        ("/2/3History", "bad_rule", "not a rule"),
+        ("9" * 5000 + "/2/3", "bad_rule", "not a rule"),
+        ("Langtons-Loops", "unsupported", "'Langtons-Loops'.*--rules DIR.*lifeclient rule FILE"),
+        ("JvN29", "unsupported", "von Neumann's"),
+        ("B3/S23:K20*,30", "bad_rule", "give the grid as"),
     ],
+    ids=lambda value: value[:30],
 )
 def test_refusals_name_their_cause(text, code, cause):
     with pytest.raises(LifeError, match=cause) as refusal:
