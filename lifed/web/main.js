@@ -14,12 +14,14 @@ import { listenToMessages, showMessages } from "./ui/messages.js";
 import { listenToPanels, showPanels } from "./ui/panels.js";
 import { listenToName, showPeople } from "./ui/people.js";
 import { listenToSliders, showSliders } from "./ui/sliders.js";
+import { listenToSwatches, showSwatches } from "./ui/swatches.js";
 import { listenToTalk, showTalk } from "./ui/talk.js";
 
 const session = new Session((model) => {
   drawBoard(model);
   showPanels(model);
   showSliders(model);
+  showSwatches(session);
   showPeople(session);
   showStrip(model);
   showTask(model);
@@ -37,7 +39,7 @@ function measure() {
 
 const listeners = [listenToButtons, listenToKeys, listenToPointers, listenToSliders, listenToPanels];
 for (const listen of [...listeners, listenToMessages, listenToName, listenForFiles, listenToShare]) listen(session);
-for (const listen of [listenToTalk, listenToStrip, listenToTask, listenToClass]) listen(session);
+for (const listen of [listenToSwatches, listenToTalk, listenToStrip, listenToTask, listenToClass]) listen(session);
 session.onJoin.push(({ status }) => {
   // The controls for this role, and any task, decide how much room the board has.
   showPanels(model);

@@ -7,14 +7,15 @@
  * @typedef {{generation: bigint, undo: number | null, redo: number | null, ahead?: bigint}} Reach
  * @typedef {Result & {running: boolean, rate: number | "max", rule: string, edge: string,
  *   rows: number | null, cols: number | null, viewers: number, locked: boolean,
- *   bounds: Region | null, history: Reach, owner?: string, task?: Task}} Status
+ *   bounds: Region | null, history: Reach, owner?: string, task?: Task,
+ *   palette?: string[], state_names?: string[], shape?: string}} Status
  * @typedef {{title: string, text: string, budget: number | null, area: Region | null, library: boolean,
  *   assigned: boolean, solved: boolean}} Task
  * @typedef {{name: string, role: string, muted: boolean, daemon_host: boolean}} Standing
  * @typedef {Standing & {type: "hello", game: string, person: number, status: Status,
  *   identity: string | null, own_game: string | null, spotlight: string | null}} Hello
  * @typedef {Result & {type: "frame", seq: number, running: boolean, top: number, left: number,
- *   scale: number, grid: string[]}} Frame
+ *   scale: number, grid: string[], states?: string[]}} Frame
  * @typedef {{who: string, summary: string, generation: bigint, identity?: string | null, entry?: number}} Happening
  * @typedef {Happening & {entry: number, kind: string, time: number}} HistoryEntry
  * @typedef {Happening & {type: "event", kind: string, entry?: number, undo?: number,
@@ -23,9 +24,11 @@
  *   view: Region | null, following: number | null}} Person
  * @typedef {Hello | Frame | GameEvent | (Status & {type: "status"}) | (Standing & {type: "standing"})
  *   | {type: "people", people: Person[]}} Notice
- * @typedef {{name: string | null, rows: number, cols: number, cells: Cell[]}} Inspected
+ * @typedef {{name: string | null, rows: number, cols: number, rule: string | null, cells: Cell[],
+ *   states?: number[], palette?: string[]}} Inspected
+ * @typedef {{reason: string, state?: number, next_state?: number}} Explained
  * @typedef {{key: string, name: string, kind: string | null, period: number | null,
- *   speed: string | null, discoverer: string | null}} Listing
+ *   speed: string | null, discoverer: string | null, rule?: string | null}} Listing
  * @typedef {{type: "reply", id: number, result: object}
  *   | {type: "error", id: number | null, code: string, message: string}
  *   | {type: "progress", id: number, done: bigint, total: bigint}} Answer
@@ -39,13 +42,14 @@
  * @typedef {{name: string, game: string, url: string, role: string, identity: string, muted: boolean,
  *   qr?: string[]}} Invitation
  * @typedef {{name: string, owner: string | null, people: string[], muted: boolean, generation: bigint,
- *   running: boolean, task: string | null, solved: boolean, grid: string[] | null}} Tile
+ *   running: boolean, task: string | null, solved: boolean, grid: string[] | null,
+ *   states?: string[], palette?: string[]}} Tile
  * @typedef {{key: string, title: string, text: string}} Puzzle
  * @typedef {{name: string, solved: boolean, cells: number | null, attempts: number}} Marks
  *
  * @typedef {{status: Status, inspect: Inspected, place: {at: Cell}, export: {text: string},
  *   patterns: {patterns: Listing[]}, history: {entries: HistoryEntry[]},
- *   undo: Reach, redo: Reach, step: {completed: boolean}, identify: Identified,
+ *   undo: Reach, redo: Reach, step: {completed: boolean}, identify: Identified, explain: Explained,
  *   games: {games: GameListing[]}, rename: {name: string},
  *   invite: {invitations: Invitation[], csv: string, restricted: boolean}, purge: {deleted: string[]},
  *   revert: {entry: number, reverted: number[]}, puzzles: {puzzles: Puzzle[]},

@@ -1,5 +1,6 @@
 // Strokes, and the ghost of a pattern that is about to land.
 
+import { ask } from "../dialogs/asking.js";
 import { holds } from "../model/geometry.js";
 import { lineBetween } from "../model/lines.js";
 import { sizeOf } from "../model/numbers.js";
@@ -7,7 +8,7 @@ import { Refusal } from "../model/refusal.js";
 
 /** @import {Stroke} from "../model/model.js" */
 /** @import {Session} from "../net/session.js" */
-/** @import {Cell} from "../types.js" */
+/** @import {Cell, Inspected} from "../types.js" */
 
 const SMALLEST_DRAWABLE_CELL = 2;
 
@@ -18,10 +19,10 @@ export function checkMayDraw({ model }) {
   if (isTooSmall()) throw new Refusal("forbidden", "The cells are too small to draw on: zoom in first.", isTooSmall);
 }
 
-/** @param {Session} session @param {boolean} alive */
-export function beginStroke({ model }, alive) {
+/** @param {Session} session @param {number} state */
+export function beginStroke({ model }, state) {
   /** @type {Stroke} */
-  const stroke = { alive, cells: new Map(), isConfirmed: false };
+  const stroke = { state, cells: new Map(), isConfirmed: false };
   model.strokes.push(stroke);
   return stroke;
 }
@@ -42,19 +43,39 @@ export function abandonStroke({ model }, stroke) {
 export async function sendStroke(session, stroke) {
   try {
     if (!stroke.cells.size) throw new Refusal("out_of_bounds", "That is off the board.");
-    await session.change("set", { cells: [...stroke.cells.values()], alive: stroke.alive });
+    const { cells, state } = stroke;
+    await session.change("set", { cells: [...cells.values()], ...(state > 1 ? { state } : { alive: state === 1 }) });
     stroke.isConfirmed = true;
   } finally {
     if (!stroke.isConfirmed) abandonStroke(session, stroke);
   }
 }
 
-/** @param {Session} session @param {Cell} cell */
+/** Gives a cell the chosen state, or empties it if it has that one. @param {Session} session @param {Cell} cell */
 export function toggle(session, cell) {
   checkMayDraw(session);
-  const stroke = beginStroke(session, !session.model.isAlive(cell));
+  const { model } = session;
+  const stroke = beginStroke(session, model.stateOf(cell) === model.drawingState ? 0 : model.drawingState);
   extendStroke(session, stroke, cell, cell);
   return sendStroke(session, stroke);
+}
+
+/** A host is offered the rule of a pattern whose states this game's rule does not have. @param {Session} session @param {Inspected} pattern */
+async function requireStates(session, { name, rule, states = [] }) {
+  const { model } = session;
+  if (states.every((state) => state < model.palette.length)) return;
+  const cause = `${name ?? "The pattern"} has states that ${model.status?.rule} does not`;
+  if (!rule || rule === model.status?.rule) throw new Refusal("bad_rule", cause);
+  if (model.role !== "host") throw new Refusal("forbidden", `${cause}. Only a host can change the rule to ${rule}`);
+  if (!(await ask(`${cause}. Change this game's rule to ${rule}?`, "Change the rule"))) throw new Refusal("cancelled", cause);
+  await session.change("rule", { rule });
+  await session.refreshStatus();
+}
+
+/** @param {Session} session */
+export async function useGhostsRule(session) {
+  const rule = session.model.ghost?.rule;
+  if (rule) await session.change("rule", { rule });
 }
 
 /** @param {Session} session @param {{pattern: string} | {data: string}} source */
@@ -68,8 +89,11 @@ export async function raiseGhost(session, source) {
   if (!fits(found.rows, found.cols) && !fits(found.cols, found.rows)) {
     throw new Refusal("out_of_bounds", `The pattern is ${sizeOf(found)}, but the board is ${sizeOf(board)}`);
   }
+  await requireStates(session, found);
   model.selection = model.anchor = null;
   model.ghost = { ...found, source, rotate: 0, flip: false };
+  const isForeign = () => Boolean(model.ghost && found.rule && found.rule !== model.status?.rule);
+  if (found.states && isForeign()) model.say(`It was made for the rule ${found.rule}.`, false, isForeign);
   if (fits(found.rows, found.cols)) return;
   rotateGhost(session);
   model.say("It was turned on its side to fit the board.", false, () => Boolean(model.ghost));

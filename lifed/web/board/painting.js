@@ -1,23 +1,28 @@
 // Draws the board. Every edge falls on a whole device pixel, which keeps it crisp at any zoom.
 
 import { PLANE, overlap } from "../model/geometry.js";
-import { colourOf, find } from "../ui/dom.js";
+import { stateIn } from "../model/states.js";
+import { colourOf, find, make } from "../ui/dom.js";
+import { colour, inksFor } from "./inks.js";
 
-/** @import {Model, Stroke} from "../model/model.js" */
+/** @import {Ghost, Model, Stroke} from "../model/model.js" */
+/** @import {Box, Inks} from "./inks.js" */
 /** @import {Cell, Frame, Region} from "../types.js" */
 
 const SMALLEST_GRIDDED_CELL = 8;
 const MOST_GHOST_CELLS = 20_000;
+const GHOST_OPACITY = 0.75; // where its cells have their states' colours
 
 export const canvas = find("#board", HTMLCanvasElement);
 const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d", { alpha: false }));
+const smallCells = make("canvas"); // a pixel for each, before they are enlarged onto the board
 
-/** @param {string} name */
-export const colour = (name) => getComputedStyle(canvas).getPropertyValue(`--${name}`);
-
+/** Draws the board once, from one place of the camera. */
 class Painter {
   /** @param {Model} model */
-  constructor({ camera }) {
+  constructor({ camera, hasStates, palette }) {
+    /** Null under a two-state rule, which takes the theme's colours. */
+    this.inks = hasStates ? inksFor(palette) : null;
     this.camera = camera;
     this.gap = camera.size >= SMALLEST_GRIDDED_CELL ? 1 : 0;
   }
@@ -34,7 +39,7 @@ class Painter {
     return Math.round(((row - camera.row) * camera.size + camera.height / 2) * devicePixelRatio);
   }
 
-  /** @param {number} row @param {number} col @returns {[number, number, number, number]} */
+  /** @param {number} row @param {number} col @returns {Box} */
   box(row, col, rows = 1, cols = rows) {
     const [left, top] = [this.across(col) + this.gap, this.down(row) + this.gap];
     return [left, top, Math.max(1, this.across(col + cols) - left), Math.max(1, this.down(row + rows) - top)];
@@ -54,7 +59,35 @@ class Painter {
   }
 
   /** @param {Frame} frame @param {Frame | null} earlier */
-  frame({ top, left, scale, grid }, earlier) {
+  frame(frame, earlier) {
+    const { inks } = this;
+    if (!inks || !frame.states) this.#liveCells(frame, earlier);
+    else if (this.gap && frame.scale === 1) this.#largeCells(frame, frame.states, inks);
+    else this.#smallCells(frame, frame.states, inks);
+  }
+
+  /** A state at a time, since a change of colour costs more than a cell. @param {Frame} frame @param {string[]} states @param {Inks} inks */
+  #largeCells({ top, left }, states, inks) {
+    /** @type {Box[][]} */
+    const boxesByState = [];
+    for (const [row, line] of states.entries()) {
+      for (let col = 0; 2 * col < line.length; col++) {
+        const state = stateIn(line, col);
+        if (state) (boxesByState[state] ??= []).push(this.box(top + row, left + col));
+      }
+    }
+    boxesByState.forEach((boxes, state) => inks.drawCells(pen, state, boxes));
+  }
+
+  /** @param {Frame} frame @param {string[]} states @param {Inks} inks */
+  #smallCells({ top, left, scale }, states, inks) {
+    inks.drawPixels(smallCells, states);
+    pen.imageSmoothingEnabled = false;
+    pen.drawImage(smallCells, ...this.box(top, left, smallCells.height * scale, smallCells.width * scale));
+  }
+
+  /** @param {Frame} frame @param {Frame | null} earlier */
+  #liveCells({ top, left, scale, grid }, earlier) {
     const [live, born] = [colour("live"), colour("accent")];
     const before = scale === 1 && earlier?.scale === 1 ? earlier : null;
     for (const isNew of before ? [false, true] : [false]) {
@@ -70,14 +103,29 @@ class Painter {
   }
 
   /** Until the daemon confirms a stroke, its cells are only outlined. @param {Stroke} stroke */
-  stroke({ alive, cells, isConfirmed }) {
-    const [ink, paper, outline] = [colour(alive ? "live" : "board"), colour("board"), colour(alive ? "ghost" : "error")];
+  stroke({ state, cells, isConfirmed }) {
+    const inks = state ? this.inks : null;
+    const [ink, paper, outline] = [colour(state ? "live" : "board"), colour("board"), colour(state ? "ghost" : "error")];
     for (const cell of cells.values()) {
       const [across, down, width, height] = this.box(...cell);
       const rim = Math.ceil(width / 6);
-      this.fill(isConfirmed ? ink : outline, [across, down, width, height]);
+      this.fill(inks ? paper : isConfirmed ? ink : outline, [across, down, width, height]);
+      inks?.drawCells(pen, state, [[across, down, width, height]]);
       if (!isConfirmed && width > 3 * rim) this.fill(paper, [across + rim, down + rim, width - 2 * rim, height - 2 * rim]);
     }
+  }
+
+  /** In its states' colours it could be taken for cells that have landed, so it then gets a frame. @param {Ghost} ghost @param {Cell} corner */
+  ghost({ rows, cols, cells, states }, [top, left]) {
+    const [{ inks }, ink] = [this, colour("ghost")];
+    if (inks) this.selection({ top, left, rows, cols });
+    pen.globalAlpha = inks ? GHOST_OPACITY : 1;
+    for (let at = 0; at < cells.length; at += Math.ceil(cells.length / MOST_GHOST_CELLS)) {
+      const box = this.box(top + cells[at][0], left + cells[at][1]);
+      if (inks) inks.drawCells(pen, states?.[at] ?? 1, [box]);
+      else this.fill(ink, box);
+    }
+    pen.globalAlpha = 1;
   }
 
   /** Cut off just out of sight, since a region may be far larger than a canvas can draw. @param {Region} region */
@@ -105,7 +153,7 @@ class Painter {
     pen.setLineDash([]);
   }
 
-  /** @param {string} ink @param {[number, number, number, number]} box */
+  /** @param {string} ink @param {Box} box */
   fill(ink, box) {
     pen.fillStyle = ink;
     pen.fillRect(...box);
@@ -133,11 +181,7 @@ export function drawBoard(model) {
   for (const stroke of model.strokes) painter.stroke(stroke);
   if (model.status?.task?.area) painter.area(model.status.task.area);
   if (model.selection) painter.selection(model.selection);
-  if (ghost) {
-    const [[top, left], ink] = [model.placeOf(ghost), colour("ghost")];
-    for (let at = 0; at < ghost.cells.length; at += Math.ceil(ghost.cells.length / MOST_GHOST_CELLS)) {
-      painter.fill(ink, painter.box(top + ghost.cells[at][0], left + ghost.cells[at][1]));
-    }
-  } else if (model.cursor && !model.isPhone) painter.cursor(model.cursor, colour("ghost"));
+  if (ghost) painter.ghost(ghost, model.placeOf(ghost));
+  else if (model.cursor && !model.isPhone) painter.cursor(model.cursor, colour("ghost"));
   for (const { id, name, cursor } of model.others) if (cursor) painter.cursor(cursor, colourOf(id), name);
 }

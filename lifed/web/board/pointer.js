@@ -34,6 +34,8 @@ export function listenToPointers(session) {
   let gesture = "nothing";
   /** @type {PointerEvent | null} */
   let press = null;
+  /** Among many states, a tap on a cell that has the chosen one empties it. A drag from there draws. */
+  let tapEmpties = false;
   /** The second half of a double click falls through a dialog that the first half has closed. @type {MouseEvent | null} */
   let clickInDialog = null;
 
@@ -54,7 +56,8 @@ export function listenToPointers(session) {
       return "pan";
     }
     model.selection = model.anchor = null;
-    return beginStroke(session, tool === "draw" && event.button !== RIGHT_BUTTON);
+    tapEmpties = model.hasStates && model.stateOf(camera.cellAt(event.offsetX, event.offsetY)) === model.drawingState;
+    return beginStroke(session, tool === "draw" && event.button !== RIGHT_BUTTON ? model.drawingState : 0);
   }
 
   /** @param {PointerEvent} event */
@@ -89,6 +92,7 @@ export function listenToPointers(session) {
     if (!down.delete(event.pointerId) || down.size) return;
     const [done, isLifted] = [gesture, event.type === "pointerup"];
     gesture = "nothing";
+    if (typeof done === "object" && tapEmpties && done.cells.size === 1) done.state = 0;
     if (typeof done === "object") session.attempt(() => sendStroke(session, done));
     else if (done === "select") session.attempt(() => (model.anchor = null));
     else if (done === "carry" && isLifted) session.attempt(() => landGhost(session));

@@ -2,6 +2,7 @@
 
 import { exactly, sizeOf } from "../model/numbers.js";
 import { Refusal } from "../model/refusal.js";
+import { labelOf } from "../model/states.js";
 
 /** @import {Session} from "../net/session.js" */
 /** @import {Identified} from "../types.js" */
@@ -81,6 +82,16 @@ export function describe({ kind, searched, since, period, displacement, apgcode 
     apgcode,
   ];
   return `${facts.filter(Boolean).join(", ")}.`;
+}
+
+/** Says what becomes of the one selected cell, or else of the one at the cursor. @param {Session} session */
+export async function explain(session) {
+  const { model } = session;
+  const at = model.selection && model.selectsOneCell ? [model.selection.top, model.selection.left] : (model.cursor = model.focus());
+  const { reason, state, next_state: next } = await session.request("explain", { at });
+  const names = model.status?.state_names;
+  const change = state === undefined || next === undefined ? "" : `, state ${labelOf(state, names)} → ${labelOf(next, names)}`;
+  model.say(`Row ${exactly(at[0])}, column ${exactly(at[1])}${change}: ${reason}`);
 }
 
 /** The selection, or else the whole board. @param {Session} session */

@@ -1,6 +1,7 @@
 // The pattern library. A preview is fetched when it scrolls into sight.
 
-import { canvas, colour } from "../board/painting.js";
+import { colour, inksFor } from "../board/inks.js";
+import { canvas } from "../board/painting.js";
 import { exactly } from "../model/numbers.js";
 import { find, make, write } from "../ui/dom.js";
 import { raiseGhost } from "../board/editing.js";
@@ -13,19 +14,23 @@ const MOST_SHOWN = 200;
 const MENU_FILE = /^pattern[123]$/; // each has a button of its own
 
 /** @param {HTMLCanvasElement} preview @param {Inspected} pattern */
-function drawPreview(preview, { rows, cols, cells }) {
+function drawPreview(preview, { rows, cols, cells, states, palette = [] }) {
   const pen = /** @type {CanvasRenderingContext2D} */ (preview.getContext("2d"));
   const fit = Math.min(PREVIEW_PIXELS / Math.max(rows, cols), 16);
   const size = Math.floor(fit) || fit;
   const [left, top] = [cols, rows].map((length) => Math.floor((PREVIEW_PIXELS - length * size) / 2));
   const side = Math.max(1, size - Number(size > 6));
   pen.fillStyle = colour("live");
-  for (const [row, col] of cells) pen.fillRect(left + col * size, top + row * size, side, side);
+  const inks = states && inksFor(palette);
+  for (const [at, [row, col]] of cells.entries()) {
+    if (inks) inks.drawCells(pen, states[at], [[left + col * size, top + row * size, side, side]]);
+    else pen.fillRect(left + col * size, top + row * size, side, side);
+  }
 }
 
 /** @param {Listing} listing */
-const factsOf = ({ kind, period, speed, discoverer }) =>
-  [kind, period && period > 1 && `period ${period}`, speed, discoverer].filter(Boolean).join(", ");
+const factsOf = ({ rule, kind, period, speed, discoverer }) =>
+  [rule, kind, period && period > 1 && `period ${period}`, speed, discoverer].filter(Boolean).join(", ");
 
 /** @param {number} count @param {string} query */
 function countOf(count, query) {

@@ -1,6 +1,6 @@
 // The wall: a live thumbnail of every game, a page at a time.
 
-import { colour } from "../board/painting.js";
+import { colour, inksFor } from "../board/inks.js";
 import { exactly } from "../model/numbers.js";
 import { Standing, pathOf } from "../net/standing.js";
 import { find, make, makeButton, setText, write } from "../ui/dom.js";
@@ -58,7 +58,9 @@ class Card {
     classList.toggle("solved", tile.solved);
     classList.toggle("lit", isLit);
     classList.toggle("present", tile.owner ? tile.people.includes(tile.owner) : tile.people.length > 0);
-    if (tile.grid) this.#draw(tile.grid);
+    if (tile.states) this.#drawStates(tile.states, tile.palette ?? []);
+    else if (tile.grid) this.#draw(tile.grid);
+    this.hasGrid ||= Boolean(tile.grid);
   }
 
   /** A pixel for each square; the style sheet enlarges it. @param {string[]} grid */
@@ -71,7 +73,14 @@ class Card {
     for (const [row, line] of grid.entries()) {
       for (const run of line.matchAll(/[^.]+/g)) pen.fillRect(run.index, row, run[0].length, 1);
     }
-    this.hasGrid = true;
+  }
+
+  /** @param {string[]} states @param {string[]} palette */
+  #drawStates(states, palette) {
+    inksFor(palette).drawPixels(this.#picture, states);
+    const pen = /** @type {CanvasRenderingContext2D} */ (this.#picture.getContext("2d"));
+    Object.assign(pen, { globalCompositeOperation: "destination-over", fillStyle: colour("board") });
+    pen.fillRect(0, 0, this.#picture.width, this.#picture.height);
   }
 }
 

@@ -5,6 +5,22 @@
 /** @type {Region} */
 export const PLANE = { top: -(2 ** 52), left: -(2 ** 52), rows: 2 ** 53, cols: 2 ** 53 };
 
+/** Where cells may be on a board, of which a side that is null is endless. @param {{rows: number | null, cols: number | null}} size @returns {Region} */
+export function extentOf({ rows, cols }) {
+  if (!rows && !cols) return PLANE;
+  return { ...PLANE, ...(rows && { top: 0, rows }), ...(cols && { left: 0, cols }) };
+}
+
+/** Whether it is the plane or a tube. @param {Region} board */
+export const isEndless = ({ rows, cols }) => rows === PLANE.rows || cols === PLANE.cols;
+
+/** All of a board, except that a region stands in for any endless side. @param {Region} board @param {Region} region @returns {Region} */
+export function finitePartOf(board, region) {
+  const { top, rows } = board.rows === PLANE.rows ? region : board;
+  const { left, cols } = board.cols === PLANE.cols ? region : board;
+  return { top, left, rows, cols };
+}
+
 /** @template {number | bigint} Value @param {Value} value @param {Value} least @param {Value} most */
 export function clamp(value, least, most) {
   const capped = value > most ? most : value;

@@ -3,15 +3,16 @@
 import { MUTED } from "./banner.js";
 import { Camera, FINGER_CELL, LARGEST_CELL } from "./camera.js";
 import { Following } from "./following.js";
-import { PLANE, between, clamp, overlap } from "./geometry.js";
-import { Refusal } from "./refusal.js";
+import { between, clamp, extentOf, finitePartOf, isEndless, overlap } from "./geometry.js";
+import { Refusal, withPageAdvice } from "./refusal.js";
 import { Reverts } from "./reverts.js";
 import { Scrubber } from "./scrubber.js";
+import { stateIn } from "./states.js";
 import { Talk } from "./talk.js";
 import { UndoTargets } from "./undo.js";
 
 /** @import {Cell, Frame, GameEvent, Happening, Hello, HistoryEntry, Inspected, LinkState, Person, Puzzle, Region, Status} from "../types.js" */
-/** @typedef {{alive: boolean, cells: Map<string, Cell>, isConfirmed: boolean}} Stroke */
+/** @typedef {{state: number, cells: Map<string, Cell>, isConfirmed: boolean}} Stroke */
 /** @typedef {Inspected & {source: object, rotate: number, flip: boolean}} Ghost */
 /** @typedef {{text: string, isError: boolean, isCurrent?: () => boolean}} Message */
 
@@ -46,6 +47,8 @@ export class Model {
   /** Null until they are needed. @type {Puzzle[] | null} */ puzzles = null;
 
   /** @type {Cell | null} */ cursor = null;
+  /** Never 0, and always one that the rule has. */
+  drawingState = 1;
   /** Drawn over the board until a frame can show them. @type {Stroke[]} */ strokes = [];
   /** @type {Ghost | null} */ ghost = null;
   /** @type {Region | null} */ selection = null;
@@ -63,6 +66,19 @@ export class Model {
 
   get role() {
     return this.hello?.role ?? "viewer";
+  }
+
+  get palette() {
+    return this.status?.palette ?? [];
+  }
+
+  /** Whether the rule has more states than dead and live. */
+  get hasStates() {
+    return this.palette.length > 2;
+  }
+
+  get selectsOneCell() {
+    return this.selection?.rows === 1 && this.selection.cols === 1;
   }
 
   get isDaemonHost() {
@@ -100,7 +116,7 @@ export class Model {
       this.say("That failed by a bug in this page.", true);
       throw error;
     }
-    this.say(error.message, error.code !== "cancelled", error.isCurrent);
+    this.say(withPageAdvice(error.message), error.code !== "cancelled", error.isCurrent);
   }
 
   /** Why this person cannot change the game now; null if they can. */
@@ -138,8 +154,9 @@ export class Model {
   learnStatus(status) {
     const old = this.status;
     this.status = status;
+    if (this.drawingState >= this.palette.length) this.drawingState = 1;
     if (old && old.rows === status.rows && old.cols === status.cols) return;
-    this.camera.board = status.rows && status.cols ? { top: 0, left: 0, rows: status.rows, cols: status.cols } : PLANE;
+    this.camera.board = extentOf(status);
     this.cursor = this.selection = this.anchor = null;
     this.goHome();
   }
@@ -199,13 +216,13 @@ export class Model {
     else if (leader) this.goHome();
   }
 
-  /** Shows the board, or on the plane its live cells. */
+  /** Shows the board, or along an endless side its live cells. */
   goHome() {
     const { camera } = this;
     const bounds = this.status?.bounds;
-    const whole = camera.board === PLANE ? (bounds ?? NEAR_THE_ORIGIN) : camera.board;
+    const whole = finitePartOf(camera.board, bounds ?? NEAR_THE_ORIGIN);
     camera.fit(whole);
-    const mayCrop = !bounds || (camera.board !== PLANE && camera.size >= SMALLEST_CROPPED_CELL);
+    const mayCrop = !bounds || (!isEndless(camera.board) && camera.size >= SMALLEST_CROPPED_CELL);
     if (this.isPhone && mayCrop && camera.size < FINGER_CELL) camera.fill(bounds ?? whole);
   }
 
@@ -214,7 +231,7 @@ export class Model {
     const { camera } = this;
     const bounds = this.status?.bounds;
     if (this.following.person) return;
-    if (kind === "load" || camera.board === PLANE || camera.size < SMALLEST_CLEAR_CELL) this.goHome();
+    if (kind === "load" || isEndless(camera.board) || camera.size < SMALLEST_CLEAR_CELL) this.goHome();
     if (bounds && camera.size < SMALLEST_CLEAR_CELL) camera.fit(bounds, FINGER_CELL);
     if (bounds) camera.reveal(bounds);
   }
@@ -232,10 +249,13 @@ export class Model {
   }
 
   /** As the canvas shows it. @param {Cell} cell */
-  isAlive(cell) {
+  stateOf(cell) {
     const { frame } = this;
     const stroke = this.strokes.findLast((each) => each.cells.has(String(cell)));
-    return stroke?.alive ?? (frame?.scale === 1 && frame.grid[cell[0] - frame.top]?.[cell[1] - frame.left] === "X");
+    if (stroke) return stroke.state;
+    if (frame?.scale !== 1) return 0;
+    const [row, col] = [cell[0] - frame.top, cell[1] - frame.left];
+    return frame.states ? stateIn(frame.states[row] ?? "", col) : Number(frame.grid[row]?.[col] === "X");
   }
 
   /** Its top left: around the cursor, but on the board. @param {Ghost} ghost @returns {Cell} */

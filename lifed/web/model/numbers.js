@@ -1,5 +1,6 @@
 // Numbers as people type and read them.
 
+import { PLANE } from "./geometry.js";
 import { Refusal } from "./refusal.js";
 
 /** @import {Cell, Region} from "../types.js" */
@@ -19,7 +20,7 @@ export function inBytes(bytes) {
 }
 
 /** @param {{rows: number, cols: number}} size */
-export const sizeOf = ({ rows, cols }) => `${exactly(rows)} × ${exactly(cols)}`;
+export const sizeOf = ({ rows, cols }) => [rows, cols].map((length) => (length === PLANE.rows ? "∞" : exactly(length))).join(" × ");
 
 /** A row and a column on the board, however they are punctuated. @param {string} text @param {Region} board @returns {Cell} */
 export function cellIn(text, board) {

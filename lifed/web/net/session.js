@@ -42,10 +42,10 @@ export class Session {
 
   /** Call it after any change to the model. */
   changed() {
-    const { camera, cursor, following } = this.model;
+    const { camera, cursor, following, hasStates } = this.model;
     const watch = { ...camera.region(), scale: camera.scale(), fps: FRAMES_A_SECOND, window: WINDOW };
     if (document.hidden) this.#keep("view", "unwatch", {});
-    else this.#keep("view", "watch", { ...watch, compress: true, people: true });
+    else this.#keep("view", "watch", { ...watch, compress: true, people: true, ...(hasStates && { states: true }) });
     this.#keep("cursor", "cursor", { at: cursor, following: following.id });
     if (this.#isDrawing) return;
     this.#isDrawing = true;

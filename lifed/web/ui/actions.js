@@ -1,7 +1,7 @@
 // What each key does. A button with a `data-key` does the same.
 
-import { dropGhost, flipGhost, rotateGhost } from "../board/editing.js";
-import { copy, deselect, erase, identify, markCorner } from "../board/selection.js";
+import { dropGhost, flipGhost, rotateGhost, useGhostsRule } from "../board/editing.js";
+import { copy, deselect, erase, explain, identify, markCorner } from "../board/selection.js";
 import { redo, undo } from "../board/undoing.js";
 import { openCustom, openJump } from "../dialogs/asking.js";
 import { chooseFile, openSave, pasteOwnCopy } from "../dialogs/files.js";
@@ -14,9 +14,10 @@ import { openPuzzles } from "../lesson/puzzles.js";
 import { goToOwnBoard } from "../lesson/strip.js";
 import { check } from "../lesson/task.js";
 import { openWall } from "../lesson/wall.js";
-import { PLANE } from "../model/geometry.js";
+import { PLANE, isEndless } from "../model/geometry.js";
 import { write } from "./dom.js";
 import { changeSpeed } from "./sliders.js";
+import { changeState, openStates } from "./swatches.js";
 import { beginLine } from "./talk.js";
 
 /** @import {Session} from "../net/session.js" */
@@ -42,7 +43,7 @@ async function fit(session) {
   const isAgain = JSON.stringify(camera.fitted?.region) === JSON.stringify(bounds);
   model.following.stop();
   if (bounds && !(isAgain && camera.board !== PLANE)) camera.fit(bounds);
-  else if (camera.board === PLANE) model.goHome();
+  else if (isEndless(camera.board)) model.goHome();
   else camera.fit(camera.board);
 }
 
@@ -103,6 +104,10 @@ const ACTIONS = {
   delete: erase,
   v: pasteOwnCopy,
   d: identify,
+  "?": explain,
+  ">": (session) => changeState(session, 1),
+  "<": (session) => changeState(session, -1),
+  k: openStates,
   "#": openSettings,
   g: openGames,
   lock: toggleLock,
@@ -121,7 +126,7 @@ const ACTIONS = {
 };
 
 /** @type {Record<string, Action | undefined>} */
-const WITH_GHOST = { r: rotateGhost, f: flipGhost, escape: dropGhost };
+const WITH_GHOST = { r: rotateGhost, f: flipGhost, "#": useGhostsRule, escape: dropGhost };
 
 /** @param {Session} session @param {string} key */
 export const actionForKey = ({ model }, key) => (model.ghost && WITH_GHOST[key]) || ACTIONS[key];

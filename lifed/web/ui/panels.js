@@ -36,6 +36,8 @@ function showControls(model) {
   document.body.classList.toggle("daemon-host", model.isDaemonHost);
   document.body.classList.toggle("unavailable", Boolean(model.obstacle(true)));
   find("#holding", HTMLElement).hidden = !ghost;
+  find("#ghosts-rule", HTMLElement).hidden = !ghost?.rule || ghost.rule === model.status?.rule;
+  find("#explain", HTMLElement).hidden = !model.selectsOneCell;
   find("#selecting", HTMLElement).hidden = Boolean(ghost) || !selection;
   find("#tools", HTMLElement).hidden = Boolean(ghost || selection);
   write("#more [data-action=lock]", model.status?.locked ? "Unlock" : "Lock");
@@ -51,7 +53,8 @@ export function showPanels(model) {
   write("#game", hello.game);
   write("#generation", exactly(now.generation));
   write("#population", exactly(now.population));
-  const shape = [status.rows && sizeOf(model.camera.board), status.edge, status.rule].filter(Boolean).join(", ");
+  const edge = /[*+-]/.test(status.shape ?? "") ? `${status.edge} (${status.shape})` : status.edge; // a twist or a shift
+  const shape = [(status.rows || status.cols) && sizeOf(model.camera.board), edge, status.rule].filter(Boolean).join(", ");
   write("#shape", shape);
   write("#shape-in-more", `Board: ${shape}`);
   write("#viewers", `${exactly(status.viewers)} watching`);

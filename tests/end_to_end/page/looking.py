@@ -25,6 +25,10 @@ def is_dark(page, row, col):
     )
 
 
+def colour_at(page, row, col):
+    return Image.open(io.BytesIO(page.screenshot())).convert("RGB").getpixel(point(page, row, col))
+
+
 def board(game):
     return picture(game.view().grid)
 

@@ -1,0 +1,94 @@
+"""Rules with more than two states, their files, and boards of other shapes."""
+
+from playwright.sync_api import expect
+
+from tests.end_to_end.page.looking import button, colour_at, drag, point, says, shows
+from tests.harness import until
+
+# Each state of this rule becomes the next, and the last stays. The comment makes it travel gzipped.
+RULE = f"""@RULE Ripening
+{"A line of description. " * 300}
+@TABLE
+n_states:4
+neighborhood:vonNeumann
+symmetries:none
+1,0,0,0,0,2
+2,0,0,0,0,3
+@COLORS
+1 255 0 0
+2 0 0 255
+3 255 255 255
+@NAMES
+1 <b>seed</b>
+2 shoot
+3 fruit
+"""
+PATTERN = "x = 5, y = 1, rule = Ripening\nA.B.C!"
+
+
+def file_of(name, text):
+    return {"name": name, "mimeType": "", "buffer": text.encode()}
+
+
+def states_in_row(game, row, cols):
+    return list(bytes.fromhex(game.view(states=True).states[row])[cols])
+
+
+def test_drawing_toggling_and_pasting_in_a_chosen_state(page, game):
+    expect(page.locator("#states")).to_be_hidden()
+    page.locator("#file").set_input_files(file_of("Ripening.rule", RULE))
+    expect(button(page, "1 <b>seed</b>")).to_have_attribute("aria-pressed", "true")
+    page.set_viewport_size({"width": 1300, "height": 760})  # The swatches take the extra height.
+    button(page, "2 shoot").click()
+    drag(page, point(page, 5, 5), point(page, 5, 8))
+    page.keyboard.press(">")
+    page.mouse.click(*point(page, 5, 6))
+    page.keyboard.press("<")
+    page.mouse.click(*point(page, 5, 8))
+    until(lambda: states_in_row(game, 5, slice(5, 9)) == [2, 3, 2, 0])
+    until(lambda: colour_at(page, 5, 5) == (0, 0, 255))
+    assert max(colour_at(page, 5, 6)) < 80  # White is drawn dark on the light theme's ground.
+
+    page.keyboard.down("Control")
+    drag(page, point(page, 5, 5), point(page, 5, 7))
+    page.keyboard.up("Control")
+    page.keyboard.press("y")
+    says(page, "Copied")
+    page.keyboard.press("v")
+    expect(button(page, "Rotate")).to_be_visible()
+    page.mouse.click(*point(page, 9, 6))
+    until(lambda: states_in_row(game, 9, slice(5, 8)) == [2, 3, 2])
+
+    game.set([(20, 20)], state=2)
+    page.mouse.move(*point(page, 20, 20))
+    page.keyboard.press("?")
+    says(page, "2 shoot → 3 fruit")
+
+
+def test_a_pattern_loads_with_its_rule_and_a_lossy_save_says_so(page, game):
+    pattern = file_of("row.rle", PATTERN)
+    page.locator("#file").set_input_files(pattern)
+    says(page, "Drop its .rule file here")
+    page.locator("#file").set_input_files([file_of("Ripening.rule", RULE), pattern])
+    shows(page, population=3, shape="40 × 80, dead, Ripening")
+    page.keyboard.press("a")
+    button(page, "Plain text").click()
+    says(page, "state")
+
+
+def test_a_phone_picks_one_of_256_states_and_makes_a_tube(phone, game):
+    game.rule("/2/256")
+    button(phone, "All states").tap()
+    phone.locator("#state-list").get_by_role("button", name="200", exact=True).tap()
+    expect(phone.locator("#swatches [aria-pressed=true]")).to_be_in_viewport()
+    phone.locator("#board").tap()
+    until(lambda: 200 in bytes.fromhex("".join(game.view(states=True).states)))
+
+    phone.keyboard.press("#")
+    button(phone, "Brian's Brain").tap()
+    phone.locator("#edge").select_option("wrap")
+    phone.locator("#cols").fill("")
+    button(phone, "Apply").tap()
+    expect(phone.locator("#shape")).to_contain_text("40 × ∞, wrap")
+    assert game.status().shape == "T0,40"
+    expect(phone.locator("#swatches button")).to_have_count(2)
