@@ -29,7 +29,7 @@ _HENSEL = (
 )
 
 # The letters of a hexagonal rule, each with one arrangement as places around the ring of six.
-_HEXAGONAL = MappingProxyType(
+_HEXAGONAL: MappingProxyType[int, dict[str, tuple[int, ...]]] = MappingProxyType(
     {
         2: {"m": (0, 2), "o": (0, 1), "p": (0, 3)},
         3: {"m": (0, 1, 3), "o": (0, 1, 2), "p": (0, 2, 4)},

@@ -85,7 +85,7 @@ def tree_by_kinds(kinds: list[int], outcomes: States) -> RuleTree:
     levels = [nodes.astype(np.int64)]
     for count in outcomes.shape[:-1]:
         nodes, numbers = np.unique(numbers.reshape(-1, count), axis=0, return_inverse=True)
-        levels.append(nodes[:, kinds])
+        levels.append(nodes[:, kinds].astype(np.int64))
     return checked_tree(levels)
 
 
