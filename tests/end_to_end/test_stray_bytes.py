@@ -38,7 +38,9 @@ def test_no_sequence_runs_as_keys_whole_or_split(terminal, game):
 
 def test_a_letter_soon_after_an_idle_escape_is_taken_for_alt(open_terminal, game):
     game.place("glider")
-    terminal = open_terminal(prelude="from lifeclient.tui.input import keys; keys.ALT_SECONDS = 1e9")
+    terminal = open_terminal(
+        prelude="from lifeclient.tui.input import keys; keys.ALT_SECONDS = 1e9"
+    )
     terminal.type(f"{ESCAPE}{ESCAPE}[Z" + "c")
     terminal.shows("looked like Alt-c", "population 5 ")
 

@@ -1,8 +1,8 @@
 """Stepping Larger than Life by running sums.
 
-A square neighbourhood costs the same at any range: each column's sum slides down the board, and a
-running total along those gives any stretch of columns. A diamond or a circle adds up one stretch
-for each of its rows.
+For a square neighbourhood, each column's sum slides down the board, and the sums of 1, 2, 4, …
+columns side by side make up its width. A diamond or a circle adds up one stretch of a running
+total for each of its rows.
 """
 
 from typing import NamedTuple
@@ -16,7 +16,7 @@ from lifed.engine.rules.larger_than_life import LargerThanLifeRule
 from lifed.engine.seams import Seams
 from lifed.engine.states.margins import clear_infertile_rim, fill_margin, with_margins
 
-Counts = NDArray[np.int32]
+Counts = NDArray[np.uint16 | np.uint32]  # the narrower if it will do, which is twice as quick
 
 
 class _Rule(NamedTuple):
@@ -26,15 +26,14 @@ class _Rule(NamedTuple):
     is_square: bool
     half_widths: NDArray[np.int64]
     last_state: int
-    birth: tuple[int, int]
-    survival: tuple[int, int]
+    limits: Counts  # the least and the most for a birth, and then for survival
 
 
 class _Sums(NamedTuple):
     """Scratch space for one call of the kernel."""
 
     columns: Counts  # of a square: the cells in state 1 within range of this row
-    totals: Counts  # of a square: the running total of `columns`
+    stretches: Counts  # of a square: two rows, for the sums of several `columns` side by side
     rows: NDArray[np.uint16]  # of the others: the last rows' running totals, which may overflow
     counts: Counts  # of one row's neighbourhoods
 
@@ -42,14 +41,17 @@ class _Sums(NamedTuple):
 def stepped(states: States, rule: LargerThanLifeRule, seams: Seams, generations: int) -> States:
     radius, itself = rule.radius, int(not rule.counts_itself)
     is_square = rule.neighbourhood == "M"
-    survival = rule.survival[0] + itself, rule.survival[1] + itself
     widths = np.array(rule.half_widths, np.int64)
+    size = int((2 * widths + 1).sum())
+    kind = np.uint16 if size < 2**16 - 1 else np.uint32
+    ends = [*rule.birth, *(count + itself for count in rule.survival)]
+    limits = np.minimum(ends, size + 1).astype(kind)
     pair = with_margins(states, radius)
     length = pair.shape[2] + 1
-    columns, totals, counts = np.zeros((3, length), np.int32)
+    counts = np.zeros((4, length), kind)
     rows = np.zeros((1 if is_square else len(widths), length), np.uint16)
-    numbers = _Rule(radius, is_square, widths, rule.states - 1, rule.birth, survival)
-    _run(numbers, seams, pair, _Sums(columns, totals, rows, counts), generations)
+    sums = _Sums(counts[0], counts[1:3], rows, counts[3])
+    _run(_Rule(radius, is_square, widths, rule.states - 1, limits), seams, pair, sums, generations)
     return pair[generations % 2, radius:-radius, radius:-radius].copy()
 
 
@@ -57,20 +59,29 @@ def stepped(states: States, rule: LargerThanLifeRule, seams: Seams, generations:
 def _count_squares(rule: _Rule, cells: States, line: int, sums: _Sums) -> None:
     """Take in a line, and count the neighbourhoods whose last line it is."""
     side, entering = 2 * rule.radius + 1, cells[line]
-    columns, totals, counts = sums.columns, sums.totals, sums.counts
-    width, leaving = unsigned(len(entering)), cells[max(line - side, 0)]
-    kept, dropped = np.int32(line > 0), np.uint8(line >= side)
-    for col in range(width):
-        change = np.int32(entering[col] == 1) - np.int32((leaving[col] == 1) & dropped)
-        columns[col] = np.int32(columns[col] & -kept) + np.int32(change)
+    columns, counts, width = sums.columns, sums.counts, len(entering)
+    if line < side:
+        for col in range(unsigned(width)):
+            columns[col] = (columns[col] if line else 0) + (entering[col] == 1)
+    else:
+        leaving = cells[line - side]
+        for col in range(unsigned(width)):
+            columns[col] += np.int8(entering[col] == 1) - np.int8(leaving[col] == 1)
     if line < side - 1:
         return
-    total = np.int32(0)
-    for col in range(width):
-        total = np.int32(total + columns[col])
-        totals[col + unsigned(1)] = total
-    for col in range(width - unsigned(side - 1)):
-        counts[col] = totals[col + unsigned(side)] - totals[col]
+    cols = unsigned(width - side + 1)
+    for col in range(cols):
+        counts[col] = columns[col]  # the side is odd, so its first stretch is a single column
+    shorter, length, counted, turn = columns, 1, 1, 0
+    while 2 * length <= side:
+        longer = sums.stretches[turn]
+        for col in range(unsigned(width - length)):
+            longer[col] = shorter[col] + shorter[col + unsigned(length)]
+        shorter, length, turn = longer, 2 * length, 1 - turn
+        if side & length:
+            for col in range(cols):
+                counts[col] += longer[col + unsigned(counted)]
+            counted += length
 
 
 @helper
@@ -96,8 +107,8 @@ def _count_by_rows(rule: _Rule, cells: States, line: int, sums: _Sums) -> None:
 @helper
 def _decide(rule: _Rule, present: States, future: States, counts: Counts) -> None:
     """Write one line's next states."""
-    least_born, most_born = np.int32(rule.birth[0]), np.int32(rule.birth[1])
-    least_kept, most_kept = np.int32(rule.survival[0]), np.int32(rule.survival[1])
+    least_born, most_born = rule.limits[0], rule.limits[1]
+    least_kept, most_kept = rule.limits[2], rule.limits[3]
     last_state, radius = np.uint8(rule.last_state), unsigned(rule.radius)
     for col in range(unsigned(len(present) - 2 * rule.radius)):
         state, count = present[col + radius], counts[col]
