@@ -124,6 +124,7 @@ class Client(CommandMethods):
         cols: int | None = None,
         scale: int | None = None,
         fps: float = 60,
+        states: bool = False,
     ) -> AsyncGenerator[Frame]:
         """The board now, then after each change. A slow reader skips to the newest."""
         await self.unwatch()
@@ -137,6 +138,7 @@ class Client(CommandMethods):
             fps=fps,
             compress=True,
             window=WINDOW,
+            states=states,
         )
         try:
             async for notice in self.notices():

@@ -8,16 +8,25 @@ from msgspec.structs import replace
 
 from lifed.base.errors import LifeError
 from lifed.console.files import LARGEST_SENT_PLAIN, for_sending, read_file
-from lifed.protocol.commands import Command, WithFile
+from lifed.console.rule_files import with_rule_beside
+from lifed.protocol.commands import Command, Inspect, Load, Place, WithFile
 
 CommandT = TypeVar("CommandT", bound=Command[Any])
+
+_SOURCES = ("pattern", "puzzle", "rule", "text", "data")
+
+
+def read_for(kind: type[Command[Any]], path: Path) -> bytes:
+    """A file's content for this kind of command. A pattern brings the rule that lies beside it."""
+    content = read_file(path)
+    return with_rule_beside(path, content) if kind in (Load, Place, Inspect) else content
 
 
 def with_content(command: CommandT) -> CommandT:
     """The command with a file's content in place of any path, compressed if it is large."""
     if not isinstance(command, WithFile):
         return command
-    sources = {name: getattr(command, name, None) for name in ("pattern", "puzzle", "text", "data")}
+    sources = {name: getattr(command, name, None) for name in _SOURCES}
     given = [(name, value) for name, value in sources.items() if value is not None]
     if len(given) != 1:
         if any(isinstance(value, PathLike) for _, value in given):
@@ -25,7 +34,7 @@ def with_content(command: CommandT) -> CommandT:
         return command  # the daemon says what is wrong
     [(name, value)] = given
     if isinstance(value, PathLike):
-        content = read_file(Path(value))
+        content = read_for(type(command), Path(value))
     elif name in ("text", "data") and len(value) > LARGEST_SENT_PLAIN:
         content = value.encode(errors="replace") if isinstance(value, str) else value
     else:

@@ -10,11 +10,11 @@ from msgspec import inspect
 
 from lifed.base.text import quoted
 from lifed.console.arguments import Parser, UsageError, whole_number
-from lifed.protocol.commands import Command, Invite, Say, WithFile, WithTask
+from lifed.protocol.commands import Command, Invite, Rule, Say, WithFile, WithTask
 
 CommandT = TypeVar("CommandT", bound=Command[Any])
 
-_FROM_A_FILE = ("text", "data", "pattern")  # the shell takes one file name in their place
+_FROM_A_FILE = ("text", "data", "pattern", "rule")  # the shell takes one file name in their place
 
 
 def add_fields(parser: Parser, kind: type[Command[Any]], positional: tuple[str, ...]) -> None:
@@ -40,7 +40,7 @@ def add_fields(parser: Parser, kind: type[Command[Any]], positional: tuple[str, 
 
 
 def _is_left_out(field: str, kind: type[Command[Any]]) -> bool:
-    if field == "format" and issubclass(kind, Invite | WithTask):
+    if field == "format" and issubclass(kind, Invite | Rule | WithTask):
         return True  # it names a pattern's format
     return field in _FROM_A_FILE and issubclass(kind, WithFile)
 

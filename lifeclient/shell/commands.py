@@ -14,6 +14,7 @@ from msgspec.structs import replace
 
 from lifeclient.shell.arguments import add_fields, command_from
 from lifeclient.shell.sheet import sheet_of
+from lifeclient.uploads import read_for
 from lifed.base.errors import LifeError
 from lifed.base.text import quoted
 from lifed.console.arguments import Parser, UsageError, whole_number
@@ -23,7 +24,6 @@ from lifed.console.files import (
     for_sending,
     format_for,
     input_label,
-    read_file,
     read_input,
     save_text,
     user_path,
@@ -88,7 +88,17 @@ class ShellCommand:
 
 
 def load_command(path: Path, grow: bool = False) -> ShellCommand:
-    return ShellCommand(commands.Load(data=for_sending(read_file(path)), grow=grow), str(path))
+    data = for_sending(read_for(commands.Load, path))
+    return ShellCommand(commands.Load(data=data, grow=grow), str(path))
+
+
+def rule_command(path: Path) -> ShellCommand:
+    return ShellCommand(commands.Rule(data=for_sending(read_for(commands.Rule, path))), str(path))
+
+
+def is_rule_file(name: str) -> bool:
+    """A rule's own spelling may have slashes and dots, so only the ending tells."""
+    return name == STANDARD_INPUT or name.lower().endswith((".rule", ".rule.gz"))
 
 
 def save_command(path: Path) -> ShellCommand:
@@ -135,6 +145,12 @@ def parser_for(name: str) -> Parser:
             nargs="?",
             help="a key in `puzzles`, a task's file, or - for standard input",
         )
+    elif name == "rule":
+        parser.add_argument(
+            "source",
+            metavar="RULE",
+            help="such as B36/S23 or WireWorld, or a FILE.rule",
+        )
     elif name == "invite":
         add = parser.add_argument
         add("--file", dest="source", metavar="FILE", help="a list, or a spreadsheet; - is input")
@@ -173,13 +189,17 @@ def parse(words: list[str], may_read_input: bool = False) -> ShellCommand:
         values["qr"] = True
     if name is not None:
         by_name = {"pattern", "puzzle"} & set(kind.__struct_fields__)
-        if by_name and not _is_file_name(name):
+        if kind is commands.Rule and not is_rule_file(name):
+            values["rule"] = name
+        elif by_name and not _is_file_name(name):
             values[by_name.pop()] = name
         elif name == STANDARD_INPUT and not may_read_input:
             raise UsageError("- is standard input, which the commands come from: name a file")
         else:
             source = input_label(name)
-            values["data"] = for_sending(read_input(name))
+            is_input = name == STANDARD_INPUT
+            content = read_input(name) if is_input else read_for(kind, user_path(name))
+            values["data"] = for_sending(content)
     if target:
         values.setdefault("format", format_for(target))
         target = None if str(target) == "-" else target

@@ -9,14 +9,15 @@ from lifeclient.blocking import BlockingClient
 from lifeclient.connecting import Disconnected
 from lifeclient.shell.arguments import add_fields, command_from
 from lifed.base.errors import LifeError
-from lifed.base.geometry import PLANE, Region
+from lifed.base.geometry import PLANE, Region, Shape
 from lifed.base.limits import MAX_COL, MAX_ROW
 from lifed.console import images
 from lifed.console.arguments import Parser, UsageError, complain
 from lifed.console.files import check_writable, user_path
 from lifed.console.progress import progress_bar
+from lifed.console.states import has_states
 from lifed.protocol import commands
-from lifed.protocol.messages import Result, Status
+from lifed.protocol.messages import Frame, Result, Status
 
 HELP = "Record the game as a GIF, until it stops; or its board as a PNG."
 _FRAMES = 100
@@ -45,22 +46,34 @@ class Recording:
             raise UsageError("a recording is a .gif or a .png")
         check_writable(self.path)
         self._frames = frames if images.is_animation(self.path) else 1
+        self._in_colour = values.get("states", True)
         self._view = command_from(commands.View, values)
 
     def run(self, client: BlockingClient) -> Recorded:
         """Ctrl-C or a lost daemon keeps what there is."""
-        region = self._region(client.status())
+        status = client.status()
+        region = self._region(status)
         scale = self._view.scale or images.scale_for(region)
         writer = images.ImageWriter(region.scaled_down(scale), self._cell_size, self._frames)
-        frames = client.frames(**asdict(region), scale=scale, fps=_FRAMES_A_SECOND)
+        in_colour = self._in_colour and has_states(status.palette)
+        frames = client.frames(
+            **asdict(region), scale=scale, fps=_FRAMES_A_SECOND, states=in_colour
+        )
+
+        def add(frame: Frame) -> None:
+            if frame.states:
+                writer.add_states(frame.states, status.palette, time.monotonic())
+            else:
+                writer.add(frame.grid, time.monotonic())
+
         last = next(frames)
-        writer.add(last.grid, time.monotonic())
+        add(last)
         if not last.running and self._frames > 1:
             complain("lifeclient", "waiting for the game to change; Ctrl-C ends the recording")
         with suppress(KeyboardInterrupt, Disconnected), progress_bar("frames") as report:
             while len(writer) < self._frames:
                 earlier, last = last, next(frames)
-                writer.add(last.grid, time.monotonic())
+                add(last)
                 report(len(writer), self._frames)
                 if earlier.running and not last.running:
                     break
@@ -70,13 +83,14 @@ class Recording:
         return Recorded(generation=last.generation, population=last.population, frames=len(writer))
 
     def _region(self, status: Status) -> Region:
-        """What is left out is the board's; on the plane, the live cells' with room to grow."""
-        whole = Region(0, 0, status.rows or MAX_ROW, status.cols or MAX_COL)
-        if not status.rows and status.bounds:
-            whole = status.bounds.grown(
-                max(16, status.bounds.rows // 4, status.bounds.cols // 4)
-            ).overlap(PLANE)
+        """What is left out is the board's; on an endless side, the cells' with room to grow."""
+        board = Shape(status.rows or 0, status.cols or 0, "dead").extent
+        cells = Region(0, 0, MAX_ROW, MAX_COL)
+        if bounds := status.bounds:
+            cells = bounds.grown(max(16, bounds.rows // 4, bounds.cols // 4)).overlap(PLANE)
+        down, across = board if status.rows else cells, board if status.cols else cells
+        whole = Region(down.top, across.left, down.rows, across.cols)
         region = self._view.region_in(whole) or whole
-        if status.rows and not region.overlap(whole).area:
+        if board != PLANE and not region.overlap(board).area:
             raise LifeError("out_of_bounds", "that region is off the board")
         return region

@@ -4,15 +4,20 @@ import json
 import math
 import sys
 import time
+from collections import Counter
+from collections.abc import Sequence
 
 import msgspec
 
 from lifed.base.geometry import DEAD, LIVE
 from lifed.base.text import counted, plain
+from lifed.console.states import STATE_CHARACTERS, has_states
 from lifed.protocol import messages
 from lifed.protocol.messages import Frame, Notice, Result, Role
 
 _ABOUT_PEOPLE = ("mute", "dismiss", "remove", "spotlight", "check")  # kinds with no generation
+_AS_CHARACTERS = STATE_CHARACTERS.encode().ljust(256)
+_MOST_LISTED_STATES = 32
 
 
 def as_json(message: msgspec.Struct) -> str:
@@ -32,9 +37,9 @@ def _lines(result: Result | Notice) -> list[str]:
     summary = f"generation {result.generation} population {result.population}"
     match result:
         case Frame():
-            return [summary, *result.grid, ""]
+            return [summary, *_picture(result), ""]
         case messages.Viewed():
-            return result.grid
+            return _picture(result)
         case messages.Exported():
             return result.text.splitlines()
         case messages.Placed(at=(row, col)):
@@ -69,9 +74,8 @@ def _lines(result: Result | Notice) -> list[str]:
             return [f"{'Solved' if result.solved else 'Not solved'}: {result.reason}"]
         case messages.Reported():
             return _marks(result)
-        case messages.Status(task=task) if task:
-            facts = msgspec.to_builtins(result) | {"warnings": None, "task": task.title}
-            return _facts(facts | msgspec.to_builtins(task) | {"title": None})
+        case messages.Status():
+            return _status(result)
         case messages.Explained():
             return [explanation(result)]
         case messages.Identified():
@@ -80,11 +84,46 @@ def _lines(result: Result | Notice) -> list[str]:
             facts = {"name": result.name, "rows": result.rows, "cols": result.cols}
             return [
                 *_facts(facts | {"rule": result.rule, "cells": len(result.cells)}),
+                *_counts_by_state(result.states or []),
                 *result.comments,
             ]
     if type(result) in (Result, messages.Stepped, messages.Returned):
         return [summary]
     return _facts(msgspec.to_builtins(result) | {"warnings": None})
+
+
+def _picture(view: Frame | messages.Viewed) -> list[str]:
+    """States take a character each. If one is too high for that, all take two hex digits."""
+    if view.states is None:
+        return view.grid
+    rows = [bytes.fromhex(line) for line in view.states]
+    if any(max(row, default=0) >= len(STATE_CHARACTERS) for row in rows):
+        return [row.hex(" ").replace("00", DEAD * 2) for row in rows]
+    return [row.translate(_AS_CHARACTERS).decode() for row in rows]
+
+
+def state_label(state: int, names: Sequence[str] = ()) -> str:
+    """A state's number, and its name if it has one."""
+    name = names[state] if state < len(names) else ""
+    return f"{state} ({name})" if name and name != str(state) else str(state)
+
+
+def _status(status: messages.Status) -> list[str]:
+    facts = msgspec.to_builtins(status) | dict.fromkeys(["warnings", "palette", "state_names"])
+    if task := status.task:
+        facts |= {"task": task.title} | msgspec.to_builtins(task) | {"title": None}
+    if not has_states(status.palette):
+        return _facts(facts)
+    lines = _facts(facts | {"states": len(status.palette)})
+    if len(status.palette) <= _MOST_LISTED_STATES:
+        for state, colour in enumerate(status.palette):
+            lines.append(f"state {state_label(state, status.state_names)} {colour}")
+    return lines
+
+
+def _counts_by_state(states: list[int]) -> list[str]:
+    counts = sorted(Counter(states).items())
+    return [f"state {state}: {counted(count, 'cell')}" for state, count in counts]
 
 
 def _people(people: list[messages.Person]) -> list[str]:
@@ -191,8 +230,10 @@ def _size(nbytes: int) -> str:
     return f"{nbytes / 2**20:,.1f} MiB"
 
 
-def explanation(cell: messages.Explained) -> str:
+def explanation(cell: messages.Explained, state_names: Sequence[str] = ()) -> str:
     state = "Live" if cell.alive else "Dead"
+    if cell.state is not None:
+        state = f"State {state_label(cell.state, state_names)}"
     return f"{state} with {counted(cell.neighbours, 'neighbour')}, so it {cell.reason}"
 
 

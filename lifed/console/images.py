@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, NamedTuple
 from lifed.base.errors import LifeError
 from lifed.base.geometry import DEAD, LIVE, Region
 from lifed.console.arguments import Parser, whole_number
-from lifed.console.colours import MOST_STATES, distance, rgb_of
 from lifed.console.files import write_file
+from lifed.console.states import MOST_STATES, distance, rgb_of
 
 if TYPE_CHECKING:
     from PIL.Image import Image

@@ -47,6 +47,8 @@ class _WithGrid:
         def scale(self) -> int: ...
         @property
         def grid(self) -> list[str]: ...
+        @property
+        def states(self) -> list[str] | None: ...
 
     @property
     def cells(self) -> set[Cell]:
@@ -65,6 +67,28 @@ class _WithGrid:
         cols = len(self.grid[0]) if self.grid else 0
         is_live: NDArray[np.bool_] = characters.reshape(len(self.grid), cols) == ord(LIVE)
         return is_live
+
+    @property
+    def cell_states(self) -> dict[Cell, int]:
+        """The state of each cell that is not empty, with cells counted as in `cells`."""
+        return {
+            (self.top + row * self.scale, self.left + col * self.scale): state
+            for row, line in enumerate(self._state_rows())
+            for col, state in enumerate(line)
+            if state
+        }
+
+    def states_to_numpy(self) -> "NDArray[np.uint8]":
+        """The states as an array of bytes, laid out as `to_numpy` is."""
+        import numpy as np
+
+        states = np.frombuffer(bytearray().join(self._state_rows()), np.uint8)
+        return states.reshape(len(self.grid), len(self.grid[0]) if self.grid else 0)
+
+    def _state_rows(self) -> list[bytes]:
+        if self.states is None:
+            raise ValueError("this has no states: ask for them with states=True")
+        return [bytes.fromhex(line) for line in self.states]
 
 
 class Result(Struct, frozen=True, kw_only=True, omit_defaults=True):

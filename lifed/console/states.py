@@ -1,11 +1,15 @@
-"""A palette's colours as numbers."""
+"""The colours and characters that stand for states."""
 
+import string
 from collections.abc import Sequence
+
+from lifed.base.geometry import DEAD
 
 Rgb = tuple[int, int, int]
 
 GREY: Rgb = (128, 128, 128)
 MOST_STATES = 256
+STATE_CHARACTERS = DEAD + string.digits[1:] + string.ascii_letters  # of states 0 to 61
 
 
 def has_states(palette: Sequence[str]) -> bool:
