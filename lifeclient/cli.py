@@ -84,7 +84,9 @@ def _play(address: Address, options: argparse.Namespace) -> None:
     from lifeclient.tui.rendering.styles import Appearance
 
     appearance = Appearance.chosen(options.style, options.live, options.dead)
-    play(address, appearance, may_start=not options.url, patterns=options.patterns)
+    given = {"--patterns": options.patterns, "--rules": options.rules}
+    folders = {option: folder for option, folder in given.items() if folder}
+    play(address, appearance, may_start=not options.url, folders=folders)
 
 
 def _character(text: str) -> str:
@@ -127,5 +129,6 @@ def _parser() -> Parser:
     add("--live", type=_character, metavar="X", help="a live cell's character")
     add("--dead", type=_character, metavar=".", help="a dead cell's character")
     add("--patterns", type=user_path, metavar="DIR", help="for a daemon that this client starts")
+    add("--rules", type=user_path, metavar="DIR", help="its folder of .rule files")
     add("--json", action="store_true", help="print results as JSON")
     return parser

@@ -4,9 +4,9 @@ import asyncio
 import base64
 import signal
 from contextlib import suppress
-from pathlib import Path
+from dataclasses import replace
 
-from prompt_toolkit.application import Application
+from prompt_toolkit.application import Application, get_app_session
 from prompt_toolkit.layout import Float, FloatContainer, HSplit, Layout, Window
 from prompt_toolkit.layout.menus import CompletionsMenu
 from prompt_toolkit.output import ColorDepth
@@ -17,7 +17,7 @@ from lifeclient.connecting import Address
 from lifeclient.keys import with_own_key
 from lifeclient.tui.actions.company import open_chosen
 from lifeclient.tui.actions.mouse import Mouse
-from lifeclient.tui.autostart import join_or_start
+from lifeclient.tui.autostart import Folders, join_or_start
 from lifeclient.tui.input.key_parser import PAUSE_SECONDS
 from lifeclient.tui.input.keyboard import Keyboard
 from lifeclient.tui.input.keys import key_bindings
@@ -44,22 +44,24 @@ _COLOURS = (
 )
 
 
-def play(address: Address, appearance: Appearance, may_start: bool, patterns: Path | None) -> None:
-    asyncio.run(_play(address, appearance, may_start, patterns))
+def play(address: Address, appearance: Appearance, may_start: bool, folders: Folders) -> None:
+    asyncio.run(_play(address, appearance, may_start, folders))
 
 
 async def _play(
-    address: Address, appearance: Appearance, may_start: bool, patterns: Path | None
+    address: Address, appearance: Appearance, may_start: bool, folders: Folders
 ) -> None:
     address, key_warning = with_own_key(address)
     client, started = (
-        await join_or_start(address, patterns) if may_start else (await join(address), False)
+        await join_or_start(address, folders) if may_start else (await join(address), False)
     )
+    appearance = _within_depth(appearance)
     model = Model(appearance, client.hello)
     if started:
         model.say(f"Started a daemon at {address.server}: run lifeclient again to join it")
-    elif patterns:
-        model.say("--patterns is ignored: this daemon was already running", is_error=True)
+    elif folders:
+        ignored = f"{' and '.join(folders)} {'is' if len(folders) == 1 else 'are'} ignored"
+        model.say(f"{ignored}: this daemon was already running", is_error=True)
     if key_warning:
         model.say(key_warning, is_error=True)
     screen = _Screen(appearance)
@@ -68,6 +70,16 @@ async def _play(
         await screen.show(session)
     finally:
         await session.close()
+
+
+def _within_depth(appearance: Appearance) -> Appearance:
+    """The appearance, with no more colours than this terminal has."""
+    depth = get_app_session().output.get_default_color_depth()
+    return replace(
+        appearance,
+        colour=appearance.colour and depth is not ColorDepth.MONOCHROME,
+        has_16_colours=depth is ColorDepth.ANSI_COLORS_ONLY,
+    )
 
 
 class _Screen:

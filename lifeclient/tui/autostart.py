@@ -4,6 +4,7 @@ import asyncio
 import subprocess
 import sys
 import tempfile
+from collections.abc import Mapping
 from pathlib import Path
 from typing import IO, Any
 from urllib.parse import urlsplit
@@ -12,13 +13,15 @@ from lifeclient.client import Client, join
 from lifeclient.connecting import Address, Disconnected
 from lifed.console.files import data_home
 
+Folders = Mapping[str, Path]  # by the daemon's option that takes each, such as --rules
 
-async def join_or_start(address: Address, patterns: Path | None) -> tuple[Client, bool]:
+
+async def join_or_start(address: Address, folders: Folders) -> tuple[Client, bool]:
     """A client, and whether a daemon had to be started for it."""
     try:
         return await join(address), False
     except Disconnected:
-        failure = await asyncio.to_thread(_start, address, patterns)
+        failure = await asyncio.to_thread(_start, address, folders)
     try:
         # Even after a failure: another terminal may have started one at the same moment.
         return await join(address), not failure
@@ -28,13 +31,13 @@ async def join_or_start(address: Address, patterns: Path | None) -> tuple[Client
         raise
 
 
-def _start(address: Address, patterns: Path | None) -> str | None:
+def _start(address: Address, folders: Folders) -> str | None:
     """Wait until the daemon listens, or return its last words."""
     server = urlsplit(address.server)
     options = ["--host", str(server.hostname), "--port", str(server.port), "--exit-when-empty"]
     options += ["--fresh", "--data-dir", str(data_home() / "solo")]
-    if patterns:
-        options += ["--patterns", str(patterns)]
+    for option, folder in folders.items():
+        options += [option, str(folder)]
     with tempfile.TemporaryFile() as log:
         daemon = _start_detached([sys.executable, "-P", "-m", "lifed", *options], log)
         assert daemon.stdout

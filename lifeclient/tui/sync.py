@@ -64,7 +64,7 @@ class Sync:
 
         async def find_pattern(_: int) -> None:
             model.receive(await client.status())
-            if model.board == PLANE or not model.status.bounds:
+            if model.camera.is_endless or not model.status.bounds:
                 model.go_home()
             else:
                 model.camera.reveal(model.status.bounds)
@@ -162,6 +162,7 @@ class Sync:
             compress=True,
             window=WINDOW,
             people=True,
+            states=self._model.has_states,
         )
 
     def _time_while_listing(self) -> float | None:

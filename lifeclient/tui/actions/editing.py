@@ -9,21 +9,24 @@ from msgspec.structs import asdict, replace
 
 from lifeclient.shell.reports import describe_identified
 from lifeclient.tui.actions import Action
-from lifeclient.tui.model.drawing import Ghost, Stroke
+from lifeclient.tui.model.dialogs import Question
+from lifeclient.tui.model.drawing import Ghost, Stroke, setting
 from lifeclient.tui.session import Session
 from lifed.base.errors import LifeError
 from lifed.base.geometry import Region
 from lifed.base.text import counted
 from lifed.console.arguments import UsageError
 from lifed.protocol import commands
+from lifed.protocol.messages import Inspected, Role
 
 _LARGE_TEXT = 2**20  # characters
+_LIFE = "B3/S23"
 
 
 def send_stroke(session: Session, stroke: Stroke) -> None:
     async def land() -> None:
         try:
-            await session.request(commands.Set(sorted(stroke.cells), stroke.alive))
+            await session.request(setting(sorted(stroke.cells), stroke.state))
             stroke.has_landed = True
         finally:
             if not stroke.has_landed and stroke in session.model.strokes:
@@ -37,7 +40,8 @@ def toggle(session: Session) -> None:
     if model.camera.viewport.scale > 1:
         raise UsageError("zoom in with + to draw")
     cell = model.point_at(model.focus())
-    model.strokes.append(Stroke(not model.is_alive(cell), {cell}))
+    state = 0 if model.state_at(cell) == model.drawing_state else model.drawing_state
+    model.strokes.append(Stroke(state, {cell}))
     send_stroke(session, model.strokes[-1])
 
 
@@ -105,6 +109,22 @@ async def _compressed(source: commands.Place) -> commands.Place:
     return replace(source, text=None, data=data)
 
 
+def _other_rule(found: Inspected, source: commands.Place, present: str) -> str | None:
+    """The rule that a pattern needs, if it is not the board's. Life's are used under many."""
+    rule = (found.rule or present).partition(":")[0]
+    needs_it = found.states or (source.pattern and rule != _LIFE)
+    return rule if needs_it and rule.lower() != present.lower() else None
+
+
+def _offer_rule(session: Session, rule: str) -> None:
+    model = session.model
+    if model.hello.role is Role.HOST and not model.dialog:
+        label = f"This pattern is for the rule {rule}. Change to it? (y/n)"
+        model.dialog = Question(label, partial(session.send, commands.Rule(rule)))
+    else:
+        model.say(f"This pattern is for the rule {rule}, which a host can change to with #")
+
+
 def pick_up(session: Session, source: commands.Place | None = None) -> None:
     """Raise the ghost of a pattern, or else of what was copied."""
     model = session.model
@@ -127,7 +147,11 @@ def pick_up(session: Session, source: commands.Place | None = None) -> None:
             model.keys_for_ghost = None
         if not found.cells:
             raise LifeError("bad_pattern", "there are no live cells to paste")
-        model.anchor, model.ghost = None, Ghost(chosen, found.cells, found.rows, found.cols)
+        model.anchor = None
+        model.ghost = Ghost(chosen, found.cells, found.rows, found.cols, found.states)
+        if rule := _other_rule(found, chosen, model.status.rule):
+            _offer_rule(session, rule)
+            return
         for key in typed_ahead:
             key()
 

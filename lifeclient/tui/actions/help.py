@@ -13,6 +13,8 @@ from lifeclient.tui.actions.editing import EDIT_ACTIONS
 from lifeclient.tui.actions.history import HISTORY_ACTIONS
 from lifeclient.tui.actions.library import LIBRARY_ACTIONS
 from lifeclient.tui.actions.menu import MENU
+from lifeclient.tui.actions.settings import SETTINGS_ACTIONS
+from lifeclient.tui.actions.states import STATE_ACTIONS
 from lifeclient.tui.actions.tasks import TASK_ACTIONS
 from lifeclient.tui.actions.view import VIEW_ACTIONS
 from lifeclient.tui.input.keyboard import check_not_keyboard
@@ -29,6 +31,12 @@ _RULES_OF_LIFE = (
     "  one with two or three survives; one with more dies of overcrowding;",
     "  a dead cell with exactly three live neighbours is born.",
     "Newborn cells are green, and those that have just died leave a red dot.",
+)
+_ABOUT_STATES = (
+    "Space, T and the mouse draw in the state that the status bar shows.",
+    "Space empties a cell that has that state. Copies keep their states.",
+    "A character that holds several cells shows the lowest of their states.",
+    "Without colour, states are 1 to 9, a to z, A to Z, and then #.",
 )
 _MOUSE = (
     "Left        Draw; land a ghost; zoomed far out, pan",
@@ -58,6 +66,7 @@ def show_help(session: Session) -> None:
             keys = " ".join(dict(_KEY_NAMES).get(key, key.title()) for key in action.keys)
             choices.append(Choice(f"{keys:12}{action.help}", partial(action.run, session)))
     choices += [*_text(_OTHER_KEYS), *_text(["", "Mouse"], "bold"), *_text(_MOUSE)]
+    choices += [*_text(["", "Cells with states"], "bold"), *_text(_ABOUT_STATES)]
     session.model.dialog = Picker("Help: Down for more; Enter does a key's job", choices)
 
 
@@ -137,6 +146,7 @@ SECTIONS = (
     ("Going back", HISTORY_ACTIONS),
     ("Moving", VIEW_ACTIONS),
     ("Editing", EDIT_ACTIONS),
+    ("States, under rules such as WireWorld", STATE_ACTIONS),
     ("With others", COMPANY_ACTIONS),
-    ("Finding", (*LIBRARY_ACTIONS, *HELP_ACTIONS)),
+    ("Finding", (*LIBRARY_ACTIONS, *SETTINGS_ACTIONS, *HELP_ACTIONS)),
 )

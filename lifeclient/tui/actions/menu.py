@@ -9,6 +9,7 @@ from lifeclient.shell.arguments import pairs_in
 from lifeclient.tui.actions import Action, sends
 from lifeclient.tui.input.keyboard import check_not_keyboard
 from lifeclient.tui.model.dialogs import Completing, Prompt, Question
+from lifeclient.tui.model.drawing import setting
 from lifeclient.tui.session import Session
 from lifed.base.errors import LifeError
 from lifed.base.geometry import Region
@@ -32,7 +33,7 @@ def add_pattern(session: Session, key: str, replace: bool = False) -> None:
 
 def custom(session: Session) -> None:
     def accept(line: str) -> None:
-        session.send(commands.Set(pairs_in([line])))
+        session.send(setting(pairs_in([line]), session.model.drawing_state))
 
     session.model.dialog = Prompt("Row and column (empty line ends):", accept, repeats=True)
 

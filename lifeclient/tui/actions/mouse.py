@@ -44,7 +44,7 @@ class Mouse:
         if tool is Tool.SELECT:
             model.anchor = model.point_at(viewport.cell_at(*place))
         elif tool is not Tool.PAN:
-            self._stroke = Stroke(alive=tool is Tool.DRAW)
+            self._stroke = Stroke(model.drawing_state if tool is Tool.DRAW else 0)
             model.strokes.append(self._stroke)
         self._tool, self._place = tool, place
         self.drag(place)
@@ -67,7 +67,7 @@ class Mouse:
             )
         elif self._stroke:
             # The mouse cannot point within a glyph, so erasing takes all of each.
-            brush = [(0, 0)] if self._stroke.alive else list(product(range(rows), range(cols)))
+            brush = [(0, 0)] if self._stroke.state else list(product(range(rows), range(cols)))
             line = line_between(start, end)
             cells = ((row + down, col + across) for row, col in line for down, across in brush)
             self._stroke.cells.update(filter(model.board.holds, cells))

@@ -7,7 +7,7 @@ from lifeclient.tui.actions import Action
 from lifeclient.tui.model.dialogs import Choice, Picker, Prompt
 from lifeclient.tui.rendering.glyphs import colour_of_person
 from lifeclient.tui.session import Session
-from lifed.base.geometry import PLANE, Region
+from lifed.base.geometry import Region
 from lifed.console.arguments import UsageError
 from lifed.protocol import commands
 from lifed.protocol.messages import Person, Role
@@ -44,8 +44,8 @@ async def _fit(session: Session) -> None:
     model, before = session.model, session.model.camera.viewport
     bounds = (await session.request(commands.Status())).bounds
     model.camera.following = None
-    model.camera.fit(bounds or (model.board if model.board != PLANE else Region(0, 0, 1, 1)))
-    if model.camera.viewport == before and model.board != PLANE:
+    model.camera.fit(bounds or (Region(0, 0, 1, 1) if model.camera.is_endless else model.board))
+    if model.camera.viewport == before and not model.camera.is_endless:
         model.camera.fit(model.board)
 
 

@@ -9,6 +9,8 @@ from lifeclient.shell import commands as shell_commands
 from lifeclient.tui.model.dialogs import Completing, Prompt
 from lifeclient.tui.model.model import Model
 
+_TAKING_FILES = ("place", "inspect", "load", "save", "rule", *shell_commands.COMPOUND_COMMANDS)
+
 
 class PromptCompleter(Completer):
     """Completes file names or shell commands, as the open prompt asks."""
@@ -42,5 +44,5 @@ class PromptCompleter(Completer):
         for offer in offers:
             if offer.startswith(word) and self._can_show(offer):
                 yield Completion(offer, -len(word), display_meta=shell_commands.HELP.get(offer))
-        if rest and name in ("place", "inspect", "load", "save", *shell_commands.COMPOUND_COMMANDS):
+        if rest and name in _TAKING_FILES:
             yield from self._files.get_completions(Document(word), event)

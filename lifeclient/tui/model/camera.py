@@ -19,10 +19,18 @@ class Camera:
     following: Literal["pattern"] | int | None = None  # or a person's id
     _home: Region | None = None  # what it shows until someone moves it
 
+    @property
+    def is_endless(self) -> bool:
+        """Whether the board is the plane or a tube."""
+        return self.board.rows == PLANE.rows or self.board.cols == PLANE.cols
+
     def go_home(self, board: Region, bounds: Region | None) -> None:
-        """Show the whole board, or on the plane the live cells."""
+        """Show the whole board, or along an endless side the live cells."""
         self.board = board
-        self._home = board if board != PLANE else bounds or Region(0, 0, MAX_ROW, MAX_COL)
+        cells = bounds or Region(0, 0, MAX_ROW, MAX_COL)
+        down = cells if board.rows == PLANE.rows else board
+        across = cells if board.cols == PLANE.cols else board
+        self._home = Region(down.top, across.left, down.rows, across.cols)
         self._frame_home()
 
     def resize(self, height: int, width: int) -> None:
@@ -74,7 +82,7 @@ class Camera:
         zooms = self.appearance.zooms
         if self.appearance.style:
             zooms = zooms[zooms.index((self.appearance.style, 1)) :]
-        if self.board == PLANE:
+        if self.is_endless:
             self._show(self.viewport.fitted(self._home, zooms))
             return
         whole = (

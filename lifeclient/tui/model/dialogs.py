@@ -45,6 +45,7 @@ class Choice(NamedTuple):
     style: str = ""
     listing: Listing | None = None  # to preview
     key: int | str | None = None  # what it stands for, in a list that changes
+    state: int | None = None  # to show a sample of
 
     def matches(self, query: str) -> bool:
         return all(word in self.text.lower() for word in query.split())

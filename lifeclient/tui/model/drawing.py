@@ -31,11 +31,16 @@ def line_between(start: Cell, end: Cell) -> list[Cell]:
     ]
 
 
+def setting(cells: list[Cell], state: int) -> commands.Set:
+    """The command that gives cells a state."""
+    return commands.Set(cells, state > 0, state if state > 1 else None)
+
+
 @dataclass(eq=False)
 class Stroke:
     """It stays on the screen, whatever the game does, until a frame can show it."""
 
-    alive: bool
+    state: int  # 0 erases
     cells: set[Cell] = field(default_factory=set)
     has_landed: bool = False
 
@@ -48,6 +53,7 @@ class Ghost:
     cells: list[Cell]
     rows: int
     cols: int
+    states: list[int] | None = None  # of `cells`, if there are more than two
 
     def rotated(self) -> Self:
         """A quarter turn clockwise."""

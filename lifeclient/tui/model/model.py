@@ -15,8 +15,9 @@ from lifeclient.tui.model.spotlight import Spotlight
 from lifeclient.tui.model.talk import Talk
 from lifeclient.tui.model.undo import OwnEdits, UndoTargets
 from lifeclient.tui.rendering.styles import Appearance
-from lifed.base.geometry import LIVE, PLANE, Cell, Region
+from lifed.base.geometry import LIVE, Cell, Region, Shape
 from lifed.base.text import plain
+from lifed.console.states import has_states
 from lifed.protocol.messages import (
     Event,
     Explained,
@@ -62,6 +63,7 @@ class Model:
     selection_scale: int = (
         1  # the scale at which the cursor last moved; the selection takes whole squares
     )
+    chosen_state: int = 1
     strokes: list[Stroke] = field(default_factory=list)
     ghost: Ghost | None = None
     keys_for_ghost: list[Callable[[], object]] | None = None  # keys pressed while it is on its way
@@ -83,8 +85,16 @@ class Model:
 
     @property
     def board(self) -> Region:
-        rows, cols = self.status.rows, self.status.cols
-        return Region(0, 0, rows, cols) if rows and cols else PLANE
+        return Shape(self.status.rows or 0, self.status.cols or 0, "dead").extent
+
+    @property
+    def has_states(self) -> bool:
+        return has_states(self.status.palette)
+
+    @property
+    def drawing_state(self) -> int:
+        """The chosen state, unless the rule no longer has it."""
+        return self.chosen_state if self.chosen_state < len(self.status.palette) else 1
 
     @property
     def selection(self) -> Region | None:
@@ -117,17 +127,20 @@ class Model:
     def say(self, message: object, is_error: bool = False) -> None:
         self.message, self.is_error = plain(str(message)), is_error
 
-    def is_alive(self, cell: Cell) -> bool:
+    def state_at(self, cell: Cell) -> int:
         """As the screen shows it."""
         for stroke in reversed(self.strokes):
             if cell in stroke.cells:
-                return stroke.alive
+                return stroke.state
         frame = self.frame
-        if not frame or frame.scale != 1 or not 0 <= cell[0] - frame.top < len(frame.grid):
-            return False
-        return cell[1] >= frame.left and frame.grid[cell[0] - frame.top].startswith(
-            LIVE, cell[1] - frame.left
-        )
+        if not frame or frame.scale != 1:
+            return 0
+        row, col = cell[0] - frame.top, cell[1] - frame.left
+        if not (0 <= row < len(frame.grid) and 0 <= col < len(frame.grid[row])):
+            return 0
+        if frame.states:
+            return bytes.fromhex(frame.states[row])[col]
+        return int(frame.grid[row][col] == LIVE)
 
     def point_at(self, cell: Cell) -> Cell:
         self.cursor, self.selection_scale = self.board.nearest(cell), self.camera.viewport.scale
@@ -205,7 +218,7 @@ class Model:
         # Only a view that follows nobody is taken: a ring of followers would zoom out for ever.
         while leader and leader.following is not None:
             leader = others.pop(leader.following, None)
-        if leader and (leader.view or self.board != PLANE):
+        if leader and (leader.view or not self.camera.is_endless):
             self.camera.fit((leader.view or self.board).overlap(self.board))
 
     def _receive_frame(self, frame: Frame) -> None:

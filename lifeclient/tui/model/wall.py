@@ -22,6 +22,12 @@ class Size(NamedTuple):
 _LARGEST_FIRST = (Size(12, 48), Size(10, 39), Size(6, 25), Size(5, 22), Size(4, 19))
 
 
+def _with_grid(tile: Tile, earlier: Tile | None) -> Tile:
+    if tile.grid is not None or not earlier:
+        return tile
+    return replace(tile, grid=earlier.grid, states=earlier.states, palette=earlier.palette)
+
+
 @dataclass(eq=False)
 class Wall:
     """The open wall: which game is chosen, and the tiles of the page that it is on."""
@@ -75,10 +81,10 @@ class Wall:
 
     def receive(self, asked: commands.Wall, reply: Tiles) -> bool:
         """Whether every grid is now known. One that is unchanged may be new to this page."""
-        grids = {tile.name: tile.grid for tile in self._tiles.values()}
+        known = {tile.name: tile for tile in self._tiles.values()}
         chosen = self.chosen
         self._tiles = {
-            index: replace(tile, grid=grids.get(tile.name)) if tile.grid is None else tile
+            index: _with_grid(tile, known.get(tile.name))
             for index, tile in enumerate(reply.tiles, asked.skip)
         }
         self.total = reply.total

@@ -36,6 +36,7 @@ class Appearance:
     dead: str = DEAD
     unicode: bool = True
     colour: bool = True
+    has_16_colours: bool = False  # and no more
 
     @classmethod
     def chosen(cls, style_name: str, live: str | None, dead: str | None) -> Self:

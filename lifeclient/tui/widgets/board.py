@@ -4,8 +4,8 @@ It writes straight to prompt_toolkit's screen: a fragment a cell would take thre
 """
 
 from collections import defaultdict
-from collections.abc import Callable
-from functools import cache
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache, lru_cache
 from itertools import chain, count
 
 from prompt_toolkit.layout import Container, Dimension
@@ -18,7 +18,11 @@ from lifeclient.tui.actions.mouse import Mouse, Tool
 from lifeclient.tui.model.model import Model
 from lifeclient.tui.rendering.canvas import painted
 from lifeclient.tui.rendering.glyphs import Key, colour_of_person, glyph
+from lifeclient.tui.rendering.state_glyphs import StateKey, state_glyph
+from lifeclient.tui.rendering.state_styles import StateStyles, state_styles
 from lifeclient.tui.rendering.styles import Appearance, Style
+
+_KEPT_GLYPHS = 2**16  # for each style; 256 states make many more
 
 
 @cache
@@ -29,6 +33,27 @@ def _chars(style: Style, appearance: Appearance) -> Callable[[Key], tuple[Char, 
         return tuple(Char(char, colours) for char in text)
 
     return chars_of
+
+
+@lru_cache(maxsize=4)
+def _state_chars(
+    style: Style, appearance: Appearance, styles: StateStyles
+) -> Callable[[StateKey], tuple[Char, ...]]:
+    @lru_cache(maxsize=_KEPT_GLYPHS)
+    def chars_of(key: StateKey) -> tuple[Char, ...]:
+        text, colours = state_glyph(key, style, appearance, styles)
+        return tuple(Char(char, colours) for char in text)
+
+    return chars_of
+
+
+def _lines(model: Model) -> Iterator[Iterable[tuple[Char, ...]]]:
+    """The glyphs of each line of the screen."""
+    canvas, style, appearance = painted(model), model.camera.viewport.style, model.appearance
+    if styles := state_styles(model.status.palette, appearance):
+        state_chars = _state_chars(style, appearance, styles)
+        return (map(state_chars, keys) for keys in canvas.state_keys(style))
+    return (map(_chars(style, appearance), keys) for keys in canvas.keys(style))
 
 
 def _tool(event: MouseEvent) -> Tool:
@@ -72,10 +97,8 @@ class BoardWidget(Container):
             return
         model = self._model
         model.camera.resize(write_position.height, write_position.width)
-        style = model.camera.viewport.style
-        chars = _chars(style, model.appearance)
-        for line, keys in enumerate(painted(model).keys(style)):
-            screen.data_buffer[line].update(zip(count(), chain.from_iterable(map(chars, keys))))
+        for line, glyphs in enumerate(_lines(model)):
+            screen.data_buffer[line].update(zip(count(), chain.from_iterable(glyphs)))
             mouse_handlers.mouse_handlers[line] = defaultdict(lambda: self._handle_mouse)
         self._draw_edge(screen)
         self._draw_people(screen)

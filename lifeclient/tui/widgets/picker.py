@@ -2,7 +2,7 @@
 
 from prompt_toolkit.data_structures import Point
 from prompt_toolkit.filters import Condition
-from prompt_toolkit.formatted_text import StyleAndTextTuples
+from prompt_toolkit.formatted_text import StyleAndTextTuples, fragment_list_width
 from prompt_toolkit.layout import (
     ConditionalContainer,
     Container,
@@ -19,6 +19,7 @@ from lifeclient.tui.model.dialogs import Picker
 from lifeclient.tui.model.model import Model
 from lifeclient.tui.widgets.heading import heading
 from lifeclient.tui.widgets.preview import preview_pane
+from lifeclient.tui.widgets.swatch import swatch
 
 
 class _Choices(UIControl):
@@ -36,9 +37,10 @@ class _Choices(UIControl):
             if not matches:
                 return [("class:faint", " ..." if picker.choices is None else " Nothing here")]
             text = self._model.appearance.shown(f" {matches[number].text}")
-            text += " " * (width - get_cwidth(text))
+            sample = swatch(self._model, matches[number].state)
+            text += " " * (width - get_cwidth(text) - fragment_list_width(sample))
             highlight = " reverse" if number == picker.index else ""
-            return [(matches[number].style + highlight, text)]
+            return [*sample, (matches[number].style + highlight, text)]
 
         return UIContent(line, max(1, len(matches)), Point(0, picker.index), show_cursor=False)
 

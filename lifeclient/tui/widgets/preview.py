@@ -7,9 +7,10 @@ from prompt_toolkit.layout import ConditionalContainer, Container, UIContent, UI
 from lifeclient.tui.model.dialogs import Picker
 from lifeclient.tui.model.model import Model
 from lifeclient.tui.model.viewport import Viewport
-from lifeclient.tui.rendering.canvas import Canvas, sample
-from lifeclient.tui.rendering.glyphs import ALIVE, glyph
+from lifeclient.tui.rendering.canvas import Canvas, sample_with_states
+from lifeclient.tui.rendering.glyphs import ALIVE
 from lifeclient.tui.rendering.styles import CHARS, Appearance
+from lifeclient.tui.rendering.thumbnails import lines_of
 from lifed.base.geometry import Region
 from lifed.base.text import counted
 from lifed.protocol.messages import Inspected, Listing
@@ -20,16 +21,14 @@ def _listing(model: Model) -> Listing | None:
     return choice and choice.listing
 
 
-def _preview_rows(pattern: Inspected, appearance: Appearance, height: int, width: int) -> list[str]:
+def _preview_rows(
+    pattern: Inspected, appearance: Appearance, height: int, width: int
+) -> list[StyleAndTextTuples]:
     zooms = [zoom for zoom in appearance.zooms if zoom[0] is not CHARS]
     viewport = Viewport(height, width).fitted(Region(0, 0, pattern.rows, pattern.cols), zooms)
     canvas = Canvas(viewport.region, viewport.scale)
-    canvas.mark(sample(pattern.cells), ALIVE)
-    style = viewport.style
-    return [
-        "".join(glyph(key, style, appearance)[0] if any(key) else " " * style.width for key in keys)
-        for keys in canvas.keys(style)
-    ]
+    canvas.paint(sample_with_states(pattern.cells, pattern.states), ALIVE)
+    return lines_of(canvas, viewport.style, appearance, pattern.palette)
 
 
 class _Preview(UIControl):
@@ -60,10 +59,7 @@ class _Preview(UIControl):
         lines: list[StyleAndTextTuples] = [[("bold", appearance.shown(f" {listing.name}"))]]
         lines += [[("", appearance.shown(f" {fact}"))] for fact in facts if fact]
         if isinstance(pattern, Inspected) and height > len(lines) and width:
-            lines += [
-                [("", row)]
-                for row in _preview_rows(pattern, appearance, height - len(lines), width)
-            ]
+            lines += _preview_rows(pattern, appearance, height - len(lines), width)
         return UIContent(lines.__getitem__, len(lines), show_cursor=False)
 
 

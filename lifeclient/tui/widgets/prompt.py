@@ -58,7 +58,7 @@ def _hint(model: Model) -> str:
     if following is not None:
         return f"Following {leader}: move the view to stop"
     if model.explanation and model.explanation.at == model.cursor:
-        return explanation(model.explanation)
+        return explanation(model.explanation, model.status.state_names)
     return ""
 
 

@@ -1,14 +1,20 @@
 """The status bar. What matters least comes last, and is dropped first."""
 
 from prompt_toolkit.application import get_app
+from prompt_toolkit.formatted_text import StyleAndTextTuples, fragment_list_width
 from prompt_toolkit.layout import FormattedTextControl, Window
 
+from lifeclient.shell.reports import state_label
+from lifeclient.tui.actions.settings import size_of
 from lifeclient.tui.model.model import Model
-from lifed.base.geometry import LIVE, PLANE
+from lifeclient.tui.rendering.wrapping import clipped
+from lifeclient.tui.widgets.swatch import swatch
+from lifed.base.geometry import LIVE
 from lifed.base.limits import MAIN_GAME
 from lifed.base.text import counted
 
 _ALWAYS_SHOWN = 5  # of the parts
+_STATE_COLUMNS = 22
 
 
 def _number(value: float) -> str:
@@ -25,9 +31,9 @@ def _state(model: Model) -> str:
 
 
 def _is_partly_off_screen(model: Model) -> bool:
-    """The plane always is, so there it is the live cells that count."""
+    """An endless board always is, so there it is the live cells that count."""
     shown, frame = model.camera.viewport.region, model.frame
-    if model.board != PLANE:
+    if not model.camera.is_endless:
         return not shown.covers(model.board)
     if frame and frame.scale == 1:
         return "".join(frame.grid).count(LIVE) < frame.population
@@ -48,7 +54,7 @@ def status_text(model: Model, width: int) -> str:
         f"1:{_number(scale)}" if scale > 1 else "",
         model.hello.game if model.hello.game != MAIN_GAME else "",
         model.meter.sparkline("▁▂▃▄▅▆▇" if model.appearance.unicode else "_.-=^"),
-        f"{status.rows}x{status.cols} {status.edge}" if status.rows else status.edge,
+        f"{size_of(status)} {status.edge}".lstrip(),
         status.rule,
         f"speed {status.rate}",
     ]
@@ -59,6 +65,18 @@ def status_text(model: Model, width: int) -> str:
     return model.appearance.shown(text)
 
 
+def _drawing_state(model: Model) -> StyleAndTextTuples:
+    if not model.has_states:
+        return []
+    label = model.appearance.shown(state_label(model.drawing_state, model.status.state_names))
+    sample = swatch(model, model.drawing_state)
+    return [*sample, ("noreverse", f" {clipped(label, _STATE_COLUMNS)} ")]
+
+
 def status_bar(model: Model) -> Window:
-    control = FormattedTextControl(lambda: status_text(model, get_app().output.get_size().columns))
-    return Window(control, height=1, style="reverse")
+    def fragments() -> StyleAndTextTuples:
+        state = _drawing_state(model)
+        width = get_app().output.get_size().columns - fragment_list_width(state)
+        return [*state, ("", status_text(model, width))]
+
+    return Window(FormattedTextControl(fragments), height=1, style="reverse")

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from functools import lru_cache
+from operator import itemgetter
 
 from prompt_toolkit.filters import Condition
 from prompt_toolkit.formatted_text import StyleAndTextTuples
@@ -20,8 +21,9 @@ from prompt_toolkit.mouse_events import MouseEvent, MouseEventType
 from lifeclient.tui.model.model import Model
 from lifeclient.tui.model.wall import CAPTION_LINES, Size, Wall
 from lifeclient.tui.rendering.canvas import Canvas
-from lifeclient.tui.rendering.glyphs import ALIVE, glyph
+from lifeclient.tui.rendering.glyphs import ALIVE
 from lifeclient.tui.rendering.styles import BRAILLE, HALF, Appearance
+from lifeclient.tui.rendering.thumbnails import lines_of
 from lifeclient.tui.rendering.wrapping import padded
 from lifeclient.tui.widgets.heading import heading
 from lifed.base.geometry import LIVE, Region
@@ -29,18 +31,28 @@ from lifed.protocol.messages import Tile
 
 
 @lru_cache(maxsize=256)
-def thumbnail(grid: tuple[str, ...], size: Size, appearance: Appearance) -> list[str]:
+def thumbnail(
+    grid: tuple[str, ...],
+    size: Size,
+    appearance: Appearance,
+    states: tuple[str, ...] = (),
+    palette: tuple[str, ...] = (),
+) -> list[StyleAndTextTuples]:
     """The grid in braille, shrunk to fit. A dot is there if any of its cells is alive."""
     style = BRAILLE if appearance.unicode else HALF
     rows, cols = size.lines * style.down, size.columns * style.across
     scale = max(1, -(-len(grid) // rows), -(-len(grid[0] if grid else "") // cols))
     canvas = Canvas(Region(0, 0, rows * scale, cols * scale), scale)
+    cells = [
+        ((row, col), state)
+        for row, line in enumerate(states)
+        for col, state in enumerate(bytes.fromhex(line))
+        if state
+    ]
+    canvas.paint(sorted(cells, key=itemgetter(1), reverse=True), 0)  # so the lowest state shows
     for row, line in enumerate(grid):
         canvas.mark(((row, found.start()) for found in re.finditer(LIVE, line)), ALIVE)
-    return [
-        "".join(glyph(key, style, appearance)[0] if any(key) else " " for key in keys)
-        for keys in canvas.keys(style)
-    ]
+    return lines_of(canvas, style, appearance, palette if states else ())
 
 
 def _name(tile: Tile) -> str:
@@ -71,22 +83,21 @@ def _state(tile: Tile) -> str:
     return " ".join(filter(None, parts))
 
 
-def _tile_lines(model: Model, wall: Wall, index: int) -> StyleAndTextTuples:
-    """A fragment for each line."""
+def _tile_lines(model: Model, wall: Wall, index: int) -> list[StyleAndTextTuples]:
     size, tile = wall.size, wall.tile(index)
     if not tile or index not in wall.page:
-        return [("", " " * size.columns)] * (size.lines + CAPTION_LINES)
+        return [[("", " " * size.columns)]] * (size.lines + CAPTION_LINES)
     mark = "*" if tile.name == model.spotlight.game else " "
     highlight = " reverse" if index == wall.index else ""
     captions = (
         (f"bold{highlight}", mark + _name(tile)),
         (f"{'class:solved' if tile.solved else 'class:faint'} underline", f" {_state(tile)}"),
     )
-    picture = thumbnail(tuple(tile.grid or ()), size, model.appearance)
-    return [
-        *((style, padded(model.appearance.shown(text), size.columns)) for style, text in captions),
-        *(("", row) for row in picture),
+    grid, states = tuple(tile.grid or ()), tuple(tile.states or ())
+    lines: list[StyleAndTextTuples] = [
+        [(style, padded(model.appearance.shown(text), size.columns))] for style, text in captions
     ]
+    return lines + thumbnail(grid, size, model.appearance, states, tile.palette)
 
 
 def _details(model: Model) -> str:
@@ -124,8 +135,8 @@ class _Tiles(UIControl):
         for first in range(wall.page.start, min(wall.page.stop, wall.total), wall.across):
             indexes = range(first, min(first + wall.across, wall.total))
             tiles = [_tile_lines(self._model, wall, index) for index in indexes]
-            for fragments in zip(*tiles, strict=True):
-                lines.append([part for fragment in fragments for part in (fragment, gap)])
+            for pieces in zip(*tiles, strict=True):
+                lines.append([fragment for piece in pieces for fragment in (*piece, gap)])
         # A click beyond the text would be reported as one on its last character.
         lines += [[] for _ in range(height - len(lines))]
         lines = [[*line, ("", " " * width)] for line in lines]

@@ -11,7 +11,7 @@ from lifeclient.connecting import Address
 from lifeclient.tui.autostart import join_or_start
 
 async def play():
-    client, started = await join_or_start(Address(sys.argv[1]), None)
+    client, started = await join_or_start(Address(sys.argv[1]), {})
     print(started, flush=True)
     sys.stdin.readline()
     os.kill(0, signal.CTRL_C_EVENT if sys.platform == "win32" else signal.SIGHUP)

@@ -86,6 +86,6 @@ def test_the_wall_asks_for_the_page_that_fits():
 
 def test_a_thumbnail_shrinks_to_fit_and_loses_no_corner():
     grid = ("X" + "." * 95, *["." * 96] * 46, "." * 95 + "X")
-    rows = thumbnail(grid, Size(4, 16), Appearance())
+    rows = [text for [(_, text)] in thumbnail(grid, Size(4, 16), Appearance())]
     assert rows == ["⠁".ljust(16), " " * 16, " " * 16, "⢀".rjust(16)]
-    assert "".join(thumbnail(grid, Size(4, 16), Appearance(unicode=False))).isascii()
+    assert str(thumbnail(grid, Size(4, 16), Appearance(unicode=False))).isascii()
