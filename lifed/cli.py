@@ -15,7 +15,7 @@ from lifed.base.text import quoted
 from lifed.console import images
 from lifed.console.arguments import Exit, Parser, UsageError, exit_status, whole_number
 from lifed.console.files import data_home, user_path
-from lifed.engine.rules.parsing import parse_rule
+from lifed.engine.rules.book import RuleBook
 from lifed.engine.rules.rule import Rule
 from lifed.game.state import Defaults
 from lifed.offline import run_file
@@ -48,7 +48,7 @@ def _serve(words: list[str]) -> int:
             options.rows,
             options.cols,
             options.edge,
-            options.rule,
+            _rule(options.rule, RuleBook(options.rules)),
             options.rate,
             options.seed,
             adjusted,
@@ -57,6 +57,7 @@ def _serve(words: list[str]) -> int:
         fresh=options.fresh,
         idle_seconds=options.idle_seconds,
         patterns=options.patterns,
+        rules=options.rules,
         allowed_hosts=tuple(options.allow_host),
         exit_when_empty=options.exit_when_empty,
         auth=options.auth,
@@ -87,7 +88,7 @@ def _daemon_parser() -> Parser:
     add("--rows", type=size, default=limits.MAX_ROW, help="a new board's height (%(default)s)")
     add("--cols", type=size, default=limits.MAX_COL, help="a new board's width (%(default)s)")
     add("--edge", choices=get_args(Edge), default="dead", help="its rim (%(default)s)")
-    add("--rule", type=_rule, default=limits.DEFAULT_RULE, help="its rule (%(default)s)")
+    add("--rule", default=limits.DEFAULT_RULE, help="its rule (%(default)s)")
     add(
         "--rate",
         type=_rate,
@@ -103,6 +104,7 @@ def _daemon_parser() -> Parser:
     )
     add("--seed", type=whole_number(0), metavar="N", help="make random choices repeatable")
     add("--patterns", type=_folder, metavar="DIR", help="your own patterns, over the library's")
+    _add_rules(parser)
     add("--data-dir", type=user_path, metavar="DIR", help="where games are kept (your data folder)")
     add(
         "--fresh", action="store_true", help="open main on dead cells, one undo from its last board"
@@ -172,18 +174,29 @@ def _run(words: list[str]) -> int:
     add("--rows", type=whole_number(1), help="the board's height (the file's)")
     add("--cols", type=whole_number(1), help="the board's width (the file's)")
     add("--edge", choices=get_args(Edge), help="its rim (the file's)")
-    add("--rule", type=_rule, help="its rule (the file's)")
+    add("--rule", help="its rule (the file's)")
+    _add_rules(parser)
     add("--output", type=user_path, metavar="FILE", help="save the last generation; .gif animates")
     images.add_options(parser, frames=300)
-    run_file(**vars(parser.parse_args(words)))
+    options = parser.parse_args(words)
+    options.rules = RuleBook(options.rules)
+    if options.rule is not None:
+        options.rule = _rule(options.rule, options.rules)
+    run_file(**vars(options))
     return Exit.DONE
 
 
-def _rule(text: str) -> Rule:
+def _add_rules(parser: Parser) -> None:
+    meaning = "a folder of .rule files, such as Golly's"
+    parser.add_setting("--rules", type=_folder, metavar="DIR", help=meaning)
+
+
+def _rule(name: str, rules: RuleBook) -> Rule:
+    """It is looked up once all options are read, since `--rules` may come after it."""
     try:
-        return parse_rule(text)
+        return rules.find(name)
     except LifeError as error:
-        raise argparse.ArgumentTypeError(error.message) from None
+        raise UsageError(f"argument --rule: {error}") from None
 
 
 def _rate(text: str) -> Rate:

@@ -6,18 +6,20 @@ from functools import reduce
 from pathlib import Path
 
 from lifed.base.errors import LifeError
-from lifed.base.geometry import Edge, Region
-from lifed.base.limits import Limits
+from lifed.base.geometry import UNBOUNDED, Edge, Region, Shape
+from lifed.base.limits import MAX_COL, MAX_ROW, Limits
 from lifed.console import images
 from lifed.console.arguments import complain
 from lifed.console.files import check_writable, format_for, input_label, read_input, save_text
 from lifed.console.progress import progress_bar
 from lifed.engine.board import Board
+from lifed.engine.rules.book import RuleBook
 from lifed.engine.rules.rule import Rule
+from lifed.engine.rules.shapes import parse_shape, shape_name
 from lifed.formats import grids
-from lifed.formats.pattern import Pattern
 from lifed.formats.reading import read_pattern
 from lifed.formats.writing import write_board
+from lifed.game.fitting import fitting_warnings
 from lifed.game.loading import filled
 from lifed.game.state import Defaults
 
@@ -32,19 +34,19 @@ def run_file(
     cols: int | None,
     edge: Edge | None,
     rule: Rule | None,
+    rules: RuleBook,
     output: Path | None,
     cell_size: int | None,
     frames: int,
 ) -> None:
     content = read_input(file)
     try:
-        pattern = read_pattern(content, format_name)
-        defaults = _defaults(pattern, bool(rows or cols))
-        empty = defaults.board(rows, cols, edge, rule or pattern.rule)
-        board = filled(empty, pattern, defaults)
+        pattern = read_pattern(content, format_name, rules)
+        empty = _empty_board(pattern.shape, rows, cols, edge, rule or pattern.rule or Defaults.rule)
+        board = filled(empty, pattern, Defaults())
     except LifeError as error:
         raise LifeError(error.code, f"{input_label(file)}: {error}") from None
-    _warn(pattern.warnings)
+    _warn(pattern.warnings + fitting_warnings(pattern, board.rule))
     generations = pattern.run_for if generations is None else generations
     if output:
         check_writable(output)
@@ -66,10 +68,20 @@ def run_file(
         _print(board)
 
 
-def _defaults(pattern: Pattern, sized: bool) -> Defaults:
-    if pattern.shape:
-        return Defaults(*pattern.shape)
-    return Defaults() if sized else Defaults(edge="unbounded")
+def _empty_board(
+    own: Shape | None, rows: int | None, cols: int | None, edge: Edge | None, rule: Rule
+) -> Board:
+    """A board of the file's `own` shape, as far as the options leave it."""
+    if not own and not (rows or cols or edge):
+        return Defaults().shaped(UNBOUNDED, rule)
+    if not own:
+        return Defaults().board(rows, cols, edge, rule)
+    if edge:
+        return Defaults(own.rows or MAX_ROW, own.cols or MAX_COL).board(rows, cols, edge, rule)
+    shape = own._replace(rows=rows or own.rows, cols=cols or own.cols)
+    if shape.shift:  # it must be less than its side, which may have changed
+        shape = parse_shape(f":{shape_name(shape)}") or shape
+    return Defaults().shaped(shape, rule)
 
 
 def _boards(board: Board, generations: int, count: int) -> Iterator[Board]:
@@ -93,10 +105,14 @@ def _save_image(
     if not start.is_bounded:
         reached = [board.bounds for board in _boards(start, generations, count) if board.bounds]
         region = reduce(Region.joined, reached or [Region(0, 0, 1, 1)]).grown(1)
+        region = region.overlap(start.extent)
     scale = images.scale_for(region)
     writer = images.ImageWriter(region.scaled_down(scale), cell_size, count)
     for board in _boards(start, generations, count):
-        writer.add(grids.draw(board.bitmap(region, scale)))
+        if board.rule.states > 2:
+            writer.add_states(grids.draw_states(board.states(region, scale)), board.rule.palette)
+        else:
+            writer.add(grids.draw(board.bitmap(region, scale)))
     writer.save(path)
     return board
 

@@ -1,6 +1,6 @@
 """What each edit does to a board."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import singledispatch
 from typing import Any, NamedTuple
 
@@ -10,9 +10,11 @@ from lifed.base.errors import LifeError
 from lifed.base.geometry import UNBOUNDED, Cell, Region, Shape
 from lifed.base.text import counted, plain
 from lifed.engine.board import Board
-from lifed.engine.cells import as_cells, bounds_of, in_state, oriented
-from lifed.engine.rules.parsing import parse_rule, parse_shape
+from lifed.engine.cells import Contents, as_cells, bounds_of, in_state, oriented
+from lifed.engine.rules.rule import Rule
+from lifed.engine.rules.shapes import parse_shape
 from lifed.formats.pattern import Pattern
+from lifed.game.fitting import contents_under, fitting_warnings, lives_alike_under
 from lifed.game.history.details import Detail, RuleChange, Soup
 from lifed.game.history.snapshots import Patch
 from lifed.game.loading import board_for, check_fits, filled
@@ -41,6 +43,8 @@ class EditContext(NamedTuple):
     defaults: Defaults
     random: Generator
     pattern: Pattern  # the one that the command names or carries; otherwise empty
+    rule: Rule | None  # the one that the command names or carries
+    keeps_rule: bool  # whether a file is to go under the board's rule, where that runs it alike
 
 
 @singledispatch
@@ -55,16 +59,19 @@ def _clear(command: commands.Clear, context: EditContext) -> Edit:
 
 @make_edit.register
 def _new(command: commands.New, context: EditContext) -> Edit:
-    present, defaults = context.board, context.defaults
-    rule = None if command.rule is None else parse_rule(command.rule)
+    present, defaults, rule = context.board, context.defaults, context.rule
     if command.shape is None:
         board = defaults.board(command.rows, command.cols, command.edge, rule)
     else:
         board = defaults.shaped(_shape_in(command), rule or defaults.rule)
+    warnings: tuple[str, ...] = ()
     if command.keep:
-        stays = not board.is_bounded or board.extent.covers(present.bounds or board.extent)
-        board = filled(board, Pattern(present.cells(), anchored=stays), defaults)
-    return Edit(board, f"started a new board, {describe_board(board)}", restart_at=0)
+        stays = board.extent.covers(present.bounds or board.extent)
+        cells, states = present.contents()
+        kept = Pattern(cells, states=states, rule=present.rule, anchored=stays)
+        board, warnings = filled(board, kept, defaults), fitting_warnings(kept, board.rule)
+    summary = f"started a new board, {describe_board(board)}"
+    return Edit(board, summary, restart_at=0, warnings=warnings)
 
 
 def _shape_in(command: commands.New) -> Shape:
@@ -95,16 +102,22 @@ def _erase(command: commands.Erase, context: EditContext) -> Edit:
 
 @make_edit.register
 def _rule(command: commands.Rule, context: EditContext) -> Edit:
-    rule = parse_rule(command.rule or "")
-    context.defaults.check_memory(context.board.shape, rule)
-    summary = f"changed the rule to {rule.name}"
-    return Edit(context.board.with_rule(rule), summary, detail=RuleChange(rule.name))
+    board, rule = context.board, context.rule
+    assert rule
+    context.defaults.check_memory(board.shape, rule)
+    return Edit(
+        board.with_rule(rule),
+        f"changed the rule to {rule.name}",
+        warnings=fitting_warnings(board, rule),
+        detail=RuleChange(rule.name, rule.source),
+    )
 
 
 @make_edit.register
 def _place(command: commands.Place, context: EditContext) -> Edit:
-    board, defaults, random, pattern = context
-    cells = oriented(pattern.cells, command.flip, command.rotate)
+    board, defaults, random, pattern, *_ = context
+    cells, states = contents_under(board.rule, pattern)
+    cells = oriented(cells, command.flip, command.rotate)
     size = bounds_of(cells) or Region(0, 0, 1, 1)
     check_fits(size, board.extent)
     space = defaults.region_on(board.shape)
@@ -113,15 +126,22 @@ def _place(command: commands.Place, context: EditContext) -> Edit:
         int(random.integers(max(0, space.cols - size.cols) + 1)),
     )
     warnings = pattern.warnings
-    if pattern.rule and pattern.rule != board.rule:
-        warnings += (f"the pattern's rule, {pattern.rule.name}, is ignored",)
+    warnings += _rule_ignored(pattern, board.rule)
     if pattern.shape:
         warnings += ("the pattern's grid is ignored",)
-    patch, summary = Patch(cells + as_cells(at)), f"placed {_title(pattern)}"
+    patch = Patch.of(Contents(cells + as_cells(at), states))
+    summary = f"placed {_title(pattern)}"
     if command.replace:
         fresh = patch.applied_to(board.cleared())
         return Edit(fresh, f"cleared the board and {summary}", 0, at=at, warnings=warnings)
     return Edit(patch.applied_to(board), summary, patch=patch, at=at, warnings=warnings)
+
+
+def _rule_ignored(pattern: Pattern, rule: Rule) -> tuple[str, ...]:
+    """The warnings for a pattern that goes under this rule, whatever its own."""
+    if not pattern.rule or pattern.rule == rule:
+        return ()
+    return f"the pattern's rule, {pattern.rule.name}, is ignored", *fitting_warnings(pattern, rule)
 
 
 def _title(pattern: Pattern) -> str:
@@ -130,7 +150,7 @@ def _title(pattern: Pattern) -> str:
 
 @make_edit.register
 def _random(command: commands.Random, context: EditContext) -> Edit:
-    board, defaults, random, _ = context
+    board, defaults, random, *_ = context
     whole = board.whole if board.whole.area else defaults.region_on(board.shape)
     region = region_of(command, board) or whole
     board.check_holds(as_cells([region.top, region.left, region.bottom - 1, region.right - 1]))
@@ -141,8 +161,10 @@ def _random(command: commands.Random, context: EditContext) -> Edit:
 
 @make_edit.register
 def _load(command: commands.Load, context: EditContext) -> Edit:
-    board, defaults, _, pattern = context
-    empty, warnings = board_for(pattern, board, defaults), pattern.warnings
+    board, defaults, _, pattern, *_ = context
+    keeps_rule = context.keeps_rule and lives_alike_under(board.rule, pattern)
+    empty = board_for(replace(pattern, rule=None) if keeps_rule else pattern, board, defaults)
+    warnings = pattern.warnings + _rule_ignored(pattern, empty.rule)
     summary = f"loaded {_title(pattern)}"
     if pattern.rule and pattern.rule.fills_space:
         warnings += ("under B0 Golly may show these cells inverted; lifed takes them as written",)
@@ -151,7 +173,7 @@ def _load(command: commands.Load, context: EditContext) -> Edit:
             filled(empty, pattern, defaults), summary, pattern.generation, warnings=warnings
         )
     except LifeError as error:
-        if error.code != "out_of_bounds" or not command.grow or not empty.is_bounded:
+        if error.code != "out_of_bounds" or not command.grow or empty.shape == UNBOUNDED:
             raise
-    plane = defaults.board(edge="unbounded", rule=empty.rule)
+    plane = defaults.plane(empty.rule)
     return Edit(filled(plane, pattern, defaults), summary, pattern.generation, warnings=warnings)

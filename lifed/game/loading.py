@@ -1,11 +1,15 @@
 """Where a file's cells go when it replaces the board."""
 
 from lifed.base.errors import LifeError
-from lifed.base.geometry import Region
+from lifed.base.geometry import PLANE, UNBOUNDED, Region
 from lifed.base.text import counted
 from lifed.engine.board import Board, Unbounded
-from lifed.engine.cells import as_cells, inside
+from lifed.engine.cells import Contents, as_cells, bounds_of, inside
+from lifed.engine.hashlife.forest import leaf_level_for
+from lifed.engine.hashlife.tiers import Tiers
+from lifed.engine.rules.rule import Rule
 from lifed.formats.pattern import Pattern
+from lifed.game.fitting import contents_under, fitting_warnings
 from lifed.game.state import Defaults
 
 
@@ -18,28 +22,39 @@ def board_for(pattern: Pattern, present: Board, defaults: Defaults) -> Board:
 
 
 def filled(board: Board, pattern: Pattern, defaults: Defaults) -> Board:
-    """An empty board with a file's cells."""
-    bounds, extent = pattern.bounds, board.extent
+    """An empty board with a file's cells, in the states that the board's rule gives them."""
+    keeps_place = bool(pattern.anchored or pattern.shape) or board.shape == UNBOUNDED
+    tree, extent = pattern.tree, board.extent
+    if tree and isinstance(board, Unbounded) and keeps_place and extent.covers(tree.whole):
+        return board.with_tiers(_tiers_under(board.rule, tree))
+    if not keeps_place and pattern.bounds and not fitting_warnings(pattern, board.rule):
+        check_fits(pattern.bounds, extent)  # before a tree's cells are listed
+    cells, states = contents_under(board.rule, pattern)
+    bounds = bounds_of(cells)
     if not bounds:
         return board
-    if isinstance(board, Unbounded) and pattern.tree:
-        return board.with_tiers(pattern.tree.tiers())
-    if not board.is_bounded:
-        return board.with_cells(pattern.cells)
-    if not (pattern.anchored or pattern.shape):
+    if not keeps_place:
         check_fits(bounds, extent)
-        corner = ((extent.rows - bounds.rows) // 2, (extent.cols - bounds.cols) // 2)
-        return board.with_cells(
-            pattern.cells + as_cells(corner) - as_cells([bounds.top, bounds.left])
-        )
+        space = defaults.region_on(board.shape)
+        corner = ((space.rows - bounds.rows) // 2, (space.cols - bounds.cols) // 2)
+        cells = cells + as_cells(corner) - as_cells([bounds.top, bounds.left])
     try:
-        return board.with_cells(pattern.cells)
+        return board.with_contents(Contents(cells, states))
     except LifeError as error:
-        strays = ~inside(pattern.cells, extent)
-        line = "" if pattern.lines is None else f"line {pattern.lines[strays][0]}: "
+        if error.code != "out_of_bounds" or not board.is_bounded:
+            raise
+        line = ""
+        if pattern.lines is not None:
+            line = f"line {pattern.lines[~inside(pattern.listed, extent)][0]}: "
         needed = Region.between(0, 0, bounds.bottom, bounds.right)
         needs = f"; the file needs {_size(needed)}" if needed.covers(bounds) else ""
         raise LifeError(error.code, f"{line}{error}{needs}") from None
+
+
+def _tiers_under(rule: Rule, tree: Unbounded) -> Tiers:
+    if rule == tree.rule:
+        return tree.tiers()
+    return tree.tiers().converted(rule.states_from(tree.rule), leaf_level_for(rule))
 
 
 def check_fits(size: Region, extent: Region) -> None:
@@ -50,4 +65,6 @@ def check_fits(size: Region, extent: Region) -> None:
 
 
 def _size(region: Region) -> str:
-    return f"{counted(region.rows, 'row')} by {counted(region.cols, 'column')}"
+    rows = "endless rows" if region.rows == PLANE.rows else counted(region.rows, "row")
+    cols = "endless columns" if region.cols == PLANE.cols else counted(region.cols, "column")
+    return f"{rows} by {cols}"

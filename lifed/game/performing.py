@@ -88,8 +88,14 @@ class _Performance:
         if type(command) in change_setting.registry:
             return self._change_setting()
         check_library(game.state.task, command)
-        pattern = submission.pattern or _NO_PATTERN
-        context = EditContext(game.state.board, game.defaults, game.random, pattern)
+        context = EditContext(
+            game.state.board,
+            game.defaults,
+            game.random,
+            submission.pattern or _NO_PATTERN,
+            submission.rule,
+            keeps_rule=submission.role is not Role.HOST or game.state.task is not None,
+        )
         edit = submission.budget.run(lambda: make_edit(command, context))
         return self._apply(edit)
 
@@ -240,14 +246,17 @@ class _Performance:
 
     def _check_shape(self, board: Board) -> None:
         submission = self._submission
-        if submission.role is Role.HOST:
+        present = self._game.state.board
+        if submission.role is Role.HOST or (present.shape, present.rule) == (
+            board.shape,
+            board.rule,
+        ):
             return
-        old, new = describe_board(self._game.state.board), describe_board(board)
-        if old != new:
-            hint = ": `place` adds a file's cells to this one" if submission.pattern else ""
-            raise LifeError(
-                "forbidden", f"changing the board from {old} to {new} needs a host{hint}"
-            )
+        old, new = describe_board(present), describe_board(board)
+        if old == new:
+            new = "another rule of that name"
+        hint = ": `place` adds a file's cells to this one" if submission.pattern else ""
+        raise LifeError("forbidden", f"changing the board from {old} to {new} needs a host{hint}")
 
     def _shortened(self, entry: Entry) -> Entry:
         """If the entry's origin itself only went back, point past it, so chains stay short."""

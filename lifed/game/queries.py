@@ -3,6 +3,7 @@
 from collections.abc import Generator
 from typing import Any, NamedTuple
 
+import numpy as np
 from msgspec.structs import asdict
 
 from lifed.analysis.explain import explain
@@ -11,14 +12,19 @@ from lifed.base.budget import current_budget
 from lifed.base.errors import LifeError
 from lifed.base.geometry import Cell, Region
 from lifed.engine.board import Board, Progress
-from lifed.engine.cells import at_origin, bounds_of, check_listable, in_reading_order
+from lifed.engine.cells import as_cells, bounds_of, check_listable, in_reading_order
+from lifed.engine.rules.book import RuleBook
+from lifed.engine.rules.files import read_rule
+from lifed.engine.rules.rule import Rule
 from lifed.engine.rules.shapes import shape_name
 from lifed.engine.states.zooming import live_among
 from lifed.formats import grids
+from lifed.formats.decoding import lines_of
 from lifed.formats.library import Library
 from lifed.formats.pattern import Pattern
 from lifed.formats.reading import read_pattern
 from lifed.formats.writing import write_board
+from lifed.game.fitting import contents_under
 from lifed.game.history.journal import Journal
 from lifed.game.state import BoardTask, Defaults, State
 from lifed.protocol import commands
@@ -133,7 +139,7 @@ def _task_status(present: BoardTask) -> TaskStatus:
     )
 
 
-def pattern_in(command: commands.WithFile[Any], library: Library) -> Pattern:
+def pattern_in(command: commands.WithFile[Any], library: Library, rules: RuleBook) -> Pattern:
     """The pattern that a command names or carries."""
     name = getattr(command, "pattern", None)
     if sum(source is not None for source in (name, command.text, command.data)) != 1:
@@ -141,22 +147,49 @@ def pattern_in(command: commands.WithFile[Any], library: Library) -> Pattern:
         choices = "`pattern`, `text` or `data`" if takes_name else "`text` or `data`"
         raise LifeError("bad_request", f"give exactly one of {choices}")
     if name is not None:
-        return library.get(name)
-    return read_pattern(command.content, command.format)
+        return library.get(name, rules)
+    return read_pattern(command.content, command.format, rules)
+
+
+def rule_in(command: commands.Rule, rules: RuleBook) -> Rule:
+    """The rule that a command names or carries."""
+    if sum(source is not None for source in (command.rule, command.text, command.data)) != 1:
+        raise LifeError("bad_request", "give exactly one of `rule`, `text` or `data`")
+    if command.format not in (None, "rule"):
+        raise LifeError("unsupported", "a rule's file has only one format: leave `format` out")
+    if command.rule is not None:
+        return rules.find(str(command.rule))
+    try:
+        lines = lines_of(command.content)
+    except LifeError as error:
+        if error.code != "bad_pattern":
+            raise
+        raise LifeError("bad_rule", "this is not a text file, so it holds no rule") from None
+    return read_rule("\n".join(lines))
 
 
 def inspect(state: State, pattern: Pattern) -> Inspected:
-    cells = in_reading_order(at_origin(pattern.cells))
+    """Its size and corner are those that `place` would go by, with any marks that it keeps."""
+    size = bounds_of(contents_under(state.board.rule, pattern).cells) or Region(0, 0, 0, 0)
+    rule = pattern.rule
+    if rule and rule.states > 2:
+        cells, states = pattern.contents
+        order = np.lexsort((cells[:, 1], cells[:, 0]))
+        live = order[rule.liveness[states[order]]]
+        cells, states, palette = cells[live], states[live], rule.palette
+    else:
+        cells, states, palette = in_reading_order(pattern.cells), None, ()
     check_listable(len(cells))
-    size = bounds_of(cells) or Region(0, 0, 0, 0)
     return Inspected(
         **asdict(state.result(pattern.warnings)),
         name=pattern.name,
         rows=size.rows,
         cols=size.cols,
-        rule=pattern.rule.name if pattern.rule else None,
+        rule=rule.name if rule else None,
         comments=pattern.comments,
-        cells=cells.tolist(),
+        cells=(cells - as_cells([size.top, size.left])).tolist(),
+        states=None if states is None else states.tolist(),
+        palette=palette,
     )
 
 
@@ -191,10 +224,10 @@ def _private_copy(
         current_budget().claim("board", board.nbytes)
         return board.with_rule(board.rule)
     if not board.is_bounded:
-        return board.cleared().with_cells(board.cells(region))
+        return defaults.plane(board.rule).with_contents(board.contents(region))
     copy = board.cleared() if board.rule.fills_space else defaults.plane(board.rule)
     for band in bands_of(region.overlap(board.extent)):
-        copy = copy.with_cells(board.cells(band))
+        copy = copy.with_contents(board.contents(band))
         current_budget().claim("board", copy.nbytes)
         yield 0, command.limit
     return copy

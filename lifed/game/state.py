@@ -15,6 +15,7 @@ from lifed.engine.boards import bytes_for, check_runs, empty_board
 from lifed.engine.rules.parsing import LIFE
 from lifed.engine.rules.rule import Rule
 from lifed.engine.rules.shapes import shape_name
+from lifed.engine.rules.trees import TreeRule
 from lifed.game.history.journal import Entry, Moment, Owner
 from lifed.game.tasks.reading import Task
 from lifed.protocol.messages import Rate, Result
@@ -137,10 +138,10 @@ class Defaults:
     def check_memory(self, shape: Shape, rule: Rule) -> None:
         """Hold the memory for such a board. One with an endless side asks for it as it grows."""
         check_runs(shape, rule)
-        if not shape.is_bounded:
-            return
-        wanted = COPIES_AT_ONCE * bytes_for(shape, rule)
-        if wanted > self.reserve_memory(wanted):
+        wanted = bytes_of_file(rule)
+        if shape.is_bounded:
+            wanted += COPIES_AT_ONCE * bytes_for(shape, rule)
+        if wanted and wanted > self.reserve_memory(wanted):
             raise LifeError(
                 "too_big",
                 f"over the memory limit of {self.limits.memory_mib:,} MiB for all games together",
@@ -155,6 +156,13 @@ class Defaults:
 
     def _plane_memory(self) -> int:
         return min(self.limits.plane_mib << 20, self.reserve_memory(0))
+
+
+def bytes_of_file(rule: Rule) -> int:
+    """The memory that a rule holds if it came as a file. Games share all other rules."""
+    if isinstance(rule, TreeRule) and rule.source:
+        return len(rule.source) + rule.tree.entries.nbytes
+    return 0
 
 
 def describe_board(board: Board) -> str:

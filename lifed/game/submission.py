@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from lifed.base.budget import Budget
 from lifed.base.errors import LifeError
 from lifed.engine.board import Progress
+from lifed.engine.rules.rule import Rule
 from lifed.formats.pattern import Pattern
 from lifed.game.cancellation import CancelToken
 from lifed.game.history.journal import Author
@@ -33,6 +34,7 @@ class Submission:
     author: Author = field(default_factory=Author)
     task: Task | None = None  # the command's task, already read
     assignment: int = 0  # its number, if it is the class's assignment
+    rule: Rule | None = None  # the command's rule, already found
 
 
 class Outcome(NamedTuple):

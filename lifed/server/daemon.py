@@ -13,6 +13,7 @@ from websockets.asyncio.server import Server, ServerConnection, serve
 from websockets.frames import CloseCode
 
 from lifed.base.errors import LifeError
+from lifed.engine.rules.book import RuleBook
 from lifed.formats.library import Library
 from lifed.protocol.messages import CLOSE_TOO_SLOW, Error
 from lifed.server.delivery.member import Member
@@ -89,7 +90,7 @@ class _Daemon:
         self._http = HttpHandler(settings, self._gate, catalogue, self._metrics, self._peers)
         self._services = Services(
             self._registry,
-            Library(settings.patterns),
+            Library(settings.patterns, RuleBook(settings.rules)),
             workers,
             limits,
             self._metrics,

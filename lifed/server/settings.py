@@ -20,6 +20,7 @@ class Settings:
     fresh: bool = False
     idle_seconds: float = IDLE_SECONDS
     patterns: Path | None = None
+    rules: Path | None = None
     allowed_hosts: tuple[str, ...] = ()
     exit_when_empty: bool = False
     auth: bool = False

@@ -41,7 +41,11 @@ _TO_VERSION_3 = (
     )""",
 )
 
-_STEPS = (_TO_VERSION_1, _TO_VERSION_2, _TO_VERSION_3)
+# Version 4 has the same tables. Its snapshots and patches may hold states, rule files and shapes
+# that an earlier release would take for damage, or misread.
+_TO_VERSION_4 = ()
+
+_STEPS = (_TO_VERSION_1, _TO_VERSION_2, _TO_VERSION_3, _TO_VERSION_4)
 FORMAT_VERSION = len(_STEPS)
 
 

@@ -16,6 +16,10 @@ FILES = [
     "2\nX.\n..",
     "[M2]\n*$\n4 1 0 0 1",
     "9999b3o!",
+    "x=3,y=1,rule=WireWorld:K8*,6\nABC!",
+    "x=3,y=1,rule=LifeHistory:T0,9\nADF!",
+    "@RULE Tiny\n@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:permute\n1,0,0,0,0,2",
+    "@RULE Tiny\n@TREE\n9",
     "?",
     "",
 ]
@@ -31,8 +35,13 @@ LIKELY = {
     "text": FILES,
     "data": ["MSAy", "H4sI", "!"],
     "format": ["rle", "coords", "cells", "lab", "life106", "macrocell", "apgcode"],
-    "edge": ["dead", "wrap", "infertile", "unbounded"],
-    "rule": ["Life", "B0/S8", "B2-a/S12", "B2/S34H", "B/S", "B3/S23:T5", "W1", "B٣/S"],
+    "edge": ["dead", "wrap", "infertile", "unbounded", "klein", "cross", "sphere"],
+    "shape": ["K40*,20", "T9+2,7", "T0,40", "P64,0", "S41", "C1,1", "S4,5", "T9999999,0", ""],
+    "state": [0, 1, 2, 6, 255, 256],
+    "rule": [
+        *("Life", "B0/S8", "B2-a/S12", "B2/S34H", "B/S", "B3/S23:T5", "W1", "B٣/S"),
+        *("/2/3", "LifeHistory", "WireWorld", "Tiny", "R2,C3,M1,S2..5,B3..4,NN"),
+    ],
     "rate": [0.001, 5, "max", 1e9],
     "density": [0, 0.3, 1],
     "rotate": [0, 90, 270],
@@ -46,7 +55,7 @@ LIKELY = {
     "generation": [*SMALL, 10**70],
     "seed": [0, 10**70],
     **{flag: [True, False] for flag in ("alive", "replace", "grow", "keep", "locked", "people")},
-    **{flag: [True, False] for flag in ("fallback", "assigned", "here", "qr", "muted")},
+    **{flag: [True, False] for flag in ("fallback", "assigned", "here", "qr", "muted", "states")},
 }
 UNLIKELY = [
     None,

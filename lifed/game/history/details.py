@@ -12,6 +12,7 @@ from numpy.random import PCG64, Generator
 
 from lifed.base.geometry import Region
 from lifed.engine.board import Board
+from lifed.engine.rules.rule import Rule
 from lifed.game.history.snapshots import BadRecord, unpack_rule
 
 _Hex = Annotated[str, Meta(pattern="^[0-9a-f]{1,32}$")]
@@ -48,8 +49,8 @@ class RuleChange(Struct, frozen=True, tag="rule", omit_defaults=True):
     rule: str
     source: str | None = None  # the rule's file
 
-    def applied_to(self, board: Board) -> Board:
-        return board.with_rule(unpack_rule(self.rule, self.source))
+    def unpacked(self) -> Rule:
+        return unpack_rule(self.rule, self.source)
 
 
 class Reversal(Struct, frozen=True, tag="revert"):

@@ -245,6 +245,8 @@ class History:
                 if packed is not None:
                     with self._reading():
                         patch = unpack_patch(packed)
+                    if not patch.suits(board.rule):
+                        raise self._journal.damaged("an edit has a state that its rule lacks")
                     board = patch.applied_to(board)
                     yield board, Moment(stop.entry + 1, generation), _effort_of(patch, board)
 
@@ -266,8 +268,22 @@ class History:
                 yield board, generation, effort
             if entry:
                 edit = self._meant_by(entry, packed)
-                board = budget.run(partial(edit.applied_to, board))
+                board = budget.run(partial(self._made_again, entry, edit, board))
                 yield board, generation, _effort_of(edit, board) if isinstance(edit, Patch) else 1
+
+    def _made_again(self, entry: Entry, edit: Patch | Soup | RuleChange, board: Board) -> Board:
+        if isinstance(edit, RuleChange):
+            with self._reading():
+                rule = edit.unpacked()
+            self._defaults.check_memory(board.shape, rule)
+            return board.with_rule(rule)
+        if isinstance(edit, Patch) and not edit.suits(board.rule):
+            raise LifeError(
+                "conflict",
+                f"entry {entry.id} ('{entry.summary}') needs states that {board.rule.name} lacks: "
+                "revert it first, or go back with `restore`",
+            )
+        return edit.applied_to(board)
 
     def _meant_by(self, entry: Entry, packed: bytes | None) -> Patch | Soup | RuleChange:
         if packed is not None:

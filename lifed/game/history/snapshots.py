@@ -47,6 +47,10 @@ class Patch(NamedTuple):
         cells, states = contents
         return cls(cells) if (states == 1).all() else cls(cells, states=states)
 
+    def suits(self, rule: Rule) -> bool:
+        """Whether the rule has all of its states."""
+        return self.states is None or int(self.states.max(initial=0)) < rule.states
+
     def applied_to(self, board: Board) -> Board:
         if self.erase:
             board = board.erased(self.erase)
@@ -117,7 +121,7 @@ def unpack_rule(name: str, source: str | None) -> Rule:
     try:
         return stored_rule(name, source)
     except LifeError as error:
-        if error.code in ("too_big", "rate_limited"):  # there is no memory to compile it just now
+        if error.code == "too_big":  # there is no memory to compile it just now
             raise
         raise BadRecord(f"in a stored rule, {error}") from error
 

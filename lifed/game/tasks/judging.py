@@ -40,8 +40,10 @@ def _change_of_board(task: Task, built: Board) -> str | None:
         return f"The rule is now {built.rule.name}, but this task is for {task.rule.name}."
     if built.edge != task.edge:
         return f"The board's edge is now {built.edge}, but this task's is {task.edge}."
-    if built.is_bounded and (built.extent.rows, built.extent.cols) != (task.rows, task.cols):
+    if built.shape[:2] != (task.rows or 0, task.cols or 0):
         return f"The board has changed size: this task is for {task.rows} by {task.cols}."
+    if built.shape.shift:
+        return "The board's edges are now joined with a shift, but this task's are not."
     return None
 
 

@@ -8,7 +8,7 @@ import re
 import tomllib
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Annotated, Any, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeVar
 
 import msgspec
 from msgspec import Meta, Struct
@@ -21,11 +21,14 @@ from lifed.engine.board import Board
 from lifed.engine.cells import Cells, as_cells, at_origin, bounds_of, in_reading_order
 from lifed.engine.rules.parsing import parse_rule
 from lifed.engine.rules.rule import Rule
+from lifed.engine.rules.two_state import TwoStateRule
 from lifed.formats.archives import inflated
 from lifed.formats.decoding import lines_of
 from lifed.formats.library import Library
+from lifed.formats.pattern import Pattern
 from lifed.formats.pictures.marks import is_row
 from lifed.formats.reading import read_pattern
+from lifed.game.fitting import base_of
 from lifed.game.tasks.goals import GOALS, Eats, Goal, Spaceship
 
 if TYPE_CHECKING:
@@ -96,7 +99,7 @@ class _File(Struct, frozen=True):
     text: Annotated[str, Meta(max_length=2000)] = ""
     rows: _Side | None = None
     cols: _Side | None = None
-    edge: Edge = "dead"
+    edge: Literal["dead", "wrap", "infertile", "unbounded"] = "dead"
     rule: Annotated[str, Meta(max_length=256)] = DEFAULT_RULE
     budget: Annotated[int, Meta(ge=0, le=2**32)] | None = None
     area: dict[str, Any] | None = None
@@ -244,9 +247,12 @@ def _one_line(text: str) -> str:
 
 def _rule_from(file: _File, goal: Goal) -> Rule:
     try:
-        rule = parse_rule(file.rule)
+        rule = base_of(parse_rule(file.rule))  # stored tasks name History rules, and mean the base
     except LifeError as error:
         raise _BadKey("rule", error.message, error.code) from None
+    if not isinstance(rule, TwoStateRule):
+        cause = f"a task needs two states and a range of 1, which {rule.name} does not have"
+        raise _BadKey("rule", cause, "unsupported")
     if rule.fills_space and (file.edge == "unbounded" or isinstance(goal, Spaceship)):
         raise _BadKey("rule", "B0 leaves no empty space for a spaceship or a plane", "unsupported")
     return rule
@@ -292,12 +298,18 @@ def _cells_in(text: str) -> Cells:
     if not words:
         return as_cells([])
     if re.fullmatch(r"[A-Za-z][\w' -]*", words) and not is_row(words):
-        return at_origin(Library().get(words).cells)
-    pattern = read_pattern(text)
+        return at_origin(_of_two_states(Library().get(words)).cells)
+    pattern = _of_two_states(read_pattern(text))
     population = pattern.tree.population if pattern.tree else len(pattern.listed)
     if population > MOST_START_CELLS:
         raise LifeError("too_big", f"it is over the limit of {MOST_START_CELLS:,} cells")
     return pattern.cells
+
+
+def _of_two_states(pattern: Pattern) -> Pattern:
+    if pattern.rule and base_of(pattern.rule).states > 2:
+        raise LifeError("unsupported", f"it is for {pattern.rule.name}, but a task has two states")
+    return pattern
 
 
 def _check_on_board(key: str, region: Region, extent: Region) -> None:

@@ -12,7 +12,7 @@ from lifed.engine.board import COPIES_AT_ONCE
 from lifed.game import queries
 from lifed.game.cancellation import CancelToken, Reason
 from lifed.game.game import Game
-from lifed.game.state import Published, State
+from lifed.game.state import Published, State, bytes_of_file
 from lifed.protocol import commands
 from lifed.protocol.messages import Event, Result, Role, Status, StatusChange
 from lifed.server.delivery.member import Member
@@ -101,8 +101,9 @@ class OpenGame:
 
     @property
     def memory(self) -> int:
-        """The bytes that its board counts as."""
-        return COPIES_AT_ONCE * self.state.board.nbytes
+        """The bytes that its board and its rule count as."""
+        board = self.state.board
+        return COPIES_AT_ONCE * board.nbytes + bytes_of_file(board.rule)
 
     def join(self, member: Member) -> None:
         is_owner = self.owner is not None and self.owner.key == member.author.key

@@ -22,7 +22,7 @@ async def begin_main(opened: OpenGame, settings: Settings) -> None:
     """A new board, if it was asked for or the daemon's defaults have changed."""
     defaults, state = settings.defaults, opened.state
     head = await opened.writer.between_turns(lambda game: game.saved)
-    is_new = not (state.generation or state.board.population) and defaults.fits(state.board)
+    is_new = not state.generation and state.board.is_empty and defaults.fits(state.board)
     try:
         if (settings.fresh or head.defaults != defaults.description) and not is_new:
             await opened.writer.submit(Submission(commands.New(), "lifed", time.time()))

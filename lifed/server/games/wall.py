@@ -8,7 +8,7 @@ from weakref import WeakKeyDictionary
 from msgspec.structs import replace
 
 from lifed.base.errors import LifeError
-from lifed.formats import grids
+from lifed.game.queries import drawn
 from lifed.game.state import State
 from lifed.protocol.messages import Tile
 from lifed.server.games.open_game import OpenGame
@@ -21,22 +21,33 @@ _MOST_PEOPLE = 10
 _BLANK = Tile("", None, None, [], False, 0, 0, False, None, False, [])
 
 
+class _Picture(NamedTuple):
+    """The fields of a tile that are sent only when they have changed."""
+
+    grid: list[str] | None = None
+    states: list[str] | None = None
+    palette: tuple[str, ...] = ()
+
+
 class _Thumbnail(NamedTuple):
-    """An open game's grid."""
+    """An open game's picture."""
 
     seq: int
     stamp: float
-    grid: list[str]
+    picture: _Picture
 
 
-def _draw(state: State) -> list[str]:
-    region, scale = state.board.whole, 1
+def _draw(state: State) -> _Picture:
+    board = state.board
+    region, scale = board.whole, 1
     while (small := region.scaled_down(scale)).rows > _MOST_ROWS or small.cols > _MOST_COLS:
         scale *= 2
-    return grids.draw(state.board.bitmap(region, scale))
+    has_states = board.rule.states > 2
+    grid, states = drawn(board, region, scale, has_states)
+    return _Picture(grid, states, board.rule.palette if has_states else ())
 
 
-def _tile(name: str, state: State, grid: list[str]) -> Tile:
+def _tile(name: str, state: State, picture: _Picture) -> Tile:
     """All of a tile that comes from the game itself."""
     return replace(
         _BLANK,
@@ -46,7 +57,7 @@ def _tile(name: str, state: State, grid: list[str]) -> Tile:
         running=state.running,
         task=state.task.task.title if state.task else None,
         solved=bool(state.task and state.task.solved),
-        grid=grid,
+        **picture._asdict(),
     )
 
 
@@ -78,7 +89,7 @@ class Wall:
             if name not in stamped:
                 stamped[name] = await self._of_closed_game(name)
         tiles = [
-            self._with_people(tile if stamp > since else replace(tile, grid=None))
+            self._with_people(tile if stamp > since else replace(tile, **_Picture()._asdict()))
             for tile, stamp in (stamped[name] for name in names)
         ]
         return tiles, now
@@ -94,13 +105,13 @@ class Wall:
             for opened, now in games.items()
             if opened not in self._thumbnails or self._thumbnails[opened].seq != now.seq
         }
-        drawn = await self._queue.run(lambda: [_draw(now.state) for now in stale.values()])
-        for (opened, now), grid in zip(stale.items(), drawn, strict=True):
-            self._thumbnails[opened] = _Thumbnail(now.seq, self._stamp, grid)
+        pictures = await self._queue.run(lambda: [_draw(now.state) for now in stale.values()])
+        for (opened, now), picture in zip(stale.items(), pictures, strict=True):
+            self._thumbnails[opened] = _Thumbnail(now.seq, self._stamp, picture)
         stamped = {}
         for opened, now in games.items():
-            _, stamp, grid = self._thumbnails[opened]
-            stamped[opened.name] = _tile(opened.name, now.state, grid), stamp
+            _, stamp, picture = self._thumbnails[opened]
+            stamped[opened.name] = _tile(opened.name, now.state, picture), stamp
         return stamped
 
     async def _of_closed_game(self, name: str) -> tuple[Tile, float]:

@@ -9,6 +9,8 @@ from typing import Any, TypeVar
 from websockets.datastructures import Headers
 
 from lifed.base.limits import Limits
+from lifed.engine.rules.book import RuleBook
+from lifed.engine.rules.rule import Rule
 from lifed.formats.library import Library
 from lifed.formats.pattern import Pattern
 from lifed.game.cancellation import CancelToken
@@ -77,6 +79,11 @@ class Call:
         assert self.sender.peer.request
         return self.sender.peer.request.headers
 
+    @property
+    def rules(self) -> RuleBook:
+        """Where a rule's name is looked up. The game's own comes first, so an export loads back."""
+        return self.services.library.rules.with_rule(self.game.state.board.rule)
+
     async def result(self, *warnings: str) -> Result:
         return await self.game.read(lambda state: state.result(warnings))
 
@@ -86,6 +93,7 @@ class Call:
         pattern: Pattern | None = None,
         task: Task | None = None,
         assignment: int = 0,
+        rule: Rule | None = None,
     ) -> Result:
         """Have the game's writer carry out a command."""
         sender = self.sender
@@ -100,6 +108,7 @@ class Call:
             author=sender.author,
             task=task,
             assignment=assignment,
+            rule=rule,
         )
         return await self.game.writer.submit(submission, self.report)
 

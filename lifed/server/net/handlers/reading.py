@@ -4,12 +4,14 @@ import asyncio
 import time
 from collections.abc import AsyncIterator, Callable, Generator
 from contextlib import asynccontextmanager, suppress
+from functools import partial
 from typing import Any
 
 from msgspec.structs import replace
 
 from lifed.base.limits import MAIN_GAME, MAX_SET_CELLS
 from lifed.engine.board import Progress
+from lifed.engine.rules.two_state import TwoStateRule
 from lifed.formats.pattern import Pattern
 from lifed.game import queries
 from lifed.protocol import commands
@@ -25,6 +27,20 @@ _CHECK_SECONDS = 0.1  # how often a waiting command asks whether it is still wan
 @handle.register
 async def _place_or_load(command: commands.Place | commands.Load, call: Call) -> Result:
     return await call.submit(command, await _read_pattern(command, call))
+
+
+@handle.register
+async def _rule(command: commands.Rule, call: Call) -> Result:
+    is_file = command.rule is None  # even a short table may expand to a large tree
+    rule = await call.run(partial(queries.rule_in, command, call.rules), is_heavy=is_file)
+    return await call.submit(command, rule=rule)
+
+
+@handle.register
+async def _new(command: commands.New, call: Call) -> Result:
+    if command.rule is None:
+        return await call.submit(command)
+    return await call.submit(command, rule=await call.run(partial(call.rules.find, command.rule)))
 
 
 @handle.register
@@ -92,7 +108,10 @@ async def _identify(command: commands.Identify, call: Call) -> Result:
 
 @handle.register
 async def _explain(command: commands.Explain, call: Call) -> Result:
-    return await call.game.read(lambda state: queries.explained(state, command.at))
+    state = call.game.state
+    if isinstance(state.board.rule, TwoStateRule):
+        return await call.game.read(lambda _: queries.explained(state, command.at))
+    return await call.run(lambda: queries.explained(state, command.at))  # it may need a kernel
 
 
 @handle.register
@@ -113,8 +132,8 @@ def _warn_if_absent(result: Result, call: Call) -> Result:
 
 
 async def _read_pattern(command: commands.WithFile[Any], call: Call) -> Pattern:
-    library = call.services.library
-    return await call.run(lambda: queries.pattern_in(command, library), _has_large_file(command))
+    read = partial(queries.pattern_in, command, call.services.library, call.rules)
+    return await call.run(read, _has_large_file(command))
 
 
 def _has_large_file(command: commands.WithFile[Any]) -> bool:
