@@ -16,6 +16,7 @@ from hypothesis.stateful import (
 
 from lifed.base.errors import LifeError
 from lifed.base.limits import Limits
+from lifed.engine.rules.parsing import parse_rule
 from lifed.formats.reading import read_pattern
 from lifed.game import performing
 from lifed.game.game import Game
@@ -35,6 +36,8 @@ CELLS = st.sets(st.tuples(st.integers(0, 4), st.integers(0, 4)), max_size=14)
 
 def perform(game, command, **details):
     """Saves after every slice, as the daemon may."""
+    if isinstance(command, commands.Rule):
+        details["rule"] = parse_rule(command.rule)
     work = performing.perform(game, Submission(command, **details))
     try:
         while True:
