@@ -26,7 +26,7 @@
  *   | {type: "people", people: Person[]}} Notice
  * @typedef {{name: string | null, rows: number, cols: number, rule: string | null, cells: Cell[],
  *   states?: number[], palette?: string[]}} Inspected
- * @typedef {{reason: string, state?: number, next_state?: number}} Explained
+ * @typedef {{reason: string, state?: number}} Explained
  * @typedef {{key: string, name: string, kind: string | null, period: number | null,
  *   speed: string | null, discoverer: string | null, rule?: string | null}} Listing
  * @typedef {{type: "reply", id: number, result: object}

@@ -60,14 +60,11 @@ export function toggle(session, cell) {
   return sendStroke(session, stroke);
 }
 
-/** A host is offered the rule of a pattern whose states this game's rule does not have. @param {Session} session @param {Inspected} pattern */
-async function requireStates(session, { name, rule, states = [] }) {
-  const { model } = session;
-  if (states.every((state) => state < model.palette.length)) return;
-  const cause = `${name ?? "The pattern"} has states that ${model.status?.rule} does not`;
-  if (!rule || rule === model.status?.rule) throw new Refusal("bad_rule", cause);
-  if (model.role !== "host") throw new Refusal("forbidden", `${cause}. Only a host can change the rule to ${rule}`);
-  if (!(await ask(`${cause}. Change this game's rule to ${rule}?`, "Change the rule"))) throw new Refusal("cancelled", cause);
+/** A library pattern with states is of little use under another rule, so a host is offered its own. @param {Session} session @param {Inspected} pattern */
+async function offerRule(session, { name, rule, states }) {
+  const { role, status } = session.model;
+  if (!states || rule === status?.rule || role !== "host") return;
+  if (!(await ask(`${name ?? "It"} is a pattern for ${rule}, and this game runs ${status?.rule}. Change the rule?`, "Change the rule"))) return;
   await session.change("rule", { rule });
   await session.refreshStatus();
 }
@@ -89,11 +86,12 @@ export async function raiseGhost(session, source) {
   if (!fits(found.rows, found.cols) && !fits(found.cols, found.rows)) {
     throw new Refusal("out_of_bounds", `The pattern is ${sizeOf(found)}, but the board is ${sizeOf(board)}`);
   }
-  await requireStates(session, found);
+  if ("pattern" in source) await offerRule(session, found);
   model.selection = model.anchor = null;
   model.ghost = { ...found, source, rotate: 0, flip: false };
   const isForeign = () => Boolean(model.ghost && found.rule && found.rule !== model.status?.rule);
-  if (found.states && isForeign()) model.say(`It was made for the rule ${found.rule}.`, false, isForeign);
+  const remedy = model.role === "host" ? "" : ", which only a host can change to";
+  if (found.states && isForeign()) model.say(`It is a pattern for the rule ${found.rule}${remedy}.`, false, isForeign);
   if (fits(found.rows, found.cols)) return;
   rotateGhost(session);
   model.say("It was turned on its side to fit the board.", false, () => Boolean(model.ghost));

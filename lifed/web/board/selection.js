@@ -2,7 +2,6 @@
 
 import { exactly, sizeOf } from "../model/numbers.js";
 import { Refusal } from "../model/refusal.js";
-import { labelOf } from "../model/states.js";
 
 /** @import {Session} from "../net/session.js" */
 /** @import {Identified} from "../types.js" */
@@ -88,10 +87,9 @@ export function describe({ kind, searched, since, period, displacement, apgcode 
 export async function explain(session) {
   const { model } = session;
   const at = model.selection && model.selectsOneCell ? [model.selection.top, model.selection.left] : (model.cursor = model.focus());
-  const { reason, state, next_state: next } = await session.request("explain", { at });
-  const names = model.status?.state_names;
-  const change = state === undefined || next === undefined ? "" : `, state ${labelOf(state, names)} → ${labelOf(next, names)}`;
-  model.say(`Row ${exactly(at[0])}, column ${exactly(at[1])}${change}: ${reason}`);
+  const { reason, state } = await session.request("explain", { at });
+  const now = typeof state === "number" ? `, now in state ${state},` : "";
+  model.say(`The cell at row ${exactly(at[0])}, column ${exactly(at[1])}${now} ${reason}`);
 }
 
 /** The selection, or else the whole board. @param {Session} session */

@@ -17,7 +17,7 @@ import { openWall } from "../lesson/wall.js";
 import { PLANE, isEndless } from "../model/geometry.js";
 import { write } from "./dom.js";
 import { changeSpeed } from "./sliders.js";
-import { changeState, openStates } from "./swatches.js";
+import { changeState, openStates, takeState } from "./swatches.js";
 import { beginLine } from "./talk.js";
 
 /** @import {Session} from "../net/session.js" */
@@ -105,9 +105,10 @@ const ACTIONS = {
   v: pasteOwnCopy,
   d: identify,
   "?": explain,
-  ">": (session) => changeState(session, 1),
-  "<": (session) => changeState(session, -1),
-  k: openStates,
+  ")": (session) => changeState(session, 1),
+  "(": (session) => changeState(session, -1),
+  "'": takeState,
+  $: openStates,
   "#": openSettings,
   g: openGames,
   lock: toggleLock,

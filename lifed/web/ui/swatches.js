@@ -30,6 +30,15 @@ export function changeState(session, step) {
   choose(session, 1 + ((drawingState - 1 + step + count) % count));
 }
 
+/** Chooses the state of the cell at the cursor. @param {Session} session */
+export function takeState(session) {
+  checkHasStates(session);
+  const { model } = session;
+  const state = model.stateOf(model.focus());
+  if (!state || state >= model.palette.length) throw new Refusal("not_found", "Point at a cell that has a state, close enough to draw on it.");
+  choose(session, state);
+}
+
 /** A button for each state but 0, which is what Erase draws. @param {Session} session */
 function swatchesOf(session) {
   const { model } = session;

@@ -41,9 +41,9 @@ def test_drawing_toggling_and_pasting_in_a_chosen_state(page, game):
     page.set_viewport_size({"width": 1300, "height": 760})  # The swatches take the extra height.
     button(page, "2 shoot").click()
     drag(page, point(page, 5, 5), point(page, 5, 8))
-    page.keyboard.press(">")
+    page.keyboard.press(")")
     page.mouse.click(*point(page, 5, 6))
-    page.keyboard.press("<")
+    page.keyboard.press("(")
     page.mouse.click(*point(page, 5, 8))
     until(lambda: states_in_row(game, 5, slice(5, 9)) == [2, 3, 2, 0])
     until(lambda: colour_at(page, 5, 5) == (0, 0, 255))
@@ -62,7 +62,7 @@ def test_drawing_toggling_and_pasting_in_a_chosen_state(page, game):
     game.set([(20, 20)], state=2)
     page.mouse.move(*point(page, 20, 20))
     page.keyboard.press("?")
-    says(page, "2 shoot → 3 fruit")
+    says(page, "now in state 2, goes to state 3 (fruit)")
 
 
 def test_a_pattern_loads_with_its_rule_and_a_lossy_save_says_so(page, game):
