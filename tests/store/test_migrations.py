@@ -1,4 +1,5 @@
 import itertools
+import json
 import shutil
 import sqlite3
 import subprocess
@@ -6,6 +7,7 @@ import sys
 from contextlib import closing
 
 import pytest
+from websockets.exceptions import InvalidStatus
 
 from lifeclient import LifeError, connect_blocking
 from lifed.game.history.journal import Entry
@@ -13,6 +15,7 @@ from lifed.game.state import Defaults
 from lifed.store import database
 from lifed.store.folder import Folder
 from lifed.store.migrations import FORMAT_VERSION, version_of
+from tests.cycling import PALETTE, states_on
 from tests.harness import ROOT
 from tests.oracle import GLIDER, moved, picture
 
@@ -135,3 +138,35 @@ def test_a_store_of_version_3_opens_whole(start_daemon, tmp_path):
         game.revert(entry=1)  # which makes the soup and the change of rule again
         assert picture(game.view().grid) == cells - glider
         assert (game.status().rule, game.status().generation) == ("B36/S23", 12)
+
+
+def test_a_store_of_version_4_opens_whole(start_daemon, wire, tmp_path):
+    """The fixture is never rewritten. The requests in `version-4/script` made it."""
+    shutil.copytree(ROOT / "tests/store/version-4", tmp_path / "data")
+    client = wire(start_daemon().url)
+    status, states = client.ask("status"), states_on(client)
+    assert (status["rule"], status["shape"], status["palette"]) == ("Cycling", "K12,10*+1", PALETTE)
+    drawn = {cell: state for cell, state in states.items() if not 4 <= cell[0] <= 6}
+    assert drawn == {(0, 0): 2, (1, 1): 2, (1, 2): 3, (2, 1): 2} != states
+    client.ask("revert", entry=6)  # which makes the change of rule and the soup again
+    assert states_on(client) | {(0, 0): 2} == states != states_on(client)
+    client.ask("restore", entry=5)  # the tube, where two cells across its seam have had four more
+    newborn = {(row, col): 1 for row in (0, 9) for col in (-6, -4)}
+    assert states_on(client) == newborn | {(0, -5): 2, (9, -5): 2}
+    client.ask("restore", entry=3)
+    assert client.ask("status")["task"]["solved"]
+
+
+def test_a_people_store_of_version_1_opens_whole(start_room, tmp_path):
+    """The fixture is never rewritten. `people-1/script` made it."""
+    data = shutil.copytree(ROOT / "tests/store/people-1", tmp_path / "data")
+    invited, room = json.loads((data / "invitations.json").read_text()), start_room()
+    marks = {each["name"]: each for each in room.teacher.ask("report")["people"]}
+    assert [marks["Ann"][key] for key in ("solved", "cells", "attempts")] == [True, 3, 1]
+    assert (marks["Bob"]["solved"], marks["Bob"]["attempts"]) == (False, 2)
+    hello = room.student(invited["Ann"]).hello
+    assert (hello["name"], hello["status"]["task"]["title"]) == ("Ann", "Something that blinks")
+    assert room.student(invited["Cy"]).hello["muted"]
+    for refused in (lambda: room.student(invited["Di"]), lambda: room.keyed("Eve")):
+        with pytest.raises(InvalidStatus, match="401"):
+            refused()
