@@ -150,7 +150,7 @@ class New(Command[Result], frozen=True, kw_only=True):
     cols: Annotated[Length | None, _help("the board's width")] = None
     edge: Annotated[Edge | None, _help("what happens at the rim")] = None
     rule: Annotated[Word | None, _help("such as B3/S23")] = None
-    keep: Annotated[bool, _help("bring the live cells along")] = False
+    keep: Annotated[bool, _help("bring the cells along")] = False
     shape: Annotated[Word | None, _help("size and edge as Golly writes them: K40*,20")] = None
 
 

@@ -137,9 +137,13 @@ async def _read_pattern(command: commands.WithFile[Any], call: Call) -> Pattern:
 
 
 def _has_large_file(command: commands.WithFile[Any]) -> bool:
+    """Whether its file is large, or may be once it is inflated or its rule is compiled."""
     content = command.content
+    if len(content) > SMALL_BYTES:
+        return True
     is_compressed = content[:2] in (b"\x1f\x8b", b"PK")
-    return len(content) > SMALL_BYTES or is_compressed
+    has_rule = "@RULE" in content if isinstance(content, str) else b"@RULE" in content
+    return is_compressed or has_rule
 
 
 @asynccontextmanager
