@@ -7,16 +7,22 @@ from importlib import resources
 from pathlib import Path
 
 from lifed.base.errors import LifeError
+from lifed.base.limits import NAMED_RULES
 from lifed.base.text import quoted
 from lifed.console.files import read_file
 from lifed.engine.rules.book import RuleBook
 from lifed.formats import apgcode
-from lifed.formats.pattern import NO_RULE_FILES, Pattern
+from lifed.formats.pattern import Pattern
 from lifed.formats.reading import read_pattern
+from lifed.formats.rule_finder import NO_RULE_FILES
 from lifed.protocol.messages import Listing, best_matches
 
-_FILE_NAME = re.compile(r"([^.].*?)\.(txt|rle|cells|lif|life|mc)(\.gz)?", re.IGNORECASE)
-_HEAD_BYTES = 2048  # a listing reads no further into a file
+_FILE_NAME = re.compile(r"([^.].*?)\.(txt|rle|cells|lif|life|mcl?)(\.gz)?", re.IGNORECASE)
+_HEAD_BYTES = 8192  # a listing reads no further into a file
+_RULE_LINE = re.compile(
+    r"^(?:x *=.*?rule *=|#(?:GOLLY|RULE|R) |[#!] *rule:) *([^\s:]+)", re.MULTILINE | re.IGNORECASE
+)
+_SPELLINGS_OF_LIFE = ("b3/s23", "b3s23", "b3/23", "23/3", "s23/b3", "s23b3", "life", "conway")
 
 
 def _bare(name: str) -> str:
@@ -77,4 +83,19 @@ def _listing(key: str, path: Path) -> Listing:
         period=int(period) if period.isdecimal() else None,
         speed=fact("speed"),
         discoverer=fact("author", "O"),
+        rule=_rule_in(head),
     )
+
+
+def _rule_in(head: str) -> str | None:
+    """The rule that a file names, by its familiar name if it has one; None for Life.
+
+    It is not parsed, since a listing should not wait for rule tables.
+    """
+    spellings = (match[1].rstrip(",;") for match in _RULE_LINE.finditer(head))
+    # In RLE, a line such as `#R -5 -5` is a position.
+    spelling = next((each for each in spellings if each.strip("-0123456789")), "life")
+    if spelling.lower() in _SPELLINGS_OF_LIFE:
+        return None
+    titles = (title for title, each in NAMED_RULES if each.lower() == spelling.lower())
+    return next(titles, spelling[:80])

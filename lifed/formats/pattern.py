@@ -10,14 +10,11 @@ from lifed.base.geometry import Region, Shape
 from lifed.base.limits import MAX_GENERATION
 from lifed.base.text import quoted
 from lifed.engine.cells import Cells, Contents, States, as_cells, bounds_of, in_state
-from lifed.engine.rules.book import RuleBook
-from lifed.engine.rules.parsing import parse_rule, parse_shape
 from lifed.engine.rules.rule import Rule
 
 if TYPE_CHECKING:
     from lifed.engine.hashlife.plane import Plane
 
-NO_RULE_FILES = RuleBook()
 _MOST_COMMENTS = 100
 _LONGEST_COMMENT = 500
 
@@ -69,17 +66,13 @@ def bad_line(number: int, cause: str) -> LifeError:
     return LifeError("bad_pattern", f"line {number}: {cause}")
 
 
+def bad_state(number: int, state: int, rule: Rule) -> LifeError:
+    return bad_line(number, f"there is no state {state}: {rule.name} has 0 to {rule.states - 1}")
+
+
 def comments_from(lines: Iterable[str]) -> tuple[str, ...]:
     kept = [line.strip()[:_LONGEST_COMMENT] for line in lines if line.strip()]
     return tuple(kept[:_MOST_COMMENTS])
-
-
-def rule_on_line(number: int, text: str) -> tuple[Rule, Shape | None]:
-    try:
-        return parse_rule(text.partition(":")[0]), parse_shape(text)
-    except LifeError as error:
-        code = error.code if error.code == "unsupported" else "bad_pattern"
-        raise LifeError(code, f"line {number}: {error}") from None
 
 
 def generation_on_line(number: int, text: str) -> int:
@@ -87,8 +80,3 @@ def generation_on_line(number: int, text: str) -> int:
     if not re.fullmatch("[0-9]{1,70}", digits) or int(digits) > MAX_GENERATION:
         raise bad_line(number, f"{quoted(text)} is not a generation from 0 to 10^60")
     return int(digits)
-
-
-def golly_corner(shape: Shape) -> Cells:
-    """Where Golly has a bounded board's first cell: it puts the origin in the middle."""
-    return as_cells([-(shape.rows // 2), -(shape.cols // 2)])

@@ -1,42 +1,46 @@
 """Telling formats apart by content."""
 
 import re
+from collections.abc import Callable
 from dataclasses import replace
 from itertools import dropwhile, islice
 from types import MappingProxyType
 
+from lifed.base.budget import MemoryBusy
 from lifed.base.errors import LifeError
 from lifed.base.text import counted, quoted
 from lifed.engine.rules.book import RuleBook
-from lifed.formats import apgcode, archives, life, macrocell, rle
+from lifed.formats import apgcode, archives
 from lifed.formats.decoding import lines_of
+from lifed.formats.golly import life, macrocell, mcell, rle
 from lifed.formats.lists import coords, json_lists, table
-from lifed.formats.pattern import NO_RULE_FILES, Pattern
+from lifed.formats.pattern import Pattern
 from lifed.formats.pictures import digits, levels, marks, pbm, picture, sizes
+from lifed.formats.rule_finder import NO_RULE_FILES, RuleFinder, RuleText, rule_name_in
 from lifed.formats.stated_rules import with_stated_rule
 
 
-def _read_list(lines: list[str]) -> Pattern:
+def _read_list(lines: list[str], rules: RuleFinder) -> Pattern:
     header = table.header_in(lines)
     pattern = coords.read(lines) if header is None else table.read(lines, header)
-    return with_stated_rule(pattern, lines)
+    return with_stated_rule(pattern, lines, rules)
 
 
-def _read_json(lines: list[str], as_rows: bool = False) -> Pattern:
-    return with_stated_rule(json_lists.read(lines, as_rows), lines)
+def _read_json(lines: list[str], rules: RuleFinder, as_rows: bool = False) -> Pattern:
+    return with_stated_rule(json_lists.read(lines, rules, as_rows), lines, rules)
 
 
-def _read_picture(lines: list[str]) -> Pattern:
+def _read_picture(lines: list[str], rules: RuleFinder) -> Pattern:
     if json_lists.is_json(lines):
-        return _read_json(lines, as_rows=True)
+        return _read_json(lines, rules, as_rows=True)
     found = levels.found_in(lines)
     if not found:
-        return with_stated_rule(picture.read(lines), lines)
-    pattern = with_stated_rule(picture.read(levels.as_bits(lines, found)), lines)
+        return with_stated_rule(picture.read(lines), lines, rules)
+    pattern = with_stated_rule(picture.read(levels.as_bits(lines, found)), lines, rules)
     return replace(pattern, warnings=(found.warning, *pattern.warnings))
 
 
-_READERS = MappingProxyType(
+_READERS: MappingProxyType[str, Callable[[list[str], RuleFinder], Pattern]] = MappingProxyType(
     {
         "coords": _read_list,
         "lab": _read_picture,
@@ -45,9 +49,10 @@ _READERS = MappingProxyType(
         "life105": life.read,
         "life106": life.read,
         "macrocell": macrocell.read,
-        "apgcode": apgcode.read,
+        "mcell": mcell.read,
+        "apgcode": lambda lines, _: apgcode.read(lines),
         "json": _read_json,
-        "pbm": pbm.read,
+        "pbm": lambda lines, _: pbm.read(lines),
     }
 )
 _LINES_LOOKED_AT = 20
@@ -61,48 +66,72 @@ def read_pattern(
         raise LifeError(
             "unsupported", f"unknown format {quoted(format_name)}: try {', '.join(_READERS)}"
         )
+    finder = RuleFinder(rules)
     if isinstance(content, bytes):
         content = archives.inflated(content)
-        if archives.is_zip(content):
-            return _read_zip(archives.files_in(content), format_name)
-    return _read_file(content, format_name)
+    if isinstance(content, bytes) and archives.is_zip(content):
+        pattern = _read_zip(archives.files_in(content), format_name, finder)
+    else:
+        pattern = _read_file(content, format_name, finder)
+    return replace(pattern, warnings=pattern.warnings + finder.warnings(pattern.rule))
 
 
-def _read_file(content: str | bytes, format_name: str | None) -> Pattern:
+def _read_file(content: str | bytes, format_name: str | None, rules: RuleFinder) -> Pattern:
     if isinstance(content, bytes) and format_name in (None, "pbm") and pbm.is_raw(content):
         return pbm.read_bytes(content)
     lines = lines_of(content)
+    if rule_name_in(next(filter(str.strip, lines), "")) is not None:
+        raise LifeError(
+            "bad_pattern", "this is a rule file, not a pattern: use `rule FILE` to play under it"
+        )
     if format_name:
-        return _READERS[format_name](lines)
+        return _READERS[format_name](lines, rules)
     detected = _detect(lines)
-    pattern = _READERS[detected](lines)
+    pattern = _READERS[detected](lines, rules)
     doubts = digits.doubts(lines) if detected == "cells" else ()
     return replace(pattern, warnings=(*doubts, *pattern.warnings))
 
 
-def _read_zip(files: list[tuple[str, bytes]], format_name: str | None) -> Pattern:
-    """The one pattern among a zip's files. Others, such as a README, are named in a warning."""
-    found: list[tuple[str, Pattern]] = []
-    for name, content in files:
+def _read_zip(
+    files: list[tuple[str, bytes]], format_name: str | None, rules: RuleFinder
+) -> Pattern:
+    """The one pattern among a zip's files, which may be under one of its rule files.
+
+    Others, such as a README, are named in a warning.
+    """
+    rule_files = {name: text for name, content in files if (text := _rule_file(name, content))}
+    rules.carry(rule_files.values())
+    others = [(name, content) for name, content in files if name not in rule_files] or files
+    found: list[tuple[str, Pattern | LifeError]] = []
+    for name, content in others:
         try:
-            pattern = _read_file(content, format_name)
+            if content.strip() or len(others) == 1:
+                found.append((name, _read_file(content, format_name, rules)))
+        except MemoryBusy:
+            raise
         except LifeError as error:
-            if len(files) == 1:
-                raise LifeError(error.code, f"{quoted(name)} in the zip: {error}") from None
-            if error.code != "bad_pattern":  # it is a pattern, though not one that can be read
-                raise _no_single_pattern(files) from None
-            continue
-        if content.strip() or len(files) == 1:
-            found.append((name, pattern))
+            # Any other code means that it is a pattern, though not one that can be read.
+            if len(others) == 1 or error.code != "bad_pattern":
+                found.append((name, error))
         if len(found) > 1:
             break
     if len(found) != 1:
         raise _no_single_pattern(files)
     [(name, pattern)] = found
-    if len(files) == 1:
+    if isinstance(pattern, LifeError):
+        raise LifeError(pattern.code, f"{quoted(name)} in the zip: {pattern}")
+    if len(others) == 1:
         return pattern
     warning = f"only {quoted(name)} could be read as a pattern; {_contents(files)}"
     return replace(pattern, warnings=(warning, *pattern.warnings))
+
+
+def _rule_file(name: str, content: bytes) -> RuleText | None:
+    if not name.lower().endswith(".rule"):
+        return None
+    text = "\n".join(lines_of(content))
+    rule_name = rule_name_in(text)
+    return RuleText(rule_name, text, f"{quoted(name)} in the zip") if rule_name else None
 
 
 def _no_single_pattern(files: list[tuple[str, bytes]]) -> LifeError:
@@ -124,7 +153,7 @@ def _detect(lines: list[str]) -> str:
     if any(line.startswith("[M2]") for line in start[:5]):
         return "macrocell"
     if any(line.startswith("#MCell") for line in start[:5]):
-        raise LifeError("unsupported", "this is an MCell file, which lifed does not read")
+        return "mcell"
     if any(map(rle.HEADER.match, content[:5])) or _is_bare_rle(content):
         return "rle"
     if any(line.lower().startswith("#life 1.0") for line in start[:5]):

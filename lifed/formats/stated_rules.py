@@ -4,20 +4,21 @@ import re
 from dataclasses import replace
 
 from lifed.base.errors import LifeError
-from lifed.formats.pattern import Pattern, rule_on_line
+from lifed.formats.pattern import Pattern
+from lifed.formats.rule_finder import RuleFinder
 
 _STATEMENT = re.compile(r"\s*+(?:#R\s|[#!/\s]*+rule\s*+[:=\s])\s*+(\S.{0,300})", re.IGNORECASE)
 _LOOKS_LIKE_A_RULE = re.compile(r"[0-9]/|/[0-9s]|\bb[0-9]", re.IGNORECASE)
 
 
-def with_stated_rule(pattern: Pattern, lines: list[str]) -> Pattern:
+def with_stated_rule(pattern: Pattern, lines: list[str], rules: RuleFinder) -> Pattern:
     """The pattern under the first rule that a line such as `#R 23/36` or `!Rule: B2/S` gives."""
     for place, line in enumerate(lines, 1):
         statement = _STATEMENT.match(line)
         if not statement:
             continue
         try:
-            rule, shape = rule_on_line(place, statement[1].strip())
+            rule, shape = rules.on_line(place, statement[1].strip())
         except LifeError as error:
             if _LOOKS_LIKE_A_RULE.search(statement[1]):
                 warning = f"{error.message}; the cells were read without it"

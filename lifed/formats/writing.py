@@ -6,14 +6,16 @@ from lifed.base.geometry import LIVE, Region, Shape
 from lifed.base.text import quoted
 from lifed.console.files import WRITTEN_FORMATS
 from lifed.engine.board import Board, Unbounded
-from lifed.engine.cells import Bitmap
+from lifed.engine.cells import Bitmap, Contents, bounds_of
 from lifed.engine.hashlife.tiers import Tiers
-from lifed.engine.rules.parsing import LIFE
-from lifed.formats import bands, grids, life, macrocell, rle
+from lifed.formats import grids
+from lifed.formats.golly import life, macrocell, rle
+from lifed.formats.golly.placing import golly_corner
 from lifed.formats.lists import coords
-from lifed.formats.pattern import golly_corner
 from lifed.formats.pictures import picture
-from lifed.formats.reloading import load_warnings
+from lifed.formats.saving import bands
+from lifed.formats.saving.losses import loss_warnings
+from lifed.formats.saving.reloading import load_warnings
 
 _DEAD_CELL = Region(0, 0, 1, 1)
 
@@ -25,13 +27,14 @@ def write_board(
 
     A region is written with no shape.
     """
+    shape = None if region or board.edge == "unbounded" else board.shape
     try:
-        text = _text(board, generation, format_name, region)
+        text = _text(board, generation, format_name, region, shape)
     except TooManyCells as error:
         raise LifeError(error.code, f"{error}: {_way_out(board, region)}") from None
     cells = _listed_on_loading(board, text, format_name, region)
-    refusals = load_warnings(text, format_name, generation, cells, board.is_bounded)
-    return text, _losses(board, format_name, region) + refusals
+    refusals = load_warnings(text, format_name, generation, cells, board.edge != "unbounded")
+    return text, loss_warnings(board.rule, shape, format_name) + refusals
 
 
 def _listed_on_loading(board: Board, text: str, format_name: str, region: Region | None) -> int:
@@ -40,34 +43,36 @@ def _listed_on_loading(board: Board, text: str, format_name: str, region: Region
             return text.count("\n")
         case "cells" | "lab":
             return text.count(LIVE) + text.count("O")
-        case "macrocell" if not board.is_bounded:
+        case "macrocell" if board.edge == "unbounded":
             return 0
         case _:
-            return bands.population_in(board, region)
+            return bands.count_in(board, region)
 
 
 def _way_out(board: Board, region: Region | None) -> str:
     """Only the whole plane is written without listing its cells."""
-    if board.is_bounded:
+    if board.edge != "unbounded":
         return "take a smaller region" if region else "save it one region at a time"
     if region:
         return "take a smaller region, or save the whole plane, with no region, as .mc"
     return "a macrocell (.mc) file can hold more"
 
 
-def _text(board: Board, generation: int, format_name: str, region: Region | None) -> str:
-    is_whole_board = board.is_bounded and not region
-    shape = Shape(board.extent.rows, board.extent.cols, board.edge) if is_whole_board else None
+def _text(
+    board: Board, generation: int, format_name: str, region: Region | None, shape: Shape | None
+) -> str:
     match format_name:
         case "coords":
             text = coords.write(board.cells(region))
         case "life106":
             text = life.write(board.cells(region))
         case "rle" if board.is_bounded:
-            pieces, bounds = bands.cells_in(board, region), bands.bounds_in(board, region)
-            text = rle.write_pieces(pieces, bounds, board.rule, shape, generation)
+            pieces, bounds = bands.contents_in(board, region), bands.bounds_in(board, region)
+            text = rle.write(pieces, bounds, board.rule, shape, generation)
         case "rle":
-            text = rle.write(board.cells(region), board.rule, shape, generation)
+            contents = board.contents(region)
+            bounds = bounds_of(contents.cells)
+            text = rle.write([contents] if bounds else [], bounds, board.rule, shape, generation)
         case "macrocell":
             text = macrocell.write(_tiers(board, region, shape), board.rule, shape, generation)
         case "cells":
@@ -91,25 +96,11 @@ def _drawable(board: Board, region: Region | None) -> Bitmap:
 def _tiers(board: Board, region: Region | None, shape: Shape | None) -> Tiers:
     from lifed.engine.hashlife.plane import Plane  # numba loads when it is first needed
 
-    if isinstance(board, Unbounded) and not region:
+    if isinstance(board, Unbounded) and not region and not shape:
         return board.tiers()
-    plane = Plane.empty(LIFE)
-    for cells in bands.cells_in(board, region):
-        plane = plane.with_cells(cells + (golly_corner(shape) if shape else 0))
+    plane: Board = Plane.empty(macrocell.rule_for_tree(board.rule))
+    for cells, states in bands.contents_in(board, region):
+        plane = plane.with_contents(Contents(cells + golly_corner(shape), states))
         current_budget().claim("board", plane.nbytes)
+    assert isinstance(plane, Plane)
     return plane.tiers()
-
-
-def _losses(board: Board, format_name: str, region: Region | None) -> tuple[str, ...]:
-    has_rule = format_name in ("rle", "macrocell")
-    edges: tuple[str, ...]
-    if has_rule:
-        edges = ("dead", "wrap", "unbounded")
-    else:  # what names no edge is taken for one where nothing comes back
-        edges = ("infertile",) if format_name == "lab" else ("dead", "unbounded")
-    lost = []
-    if board.rule != LIFE and not has_rule:
-        lost.append(f"the rule {board.rule.name}")
-    if board.edge not in edges and not region:
-        lost.append(f"the {board.edge} edge")
-    return tuple(f"the {format_name} format cannot hold {what}" for what in lost)

@@ -175,11 +175,13 @@ class Listing(Struct, frozen=True):
     period: int | None
     speed: str | None
     discoverer: str | None
+    rule: str | None = None  # unless it is Life
 
     @property
     def facts(self) -> list[str]:
         period = f"period {self.period}" if self.period else None
-        return [fact for fact in (self.kind, period, self.speed, self.discoverer) if fact]
+        facts = (self.rule, self.kind, period, self.speed, self.discoverer)
+        return [fact for fact in facts if fact]
 
     def _rank(self, query: str) -> int | None:
         """How well it matches, from 0 for its very name; None if it does not."""

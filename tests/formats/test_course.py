@@ -58,7 +58,7 @@ def test_a_list_reads_the_same_however_it_is_saved(text, encoding, ending):
 )
 def test_a_lab_file_reads_the_same_however_it_is_typed(text):
     pattern = read_pattern(text)
-    assert (pattern.run_for, pattern.shape) == (7, (2, 3, "infertile"))
+    assert (pattern.run_for, pattern.shape[:3]) == (7, (2, 3, "infertile"))
     assert cells_in(text) == {(1, 1), (1, 2)}
 
 

@@ -110,8 +110,6 @@ def test_a_huge_macrocell_is_never_expanded():
         (gzip.compress(b"1 2\n" * 99, mtime=0)[:-9], "bad_pattern", "gzip"),
         ("x = 3, y = 1\no\noz2o!", "bad_pattern", "line 3: 'z'"),
         ("x = 3, y = 1, rule = B3/S23\nABC!", "bad_pattern", "line 2: 'B'"),
-        ("x = 1, y = 1, rule = 345/2/4\nAB!", "unsupported", "line 1: .* Generations"),
-        ("x = 1, y = 1, rule = B3/S23:S30\no!", "unsupported", "sphere"),
         ("x = 9, y = 1, rule = B3/S23:T8,8\n9o!", "out_of_bounds", "needs 1 row by 9 columns"),
         ("[M2]\n*$\n5 1 0 0 0", "bad_pattern", "line 3: node 1"),
         ("yl144_1_16_afb5f3db909e60548f086e22ee3353ac", "bad_pattern", "holds a picture"),

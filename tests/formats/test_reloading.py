@@ -13,7 +13,7 @@ from lifed.base.geometry import Region
 from lifed.console.files import WRITTEN_FORMATS
 from lifed.engine.cells import as_cells
 from lifed.formats.reading import read_pattern
-from lifed.formats.reloading import load_warnings
+from lifed.formats.saving.reloading import load_warnings
 from lifed.formats.writing import write_board
 from lifed.game.state import Defaults
 from tests.formats.test_files import listed, load

@@ -13,8 +13,9 @@ from lifed.base.limits import MAX_COORDINATE
 from lifed.base.text import counted, quoted
 from lifed.engine.cells import as_cells, check_listable
 from lifed.formats.lists import coords
-from lifed.formats.pattern import Pattern, rule_on_line
+from lifed.formats.pattern import Pattern
 from lifed.formats.pictures import marks, picture
+from lifed.formats.rule_finder import RuleFinder
 
 _OPENING = re.compile(r'\[\s*[\[{"]|\{\s*"')
 _TRAILING_COMMA = re.compile(r",(?=\s*[\]}])")
@@ -36,10 +37,10 @@ def is_json(lines: list[str]) -> bool:
     return not (is_strings and coords.is_numbers(document[0]) and len(document[0]) < 3)
 
 
-def read(lines: list[str], as_rows: bool = False) -> Pattern:
+def read(lines: list[str], rules: RuleFinder, as_rows: bool = False) -> Pattern:
     document = _decoded(lines)
     if isinstance(document, dict):
-        return _from_object(document, as_rows)
+        return _from_object(document, rules, as_rows)
     if not isinstance(document, list):
         raise LifeError("bad_pattern", "expected a JSON list of pairs or of rows")
     return _from_list(document, as_rows)
@@ -58,14 +59,14 @@ def _decoded(lines: list[str]) -> Any:
         raise LifeError("bad_pattern", f"this is not valid JSON: {error}") from None
 
 
-def _from_object(document: dict[str, Any], as_rows: bool) -> Pattern:
+def _from_object(document: dict[str, Any], rules: RuleFinder, as_rows: bool) -> Pattern:
     lists = [key for key, value in document.items() if isinstance(value, list)]
     if "cells" not in lists and len(lists) != 1:
         raise LifeError("bad_pattern", 'expected a JSON object with a list named "cells"')
     key = "cells" if "cells" in lists else lists[0]
     pattern = _from_list(document.pop(key), as_rows)
     if isinstance(document.get("rule"), str):
-        rule, shape = rule_on_line(1, document.pop("rule"))
+        rule, shape = rules.on_line(1, document.pop("rule"))
         pattern = replace(pattern, rule=rule, shape=shape)
     if document:
         unused = f"{quoted(key)} was read as the cells, and {quoted(', '.join(document))} left out"

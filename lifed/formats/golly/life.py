@@ -7,12 +7,14 @@ import numpy as np
 from lifed.base.text import quoted
 from lifed.engine.cells import Cells, as_cells, check_listable
 from lifed.engine.rules.parsing import LIFE
+from lifed.formats.golly.placing import enlarged, golly_corner
 from lifed.formats.lists import coords
-from lifed.formats.pattern import Pattern, bad_line, comments_from, golly_corner, rule_on_line
+from lifed.formats.pattern import Pattern, bad_line, comments_from
 from lifed.formats.pictures import marks
+from lifed.formats.rule_finder import RuleFinder
 
 
-def read(lines: list[str]) -> Pattern:
+def read(lines: list[str], rules: RuleFinder) -> Pattern:
     numbers, comments = array("q"), []
     rule, shape = None if any("1.06" in line for line in lines[:5]) else LIFE, None
     row = left = 0
@@ -22,7 +24,7 @@ def read(lines: list[str]) -> Pattern:
         if tag == "#P":
             left, row = _pair(text, place) if text else (left, row)
         elif tag in ("#R", "#r") and text:
-            rule, shape = rule_on_line(place, text)
+            rule, shape = rules.on_line(place, text)
         elif line == "#N":
             rule = LIFE
         elif line.startswith("#") and (line == "#" or not marks.is_row(line)):
@@ -34,8 +36,11 @@ def read(lines: list[str]) -> Pattern:
         elif coords.words_of(line):
             numbers.extend(_pair(line, place))
         check_listable(len(numbers) // 2)
-    cells = as_cells(np.array(numbers))[:, ::-1] - (golly_corner(shape) if shape else 0)
-    return Pattern(cells, comments=comments_from(comments), rule=rule, shape=shape)
+    shape, warnings = enlarged(shape, rule or LIFE)
+    cells = as_cells(np.array(numbers))[:, ::-1] - golly_corner(shape)
+    return Pattern(
+        cells, comments=comments_from(comments), rule=rule, shape=shape, warnings=warnings
+    )
 
 
 def _pair(text: str, place: int) -> tuple[int, int]:

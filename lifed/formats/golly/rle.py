@@ -8,19 +8,19 @@ import numpy as np
 
 from lifed.base.errors import LifeError
 from lifed.base.geometry import Cell, Region, Shape
-from lifed.engine.cells import Cells, as_cells, bounds_of
+from lifed.engine.cells import Cells, Contents, as_cells
 from lifed.engine.rules.parsing import LIFE
 from lifed.engine.rules.rule import Rule
-from lifed.formats import runs
+from lifed.formats.golly import runs
+from lifed.formats.golly.placing import enlarged, golly_corner, rule_with_shape
 from lifed.formats.lists.coords import number_in
 from lifed.formats.pattern import (
     Pattern,
     bad_line,
     comments_from,
     generation_on_line,
-    golly_corner,
-    rule_on_line,
 )
+from lifed.formats.rule_finder import RuleFinder, rule_texts_in, text_to_carry
 
 HEADER = re.compile(r"\s*x\s*=", re.IGNORECASE)
 _SIZE = re.compile(r"\s*x\s*=\s*([0-9]{1,18})[\s,;]*y\s*=\s*([0-9]{1,18})", re.IGNORECASE)
@@ -63,28 +63,35 @@ class _Preamble:
             self.rule = place, rule[1]
 
 
-def read(lines: list[str]) -> Pattern:
+def read(lines: list[str], rules: RuleFinder) -> Pattern:
     preamble, start = _preamble(lines)
-    rule, shape = rule_on_line(*preamble.rule) if preamble.rule else (LIFE, None)
-    marked = bool(preamble.rule and re.search("history|super", preamble.rule[1], re.IGNORECASE))
     body = "\n".join(lines[start:])
     if "#" in body:
         body = "\n".join("" if line.lstrip().startswith("#") else line for line in lines[start:])
-    data, end, _ = body.partition("!")
+    data, end, rest = body.partition("!")
+    if "@RULE" in rest:
+        after = start + data.count("\n") + 1
+        rules.carry(rule_texts_in(lines[after:], after + 1))
+    rule, shape = rules.on_line(*preamble.rule) if preamble.rule else (LIFE, None)
+    shape, warnings = enlarged(shape, rule)
     if not data.strip() and not end:
         raise bad_line(start, "no cells follow the header")
-    cells = runs.decode(data, start + 1, marked)
-    warnings = [] if end else ["there is no closing !, so the file may be cut short"]
-    if marked and "F" in data:
-        warnings.append("LifeHistory's walls (state 6) are read as dead cells")
+    if not end:
+        warnings += ("there is no closing !, so the file may be cut short",)
+    states = None
+    if rule.states > 2:
+        cells, states = runs.decode_states(data, start + 1, rule)
+    else:
+        cells = runs.decode(data, start + 1)
     return Pattern(
         cells + _offset(preamble, shape),
+        states=states,
         name=preamble.name,
         comments=comments_from(preamble.comments),
         rule=rule,
         shape=shape,
         generation=preamble.generation,
-        warnings=tuple(warnings),
+        warnings=warnings,
     )
 
 
@@ -115,9 +122,9 @@ def _is_last_line_of_cells(line: str) -> bool:
 def _offset(preamble: _Preamble, shape: Shape | None) -> Cells:
     """Where Golly puts the first cell of the data."""
     if preamble.position:
-        return as_cells(preamble.position) - (golly_corner(shape) if shape else 0)
+        return as_cells(preamble.position) - golly_corner(shape)
     rows, cols = preamble.size
-    if shape and 0 < rows <= shape.rows and 0 < cols <= shape.cols:
+    if shape and 0 < rows <= shape.extent.rows and 0 < cols <= shape.extent.cols:
         return as_cells([-(rows // 2), -(cols // 2)]) - golly_corner(shape)
     return np.zeros((1, 2), np.int64)
 
@@ -129,25 +136,20 @@ def stated_size(text: str) -> Cell:
     return int(size[2]), int(size[1])
 
 
-def rule_with_shape(rule: Rule, shape: Shape | None) -> str:
-    if not shape:
-        return rule.name
-    return f"{rule.name}:{'T' if shape.edge == 'wrap' else 'P'}{shape.cols},{shape.rows}"
-
-
-def write(cells: Cells, rule: Rule, shape: Shape | None, generation: int) -> str:
-    return write_pieces([cells] if len(cells) else [], bounds_of(cells), rule, shape, generation)
-
-
-def write_pieces(
-    pieces: Iterable[Cells], bounds: Region | None, rule: Rule, shape: Shape | None, generation: int
+def write(
+    pieces: Iterable[Contents],
+    bounds: Region | None,
+    rule: Rule,
+    shape: Shape | None,
+    generation: int,
 ) -> str:
-    """Each piece holds whole rows, and `bounds` are those of them all."""
+    """Each piece holds whole rows and is not empty, and `bounds` are those of them all."""
     bounds = bounds or Region(0, 0, 0, 0)
     corner = as_cells([bounds.top, bounds.left])
-    [[top, left]] = corner + (golly_corner(shape) if shape else 0)
+    [[top, left]] = corner + golly_corner(shape)
+    moved = (Contents(cells - corner, states) for cells, states in pieces)
     return (
         f"#CXRLE Pos={left},{top}{f' Gen={generation}' if generation else ''}\n"
         f"x = {bounds.cols}, y = {bounds.rows}, rule = {rule_with_shape(rule, shape)}\n"
-        f"{runs.encode(cells - corner for cells in pieces)}"
+        f"{runs.encode(moved, rule.states > 2)}{text_to_carry(rule)}"
     )

@@ -17,23 +17,24 @@ from lifed.base.limits import (
 )
 from lifed.console.files import for_sending
 from lifed.engine.cells import BYTES_A_LISTED_CELL
-from lifed.formats import macrocell, rle, runs
 from lifed.formats.decoding import bytes_to_read
+from lifed.formats.golly import macrocell, rle, runs
+from lifed.formats.rule_finder import RuleFinder
 
 _REST_OF_A_REQUEST = 1024  # bytes beside the file, at most
 _IN_REGIONS = "save it in smaller regions, and place each"
 
 
 def load_warnings(
-    text: str, format_name: str, generation: int, cells: int = 0, is_bounded: bool = False
+    text: str, format_name: str, generation: int, cells: int = 0, has_edge: bool = False
 ) -> tuple[str, ...]:
     """Warnings that name the limit and a way out, if `load` would refuse this text.
 
-    `cells` is how many loading would list. A bounded board lists them in every format.
+    `cells` is how many loading would list. A board with an edge lists them in every format.
     """
     if format_name in ("rle", "macrocell") and generation > MAX_GENERATION:
         return ("lifed will not load this file: its generation is over the limit of 10^60",)
-    is_tree_a_way_out = not is_bounded and format_name != "macrocell"
+    is_tree_a_way_out = not has_edge and format_name != "macrocell"
     fewer_cells = "save the whole plane as .mc" if is_tree_a_way_out else _IN_REGIONS
     if cells > MAX_LISTED_CELLS:
         return (_refusal(f"the limit of {MAX_LISTED_CELLS:,} listed cells", fewer_cells),)
@@ -99,7 +100,7 @@ def _has_too_long_runs(text: str) -> bool:
     if Region(0, 0, *rle.stated_size(text)).area < MAX_COORDINATE:
         return False
     try:
-        rle.read(text.split("\n"))
+        rle.read(text.split("\n"), RuleFinder())
     except LifeError:
         return True
     return False
