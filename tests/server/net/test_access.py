@@ -4,6 +4,7 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 from lifeclient import LifeError, connect_blocking
 from lifed.protocol.commands import COMMANDS
 from tests.classroom import ROLES, TOKENS
+from tests.cycling import UPWARDS
 from tests.harness import IS_WINDOWS, Daemon, run
 from tests.nginx import nginx_before
 
@@ -74,6 +75,21 @@ def test_every_command_under_every_role(wire, url, host, role, locked):
     if locked and role == "player":
         expected = {*LEAST_ROLE["viewer"].split(), "fork", "say"}
     assert allowed == expected
+
+
+@pytest.mark.parametrize("role", ROLES)
+def test_the_forms_with_states_need_the_same_roles(wire, url, host, role):
+    client = wire(f"{url}?token=secret-{role}")
+    forms = [
+        ("viewer", "view", {"states": True}),
+        ("player", "set", {"cells": [[0, 0]], "state": 1}),
+        ("host", "new", {"shape": "K9*,9"}),
+        ("host", "rule", {"text": UPWARDS}),
+        ("host", "load", {"text": f"x=1,y=1,rule=Cycling\nB!\n{UPWARDS}"}),
+    ]
+    for least, cmd, fields in forms:
+        is_allowed = ROLES.index(role) >= ROLES.index(least)
+        assert client.ask(cmd, **fields).get("code") == (None if is_allowed else "forbidden")
 
 
 @pytest.mark.parametrize("query", ["", "?token=", "?token=secret-hos", "?token=%ff%00"])
