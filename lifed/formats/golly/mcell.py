@@ -34,10 +34,11 @@ _Settings = dict[str, tuple[int, str]]  # for each tag, the number and the text 
 def read(lines: list[str], rules: RuleFinder) -> Pattern:
     settings: _Settings = {}
     comments, data = [], [""] * len(lines)
-    for place, line in enumerate(lines, 1):
+    start = next((at for at, line in enumerate(lines[:5]) if line.lstrip().startswith("#")), 0)
+    for place, line in enumerate(lines[start:], start + 1):
         tagged = _TAGGED.match(line)
         if not tagged:
-            if settings and line.strip():
+            if line.strip():
                 raise bad_line(place, f"{quoted(line)} has no tag, such as #L or #D")
             continue
         tag, text = tagged[1].upper(), tagged[2].strip()
@@ -47,7 +48,7 @@ def read(lines: list[str], rules: RuleFinder) -> Pattern:
             comments.append(text)
         elif tag in _SETTINGS:
             settings.setdefault(tag, (place, text))
-        elif tag.startswith("L") and re.fullmatch("L[A-X]*", tag):
+        elif re.fullmatch("L[A-X]*", tag):
             raise bad_line(place, "a space must follow #L")
     rule, grid = _rule(settings, rules)
     board = _board(settings) or grid
