@@ -6,6 +6,7 @@ export const MOST_STATES = 256;
 const LEAST_CONTRAST = 1.9; // with the ground, as a ratio of luminances
 const CLEAR_DISTANCE = 64; // between two colours that are easily told apart
 const MOST_GREY_SPREAD = 48; // between the red, green and blue of a colour with no hue to keep
+const MOST_KEPT_APART = 32; // states; a longer palette is a gradient, which should stay smooth
 const SHARES = Array.from({ length: 36 }, (_, step) => step / 40);
 
 /** @param {number} code Of a hex digit, in either case. */
@@ -66,7 +67,7 @@ export function legibleColours(palette, ground) {
     const rivals = shown.filter((_, other) => other > 0 && distanceOf(colour, given[other]) >= CLEAR_DISTANCE);
     const shades = shadesOf(colour, ground);
     const clear = shades.find((shade) => rivals.every((rival) => !rival || distanceOf(shade, rival) >= CLEAR_DISTANCE));
-    shown[state] = clear ?? shades[0];
+    shown[state] = clear && palette.length <= MOST_KEPT_APART ? clear : shades[0];
     return shown[state];
   });
 }

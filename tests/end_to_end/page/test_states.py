@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.end_to_end.page.looking import button, colour_at, drag, point, says, shows
+from tests.end_to_end.page.looking import button, colour_at, drag, paste, point, says, shows
 from tests.harness import until
 
 # Each state of this rule becomes the next, and the last stays. The comment makes it travel gzipped.
@@ -74,6 +74,16 @@ def test_a_pattern_loads_with_its_rule_and_a_lossy_save_says_so(page, game):
     page.keyboard.press("a")
     button(page, "Plain text").click()
     says(page, "state")
+
+
+def test_a_pattern_in_hand_can_bring_its_rule(page, game):
+    paste(page, "x = 3, y = 1, rule = WireWorld\nBAC!")
+    says(page, "a pattern for the rule WireWorld")
+    button(page, "Use its rule").click()
+    expect(button(page, "Use its rule")).to_be_hidden()
+    page.keyboard.press("f")
+    page.keyboard.press("Enter")
+    until(lambda: states_in_row(game, 20, slice(39, 42)) == [3, 1, 2])
 
 
 def test_a_phone_picks_one_of_256_states_and_makes_a_tube(phone, game):
