@@ -7,6 +7,7 @@ import numpy as np
 from lifed.base.text import quoted
 from lifed.engine.cells import Cells, as_cells, check_listable
 from lifed.engine.rules.parsing import LIFE
+from lifed.engine.rules.rule import Rule
 from lifed.formats.golly.placing import enlarged, golly_corner
 from lifed.formats.lists import coords
 from lifed.formats.pattern import Pattern, bad_line, comments_from
@@ -16,7 +17,8 @@ from lifed.formats.rule_finder import RuleFinder
 
 def read(lines: list[str], rules: RuleFinder) -> Pattern:
     numbers, comments = array("q"), []
-    rule, shape = None if any("1.06" in line for line in lines[:5]) else LIFE, None
+    rule: Rule | None = None if any("1.06" in line for line in lines[:5]) else LIFE
+    shape = None
     row = left = 0
     start = next((at for at, line in enumerate(lines[:5]) if line.lstrip().startswith("#")), 0)
     for place, line in enumerate(map(str.strip, lines[start:]), start + 1):
