@@ -17,7 +17,7 @@ def test_states_are_chosen_drawn_taken_and_pasted_without_colour(open_terminal, 
     terminal.type(f" m{RIGHT}")
     holds(game, {(2, 2): 1, (2, 4): 3})
     terminal.type(f"y@6 6{ENTER}v")
-    terminal.shows("~3")
+    terminal.shows("│......3......")
     terminal.type(ENTER)
     holds(game, {(2, 2): 1, (2, 4): 3, (6, 6): 3})
 

@@ -112,7 +112,7 @@ async def _compressed(source: commands.Place) -> commands.Place:
 def _other_rule(found: Inspected, source: commands.Place, present: str) -> str | None:
     """The rule that a pattern needs, if it is not the board's. Life's are used under many."""
     rule = (found.rule or present).partition(":")[0]
-    needs_it = found.states or (source.pattern and rule != _LIFE)
+    needs_it = found.states is not None or (source.pattern and rule != _LIFE)
     return rule if needs_it and rule.lower() != present.lower() else None
 
 
@@ -145,7 +145,7 @@ def pick_up(session: Session, source: commands.Place | None = None) -> None:
             found = await session.request(inspect, "Reading the pattern")
         finally:
             model.keys_for_ghost = None
-        if not found.cells:
+        if not found.rows:  # marks and walls take room, though they are not among the cells
             raise LifeError("bad_pattern", "there are no live cells to paste")
         model.anchor = None
         model.ghost = Ghost(chosen, found.cells, found.rows, found.cols, found.states)
