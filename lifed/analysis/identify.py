@@ -14,7 +14,6 @@ from lifed.engine.cells import Cells, Contents, as_cells, at_origin
 from lifed.engine.rules.history import HistoryRule
 from lifed.formats import apgcode
 
-_OBSTACLES = (6, *range(14, 26, 2))  # History's walls and Super's labels, where nothing is born
 _MOST_CODED_CELLS = 2**18  # over all phases
 _CELLS_A_LISTED_ONE = 128  # listing a live cell takes about as long as a bitmap of so many
 _CELLS_A_BAND = 2**19
@@ -61,11 +60,11 @@ def _without_marks(board: Board, progress: Progress) -> Generator[Progress, None
     if not isinstance(rule, HistoryRule):
         return board
     if isinstance(board, Unbounded):
-        if np.isin(board.tiers().leaves, _OBSTACLES).any():
+        if np.isin(board.tiers().leaves, rule.obstacles).any():
             return board
     else:
         for band in bands_of(board.extent):
-            if np.isin(board.states(band), _OBSTACLES).any():
+            if np.isin(board.states(band), rule.obstacles).any():
                 return board
             yield progress
     return board.with_rule(rule.base)

@@ -6,7 +6,7 @@ import numpy as np
 
 from lifed.engine.board import Board, Unbounded
 from lifed.engine.cells import Contents
-from lifed.engine.rules.history import HistoryRule
+from lifed.engine.rules.history import WALL, HistoryRule
 from lifed.engine.rules.rule import MAX_STATES, Rule
 from lifed.formats.pattern import Pattern
 
@@ -63,7 +63,7 @@ def lives_alike_under(rule: Rule, pattern: Pattern) -> bool:
         return False
     if isinstance(rule, HistoryRule) or not isinstance(pattern.rule, HistoryRule):
         return True
-    return pattern.rule.state_names.index("wall") not in states_in_use(pattern)
+    return WALL not in states_in_use(pattern)
 
 
 def _states_changed(old: Rule, new: Rule) -> list[int]:

@@ -33,13 +33,13 @@ _NAMES = (
     *(f"no trail {state}" if state % 2 else f"label {state}" for state in range(13, 26)),
 )
 
-_WALL = 6
+WALL = 6
 _LIVE = frozenset(range(1, 26, 2))
 _NO_TRAIL = frozenset(range(13, 26, 2))
 _COLOURED = frozenset({9, 11})
 # What a live state leaves when it dies, unless that is 0, and what is born on a mark.
 _TRAILS = MappingProxyType({1: 2, 3: 4, 5: 4, 7: 8, 9: 10, 11: 12})
-_BORN_ON = MappingProxyType({4: 3, _WALL: _WALL, 8: 7})
+_BORN_ON = MappingProxyType({4: 3, WALL: WALL, 8: 7})
 # A label on which nothing is born turns into another state when it sees any of these.
 _LABELS = MappingProxyType(
     {
@@ -50,7 +50,7 @@ _LABELS = MappingProxyType(
         24: (18, _LIVE | {14, 18}),
     }
 )
-_NOTICED_DEAD = frozenset({_WALL, 14, 18, 20, 22})
+_NOTICED_DEAD = frozenset({WALL, 14, 18, 20, 22})
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -67,6 +67,11 @@ class HistoryRule(TreeRule):
     def is_isotropic(self) -> bool:
         walls_are_seen_evenly = len(images_of(self.base.neighbourhood)) == 1
         return self.base.is_isotropic and walls_are_seen_evenly
+
+    @property
+    def obstacles(self) -> list[int]:
+        """The states that make live cells depart from the base rule: walls, and Super's labels."""
+        return [state for state in (WALL, 14, *_LABELS) if state < self.states]
 
     def is_live(self, state: int) -> bool:
         return state % 2 == 1
@@ -86,10 +91,10 @@ def with_history(named: TwoStateRule, suffix: str) -> HistoryRule:
 
 
 def _next_state(state: int, lives: bool, seen: frozenset[int]) -> int:
-    if _WALL in seen and (state in (7, 8) or state >= 13):
+    if WALL in seen and (state in (7, 8) or state >= 13):
         return 0
     if state in _LIVE:
-        return state if lives and _WALL not in seen else _TRAILS.get(state, 0)
+        return state if lives and WALL not in seen else _TRAILS.get(state, 0)
     if lives:
         return _BORN_ON.get(state) or _newborn(seen & _LIVE)
     if state in _LABELS:

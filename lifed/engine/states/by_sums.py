@@ -45,10 +45,10 @@ def stepped(states: States, rule: LargerThanLifeRule, seams: Seams, generations:
     size = int((2 * widths + 1).sum())
     kind = np.uint16 if size < 2**16 - 1 else np.uint32
     ends = [*rule.birth, *(count + itself for count in rule.survival)]
-    limits = np.minimum(ends, size + 1).astype(kind)
+    limits: Counts = np.minimum(ends, size + 1).astype(kind)
     pair = with_margins(states, radius)
     length = pair.shape[2] + 1
-    counts = np.zeros((4, length), kind)
+    counts: Counts = np.zeros((4, length), kind)
     rows = np.zeros((1 if is_square else len(widths), length), np.uint16)
     sums = _Sums(counts[0], counts[1:3], rows, counts[3])
     _run(_Rule(radius, is_square, widths, rule.states - 1, limits), seams, pair, sums, generations)
