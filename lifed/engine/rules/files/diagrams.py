@@ -8,6 +8,7 @@ becomes a small diagram, and a later one fills only the gaps that the earlier on
 import numpy as np
 from numpy.typing import NDArray
 
+from lifed.base.budget import current_budget
 from lifed.base.errors import LifeError
 from lifed.engine.rules.rule import MAX_STATES
 
@@ -19,6 +20,8 @@ MAX_STEPS = 24_000_000  # A step is about the time that one entry of a node take
 _STEPS_A_NODE = 40  # beyond those of its entries
 STEPS_A_LOOKUP = 6
 _MAX_HELD_ENTRIES = 2**23  # in all the nodes that are made on the way to the tree
+_BYTES_A_STEP = 6  # of what is remembered on the way
+_STEPS_A_CLAIM = 2**20
 GAP = 0
 
 
@@ -28,19 +31,22 @@ class Diagrams:
     def __init__(self, states: int) -> None:
         self.anything: StateSet = (1 << states) - 1
         self._states = range(states)
-        self._steps = 0
+        self._steps = self._claimed_steps = 0
         self._entries: list[tuple[int, ...]] = [()] * (MAX_STATES + 1)
         self._numbers = {(GAP,) * states: GAP}
         self._guarded: dict[tuple[StateSet, int], int] = {}
         self._merged: dict[tuple[int, int], int] = {}
 
     def spend(self, steps: int) -> None:
-        """Count work against the limit."""
+        """Count work against the limit, and claim the memory that goes with it."""
         self._steps += steps
         if self._steps > MAX_STEPS:
             raise LifeError(
                 "too_big", f"the rule's table takes more than {MAX_STEPS:,} steps to compile"
             )
+        if self._steps > self._claimed_steps:
+            self._claimed_steps = self._steps + _STEPS_A_CLAIM
+            current_budget().claim("rule", self._claimed_steps * _BYTES_A_STEP)
 
     def outcome(self, before: StateSet, after: int) -> int:
         """The last level of a transition, where the cell's own state picks its next one."""
