@@ -1,5 +1,6 @@
+from tests.client.test_states import SWAP
 from tests.end_to_end.terminal import ENTER, RIGHT
-from tests.harness import until
+from tests.harness import free_port, until
 
 
 def holds(game, states):
@@ -35,3 +36,11 @@ def test_a_pattern_of_another_rule_offers_that_rule_and_lands_in_colour(terminal
 
     terminal.type("@0 0" + ENTER)
     terminal.until(lambda: len(inks()) == 3)
+
+
+def test_a_daemon_that_the_terminal_starts_gets_its_folder_of_rules(open_terminal, tmp_path):
+    (tmp_path / "Swap.rule").write_text(SWAP)
+    default_url = f"ws://127.0.0.1:{free_port()}"
+    terminal = open_terminal("--rules", tmp_path, url=None, default_url=default_url)
+    terminal.type(f":rule Swap{ENTER}")
+    terminal.shows("dead  Swap")

@@ -10,6 +10,7 @@ from lifeclient.tui.model.dialogs import Choice, Completing, Picker, Prompt
 from lifeclient.tui.session import Session
 from lifed.base.geometry import Edge
 from lifed.base.limits import MAX_COL, MAX_ROW, NAMED_RULES
+from lifed.base.text import counted
 from lifed.console.arguments import UsageError
 from lifed.console.files import user_path
 from lifed.protocol import commands
@@ -80,7 +81,7 @@ def _pick_edge(session: Session) -> None:
         Choice(f"{edge:11}{meaning}", partial(_reshape, session, status.rows, status.cols, edge))
         for edge, meaning in _EDGES
     ]
-    session.model.dialog = Picker("Edge: the live cells come along", choices)
+    session.model.dialog = Picker("Edge: the cells come along", choices)
 
 
 def _pick_size(session: Session) -> None:
@@ -106,9 +107,11 @@ def _pick_shape(session: Session) -> None:
 
 def size_of(status: Status) -> str:
     """Empty for the plane."""
-    if not (status.rows or status.cols):
-        return ""
-    return f"{status.rows or 'endless '}x{status.cols or ' endless'}"
+    if status.rows and status.cols:
+        return f"{status.rows}x{status.cols}"
+    if status.rows:
+        return f"{counted(status.rows, 'row')}, endless"
+    return f"{counted(status.cols, 'column')}, endless" if status.cols else ""
 
 
 def board_settings(session: Session) -> None:

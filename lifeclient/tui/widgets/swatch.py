@@ -14,5 +14,7 @@ def swatch(model: Model, state: int | None) -> StyleAndTextTuples:
     styles = state_styles(model.status.palette, model.appearance)
     if not (styles and state):
         return []
+    if not model.appearance.colour:
+        return [("noreverse", f" [{styles.characters[state]}]")]
     text, colours = state_glyph((ALIVE, ALIVE, state, state), BLOCKS, model.appearance, styles)
     return [("noreverse", " "), (f"noreverse {colours}", text)]
