@@ -77,8 +77,8 @@ def test_a_pattern_loads_with_its_rule_and_a_lossy_save_says_so(page, game):
 
 
 def test_a_pattern_in_hand_can_bring_its_rule(page, game):
-    paste(page, "x = 3, y = 1, rule = WireWorld\nBAC!")
-    says(page, "a pattern for the rule WireWorld")
+    paste(page, "x = 3, y = 1, rule = 345/2/4\nBAC!")
+    says(page, "a pattern for the rule 345/2/4")
     button(page, "Use its rule").click()
     expect(button(page, "Use its rule")).to_be_hidden()
     page.keyboard.press("f")
