@@ -1,4 +1,8 @@
-"""Kernels that find a square in a forest, or add it. The caller has made room."""
+"""Kernels that find a square in a forest, or add it. The caller has made room.
+
+Nearly all of HashLife's time goes to waiting for memory. So a table's entry holds a square's number
+in its low bits and a *tag*, more bits of its hash, above them: a square is read only if it agrees.
+"""
 
 from typing import Any
 
@@ -23,13 +27,23 @@ from lifed.engine.kernels.jit import helper, kernel, prefetch, unsigned
 
 Square = Any  # the number of a leaf or a branch
 
+_LOOK_AHEAD = 16
+
 
 @helper
-def _slot(table: Numbers, first: Any, second: Any, third: Any, fourth: Any) -> Any:
+def _slot_and_tag(table: Numbers, first: Any, second: Any, third: Any, fourth: Any) -> Any:
     mixed = unsigned(0)
     for part in (unsigned(first), unsigned(second), unsigned(third), unsigned(fourth)):
         mixed = (mixed ^ mixed >> unsigned(32) ^ part) * unsigned(0x9E3779B97F4A7C15)
-    return (mixed >> unsigned(32)) * unsigned(len(table)) >> unsigned(32)
+    slot = (mixed >> unsigned(32)) * unsigned(len(table)) >> unsigned(32)
+    return slot, np.uint32(mixed & ~unsigned(len(table) - 1))
+
+
+@helper
+def _number_at(table: Numbers, slot: Any, tag: Any) -> Square:
+    """The square in a slot if it has this tag, and otherwise the empty one."""
+    number = np.uint32(table[slot] ^ tag)
+    return number if number < len(table) else np.uint32(0)
 
 
 @helper
@@ -43,9 +57,9 @@ def leaf(forest: Forest, first: Any, second: Any, third: Any, fourth: Any) -> Sq
     if not first | second | third | fourth:
         return np.uint32(0)
     leaves, table = forest.leaves, forest.leaf_table
-    slot = _slot(table, first, second, third, fourth)
+    slot, tag = _slot_and_tag(table, first, second, third, fourth)
     while table[slot]:
-        found = table[slot]
+        found = _number_at(table, slot, tag)
         if not (
             leaves[found, 0] ^ first
             | leaves[found, 1] ^ second
@@ -54,7 +68,8 @@ def leaf(forest: Forest, first: Any, second: Any, third: Any, fourth: Any) -> Sq
         ):
             return found
         slot = _next_slot(table, slot)
-    table[slot] = new = np.uint32(forest.used[0])
+    new = np.uint32(forest.used[0])
+    table[slot] = new | tag
     forest.used[0] += 1
     leaves[new, 0], leaves[new, 1], leaves[new, 2], leaves[new, 3] = first, second, third, fourth
     return new
@@ -73,9 +88,9 @@ def join(
     if not north_west | north_east | south_west | south_east:
         return np.uint32(0)
     branches, table = forest.branches, forest.branch_table
-    slot = _slot(table, north_west, north_east, south_west, south_east)
+    slot, tag = _slot_and_tag(table, north_west, north_east, south_west, south_east)
     while table[slot]:
-        found = table[slot]
+        found = _number_at(table, slot, tag)
         if branches[found, LEVEL] == level and not (
             branches[found, NORTH_WEST] ^ north_west
             | branches[found, NORTH_EAST] ^ north_east
@@ -84,7 +99,8 @@ def join(
         ):
             return found
         slot = _next_slot(table, slot)
-    table[slot] = new = np.uint32(forest.used[1])
+    new = np.uint32(forest.used[1])
+    table[slot] = new | tag
     forest.used[1] += 1
     branches[new, NORTH_WEST], branches[new, NORTH_EAST] = north_west, north_east
     branches[new, SOUTH_WEST], branches[new, SOUTH_EAST] = south_west, south_east
@@ -95,7 +111,14 @@ def join(
 @helper
 def prefetch_join(forest: Forest, quarters: tuple[Square, Square, Square, Square]) -> None:
     """A `join` is coming. Most of one is waiting for memory, and several can wait together."""
-    prefetch(forest.branch_table, _slot(forest.branch_table, *quarters))
+    prefetch(forest.branch_table, _slot_and_tag(forest.branch_table, *quarters)[0])
+
+
+@helper
+def prefetch_branch(forest: Forest, quarters: tuple[Square, Square, Square, Square]) -> None:
+    """What follows `prefetch_join`: start to load the branch that the `join` will probably find."""
+    slot, tag = _slot_and_tag(forest.branch_table, *quarters)
+    prefetch(forest.branches, _number_at(forest.branch_table, slot, tag) * forest.branches.shape[1])
 
 
 @kernel
@@ -115,12 +138,14 @@ def add_branches(forest: Forest, level: int, quarters: Numbers, found: Numbers) 
 @helper
 def _enter_all(table: Numbers, squares: Any, used: int) -> None:
     for number in range(1, used):
-        slot = _slot(
+        later = squares[min(number + _LOOK_AHEAD, used - 1)]
+        prefetch(table, _slot_and_tag(table, later[0], later[1], later[2], later[3])[0])
+        slot, tag = _slot_and_tag(
             table, squares[number, 0], squares[number, 1], squares[number, 2], squares[number, 3]
         )
         while table[slot]:
             slot = _next_slot(table, slot)
-        table[slot] = number
+        table[slot] = number | tag
 
 
 @kernel

@@ -27,7 +27,7 @@ from lifed.engine.hashlife.forest import (
     UNKNOWN,
     Forest,
 )
-from lifed.engine.hashlife.interning import Square, join, prefetch_join
+from lifed.engine.hashlife.interning import Square, join, prefetch_branch, prefetch_join
 from lifed.engine.kernels.jit import helper, kernel
 
 SPARE_PLACES = 6 * DEEPEST_LEVEL  # enough to pad the root, or to finish what is on the stack
@@ -89,6 +89,8 @@ def _begin(forest: Forest, branch: Square, level: int) -> None:
     )
     for each in between:
         prefetch_join(forest, each)
+    for each in between:
+        prefetch_branch(forest, each)
     for number, part in enumerate((1, 3, 4, 5, 7)):
         stack[level, PARTS + part] = join(forest, level - 1, *between[number])
     for number, part in enumerate((0, 2, 6, 8)):
@@ -155,6 +157,8 @@ def _future_of(
             if done == 9:
                 for later in range(9, 13):
                     prefetch_join(forest, _futures_around(forest, level, later))
+                for later in range(9, 13):
+                    prefetch_branch(forest, _futures_around(forest, level, later))
                 for later in range(9, 13):
                     around = _futures_around(forest, level, later)
                     stack[level, PARTS + later] = join(forest, level - 1, *around)
