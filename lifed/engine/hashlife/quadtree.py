@@ -48,13 +48,13 @@ class Tree(NamedTuple):
         squares, places = self.forest.branches[self.root, :4], _QUARTERS - 1
         for present in range(self.level - 1, self.forest.leaf_level - 1, -1):
             wanted = (squares != 0) & inside(places, region.scaled_down(1 << present))
-            squares, places = squares[wanted], places[wanted]
+            squares, places = squares.compress(wanted), places.compress(wanted, axis=0)
             if present <= level:
                 break
             if check_count:
                 check_count(len(squares))
-            squares = self.forest.branches[squares, :4].reshape(-1)
-            places = (2 * places[:, None] + _QUARTERS).reshape(-1, 2)
+            squares = self.forest.branches.take(squares, axis=0)[:, :4].reshape(-1)
+            places = (np.tile(2 * places, 4) + _QUARTERS.reshape(-1)).reshape(-1, 2)
         return squares, places >> (level - present)
 
     def bitmap(self, region: Region, scale: int) -> Bitmap:

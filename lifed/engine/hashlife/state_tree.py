@@ -10,7 +10,6 @@ from lifed.base.geometry import Region
 from lifed.engine.cells import (
     Contents,
     States,
-    as_cells,
     check_listable,
     from_columns,
     inside,
@@ -30,17 +29,20 @@ def states_in(tree: Tree, region: Region, scale: int, ranking: Ranking) -> State
     level, outer, each = side.bit_length() - 1, region.scaled_down(side), side // scale
     squares, places = tree.squares_in(outer.scaled_up(side), level)
     if scale == 1:
-        states = tree.forest.leaf_rows[squares].astype(np.uint8)
+        states = tree.forest.leaf_rows.take(squares, axis=0).astype(np.uint8)
     elif scale < _SIDE:
         ranks = ranking.ranks[tree.forest.leaf_rows[squares]].reshape(-1, each, scale, each, scale)
         states = translated(ranks.max(axis=(2, 4)), ranking.states)
     else:
         ranks = _folded(tree, squares, level, ranking.ranks, np.maximum)
         states = translated(ranks, ranking.states)
-    rows, cols = (places - as_cells([outer.top, outer.left])).T
-    blocks = np.zeros((outer.rows, each, outer.cols, each), np.uint8)
-    blocks[rows, :, cols, :] = states.reshape(-1, each, each)
-    whole = blocks.reshape(outer.rows * each, outer.cols * each)
+    # A square's row of states moves as one number, which is several times as quick.
+    lines = states.reshape(-1).view(f"u{each}").reshape(-1, each)
+    corners = (places[:, 0] - outer.top) * each * outer.cols + places[:, 1] - outer.left
+    blocks = np.zeros(outer.area * each, lines.dtype)
+    for line in range(each):
+        blocks[corners + line * outer.cols] = lines[:, line]
+    whole = blocks.view(np.uint8).reshape(outer.rows * each, outer.cols * each)
     return whole[shown.top % each :, shown.left % each :][: shown.rows, : shown.cols]
 
 
