@@ -54,7 +54,6 @@ def soups(game: Game, folder: Path) -> None:
         ours, theirs = in_turns(
             lambda: stepped(game, lambda: game.load(data=path), 128),
             lambda: peers.bgolly(path, 128, algorithm),
-            rounds=3,
         )
         agree(ours, theirs)
         agree_by_state(game, path, 128, algorithm, folder)
@@ -75,7 +74,6 @@ def machines(game: Game, folder: Path) -> None:
         ours, theirs = in_turns(
             lambda: stepped(game, lambda: game.load(data=path), 2**power),
             lambda: peers.bgolly(path, 2**power, "RuleLoader"),
-            rounds=3,
         )
         agree(ours, theirs)
         agree_by_state(game, path, 2**power, "RuleLoader", folder)
