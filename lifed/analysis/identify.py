@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lifed.base.budget import current_budget
-from lifed.base.geometry import Cell, Region
+from lifed.base.geometry import Cell, Region, Shape
 from lifed.engine.board import COPIES_AT_ONCE, Board, Progress, Unbounded
 from lifed.engine.cells import Cells, Contents, as_cells, at_origin
 from lifed.engine.rules.history import HistoryRule
@@ -36,6 +36,7 @@ def identify(board: Board, limit: int) -> Generator[Progress, None, Classificati
     """Yields its progress after each slice of work. Nobody else may be stepping the board."""
     seen: defaultdict[bytes, list[tuple[int, Cell]]] = defaultdict(list)
     board = yield from _without_marks(board, (0, limit))
+    at_seam = [-1, -1]  # the last age at which cells could cross the top or bottom, and the sides
     for age in range(limit + 1):
         current_budget().claim("board", COPIES_AT_ONCE * board.nbytes + age * _BYTES_A_GENERATION)
         if not board.population and not board.rule.fills_space:
@@ -43,10 +44,13 @@ def identify(board: Board, limit: int) -> Generator[Progress, None, Classificati
         digest, corner = yield from _fingerprint(board, (age, limit))
         for first, earlier_corner in seen[digest]:
             period, moved = age - first, _displacement(earlier_corner, corner, board)
-            if _is_travel(moved, period, board):
+            has_jumped = any(moved[axis] and at_seam[axis] >= first for axis in (0, 1))
+            if not has_jumped and _is_travel(moved, period, board):
                 found = Classification("unknown", searched=age, since=first)
                 return (yield from _classified(found, board, period, moved))
         seen[digest].append((age, corner))
+        for axis in _axes_at_seams(board):
+            at_seam[axis] = age
         done = 0
         while not done and age < limit:
             board, done, _ = board.advance(1)
@@ -72,6 +76,22 @@ def _without_marks(board: Board, progress: Progress) -> Generator[Progress, None
 
 def _is_torus(board: Board) -> bool:
     return board.edge == "wrap" and board.is_bounded and not board.shape.shift
+
+
+def _axes_at_seams(board: Board) -> list[int]:
+    """The axes along which a cell is within reach of a joined edge.
+
+    What crosses there comes back far away, and that distance is no displacement. A plain torus
+    has no such place, since its distances are taken the short way round.
+    """
+    if not board.shape.joins_edges or _is_torus(board) or not board.bounds:
+        return []
+    near, extent = board.bounds.grown(board.rule.reach), board.extent
+    crosses = (
+        near.top < extent.top or near.bottom > extent.bottom,
+        near.left < extent.left or near.right > extent.right,
+    )
+    return [axis for axis in (0, 1) if crosses[axis]]
 
 
 def _fingerprint(board: Board, progress: Progress) -> Generator[Progress, None, tuple[bytes, Cell]]:
@@ -161,9 +181,8 @@ def _classified(
         kind, prefix = "oscillator", f"xp{period}"
     else:
         kind, prefix = "still life", f"xs{board.population}"
-    found = found._replace(kind=kind, period=period, displacement=moved)
-    if any(moved) and board.is_bounded and board.edge != "wrap":
-        found = found._replace(warnings=("on this board it flies only until it meets the edge",))
+    warnings = _edge_warnings(board.shape, moved)
+    found = found._replace(kind=kind, period=period, displacement=moved, warnings=warnings)
     rule = board.rule
     if rule.states > 2 or rule.fills_space or not rule.is_isotropic:
         return found  # a code stands for every orientation of two-state cells in empty space
@@ -176,6 +195,16 @@ def _classified(
         codes.append(apgcode.code_of(prefix, cells))
         yield found.searched, found.searched
     return found._replace(apgcode=apgcode.best(codes))
+
+
+def _edge_warnings(shape: Shape, moved: Cell) -> tuple[str, ...]:
+    """What becomes of a spaceship that is heading for a side that ends."""
+    meets_edge = (moved[0] and shape.rows) or (moved[1] and shape.cols)
+    if not meets_edge or shape.edge == "wrap":
+        return ()
+    if shape.joins_edges:
+        return ("on this board its direction may change where it crosses an edge",)
+    return ("on this board it flies only until it meets the edge",)
 
 
 def _phases(board: Board, period: int) -> Iterator[Cells]:

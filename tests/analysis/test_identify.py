@@ -121,3 +121,31 @@ def identified(rule, shape, states):
 )
 def test_what_a_board_with_states_holds(rule, shape, states, expected):
     assert identified(rule, shape, states) == expected
+
+
+@pytest.mark.parametrize("shape", ["T30,0", "T0,30", "T30+3,30", "K30*,30"])
+@pytest.mark.parametrize("corner", [(10, 27), (27, 10)])
+def test_crossing_a_seam_is_no_displacement(game, shape, corner):
+    game.new(shape=shape)
+    game.place("glider", at=corner)
+    found = game.identify()
+    assert (found.kind, found.period, found.apgcode) == ("spaceship", 4, "xq4_153")
+    assert [abs(cells) for cells in found.displacement] == [1, 1]
+
+
+def test_a_wave_as_wide_as_its_tube_is_a_spaceship(game):
+    game.new(shape="T0,4", rule="Brian's Brain")
+    game.set([(0, 1), (1, 1)])
+    game.set([(0, 0), (1, 0)], state=2)
+    found = game.identify()
+    assert (found.kind, found.period, found.displacement) == ("spaceship", 1, (0, 1))
+
+
+@pytest.mark.parametrize(
+    ("shape", "words"), [("P30,0", "until it meets the edge"), ("C30,30", "direction may change")]
+)
+def test_a_spaceship_is_told_what_the_edge_does(game, shape, words):
+    game.new(shape=shape)
+    game.place("glider", at=(10, 10))
+    [warning] = game.identify().warnings
+    assert words in warning
