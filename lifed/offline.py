@@ -10,8 +10,18 @@ from lifed.base.geometry import UNBOUNDED, Edge, Region, Shape
 from lifed.base.limits import MAX_COL, MAX_ROW, Limits
 from lifed.console import images
 from lifed.console.arguments import complain
-from lifed.console.files import check_writable, format_for, input_label, read_input, save_text
+from lifed.console.files import (
+    STANDARD_INPUT,
+    check_writable,
+    format_for,
+    input_label,
+    read_input,
+    save_text,
+    user_path,
+)
 from lifed.console.progress import progress_bar
+from lifed.console.rule_files import with_rule_beside
+from lifed.console.states import printed_states
 from lifed.engine.board import Board
 from lifed.engine.rules.book import RuleBook
 from lifed.engine.rules.rule import Rule
@@ -19,7 +29,7 @@ from lifed.engine.rules.shapes import parse_shape, shape_name
 from lifed.formats import grids
 from lifed.formats.reading import read_pattern
 from lifed.formats.writing import write_board
-from lifed.game.fitting import fitting_warnings
+from lifed.game.fitting import base_of, fitting_warnings
 from lifed.game.loading import filled
 from lifed.game.state import Defaults
 
@@ -40,6 +50,8 @@ def run_file(
     frames: int,
 ) -> None:
     content = read_input(file)
+    if file != STANDARD_INPUT:
+        content = with_rule_beside(user_path(file), content)
     try:
         pattern = read_pattern(content, format_name, rules)
         empty = _empty_board(pattern.shape, rows, cols, edge, rule or pattern.rule or Defaults.rule)
@@ -130,4 +142,8 @@ def _print(board: Board) -> None:
             f"{region.rows:,} rows by {region.cols:,} columns is too large to print: "
             "save it with --output FILE",
         )
-    sys.stdout.writelines(f"{row}\n" for row in grids.draw(board.bitmap(region)))
+    if base_of(board.rule).states > 2:
+        rows = printed_states(grids.draw_states(board.states(region)))
+    else:
+        rows = grids.draw(board.bitmap(region))
+    sys.stdout.writelines(f"{row}\n" for row in rows)

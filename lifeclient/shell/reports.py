@@ -11,12 +11,11 @@ import msgspec
 
 from lifed.base.geometry import DEAD, LIVE
 from lifed.base.text import counted, plain
-from lifed.console.states import STATE_CHARACTERS, has_states
+from lifed.console.states import has_states, printed_states
 from lifed.protocol import messages
 from lifed.protocol.messages import Frame, Notice, Result, Role
 
 _ABOUT_PEOPLE = ("mute", "dismiss", "remove", "spotlight", "check")  # kinds with no generation
-_AS_CHARACTERS = STATE_CHARACTERS.encode().ljust(256)
 _MOST_LISTED_STATES = 32
 
 
@@ -92,13 +91,7 @@ def _lines(result: Result | Notice) -> list[str]:
 
 
 def _picture(view: Frame | messages.Viewed) -> list[str]:
-    """States take a character each. If one is too high for that, all take two hex digits."""
-    if view.states is None:
-        return view.grid
-    rows = [bytes.fromhex(line) for line in view.states]
-    if any(max(row, default=0) >= len(STATE_CHARACTERS) for row in rows):
-        return [row.hex(" ").replace("00", DEAD * 2) for row in rows]
-    return [row.translate(_AS_CHARACTERS).decode() for row in rows]
+    return view.grid if view.states is None else printed_states(view.states)
 
 
 def state_label(state: int, names: Sequence[str] = ()) -> str:

@@ -10,6 +10,15 @@ Rgb = tuple[int, int, int]
 GREY: Rgb = (128, 128, 128)
 MOST_STATES = 256
 STATE_CHARACTERS = DEAD + string.digits[1:] + string.ascii_letters  # of states 0 to 61
+_AS_CHARACTERS = STATE_CHARACTERS.encode().ljust(MOST_STATES)
+
+
+def printed_states(lines: Sequence[str]) -> list[str]:
+    """Rows of states in hex, with a character for each. If one is too high, all keep two digits."""
+    rows = [bytes.fromhex(line) for line in lines]
+    if any(max(row, default=0) >= len(STATE_CHARACTERS) for row in rows):
+        return [row.hex(" ").replace("00", DEAD * 2) for row in rows]
+    return [row.translate(_AS_CHARACTERS).decode() for row in rows]
 
 
 def has_states(palette: Sequence[str]) -> bool:

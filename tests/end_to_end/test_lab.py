@@ -69,14 +69,22 @@ def test_another_file_runs_on_the_plane(tmp_path):
 
 
 def test_it_runs_a_rule_from_a_folder_on_the_files_own_grid(tmp_path):
-    (tmp_path / "Cycling.rule").write_text(UPWARDS)
+    (tmp_path / "rules").mkdir()
+    (tmp_path / "rules/Cycling.rule").write_text(UPWARDS)
     (tmp_path / "inputfile").write_text("x=3,y=1,rule=Cycling:K8,6*\nABB!")
     assert_refused(run("lifed", "run", cwd=tmp_path), 1, "--rules DIR")
     for output in ("later.rle", "later.png"):
-        words = ["--rules", ".", "--generations", 1, "--output", output, "--cell-size", 1]
+        words = ["--rules", "rules", "--generations", 1, "--output", output, "--cell-size", 1]
         assert run("lifed", "run", *words, cwd=tmp_path).stdout == "generation 1 population 3\n"
     text = (tmp_path / "later.rle").read_text()
     assert "rule = Cycling:K8,6*" in text and "B2C" in text
     with Image.open(tmp_path / "later.png") as image:
         colours = {colour: count for count, colour in image.convert("RGB").getcolors()}
     assert (colours[0, 255, 0], colours[0, 0, 255]) == (1, 2)
+
+
+def test_it_finds_a_rule_beside_the_file_and_prints_states(tmp_path):
+    (tmp_path / "Cycling.rule").write_text(UPWARDS)
+    (tmp_path / "pair.rle").write_text("x = 3, y = 1, rule = Cycling\nA.B!\n")
+    done = run("lifed", "run", tmp_path / "pair.rle", "--generations", "1")
+    assert (done.stdout, done.stderr) == ("1.2\n\n\n\n2.3\n", "")
