@@ -46,9 +46,10 @@ def _lines(result: Result | Notice) -> list[str]:
         case messages.Stepped(completed=False):
             return [f"{summary} (ended early)"]
         case messages.Listed():
-            return _table(
-                [[each.key, each.name, ", ".join(each.facts)] for each in result.patterns]
-            )
+            return [
+                f"{each.key:22} {each.name:22} {', '.join(each.facts)}".rstrip()
+                for each in result.patterns
+            ]
         case messages.Entries():
             return [entry_line(entry) for entry in result.entries]
         case messages.Games():
