@@ -104,6 +104,7 @@ def state_label(state: int, names: Sequence[str] = ()) -> str:
 def _status(status: messages.Status) -> list[str]:
     facts = msgspec.to_builtins(status) | dict.fromkeys(["warnings", "palette", "state_names"])
     if task := status.task:
+        del facts["task"]  # so that it comes last, beside its own facts
         facts |= {"task": task.title} | msgspec.to_builtins(task) | {"title": None}
     if not has_states(status.palette):
         return _facts(facts)
