@@ -162,10 +162,11 @@ def test_b0_is_refused_on_the_plane():
 
 
 def test_changing_rule_compiles_nothing():
+    """HashLife is compiled once for leaves of bits, and once for leaves of states."""
     for edge in ("wrap", "unbounded"):
-        for rule in RULES:
+        for rule in [*RULES, "WireWorld", "Langtons-Ant", "QuadLife", "LifeHistory"]:
             Defaults(edge=edge, rule=parse_rule(rule)).board().with_cells(as_cells([1, 1])).after(1)
-    assert len(run_pass.signatures) == len(jump.signatures) == 1
+    assert (len(run_pass.signatures), len(jump.signatures)) == (1, 2)
 
 
 def test_a_population_past_64_bits():
