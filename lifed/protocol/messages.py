@@ -20,6 +20,9 @@ CLOSE_TOO_SLOW, CLOSE_DELETED, CLOSE_REMOVED = 4000, 4001, 4002
 
 RequestId = int | float | str | None
 Rate = int | float | Literal["max"]
+MatchKind = Literal["duel", "arena"]
+Phase = Literal["waiting", "placing", "running", "over"]
+Level = Literal["easy", "hard"]
 
 
 class Role(StrEnum):
@@ -121,6 +124,57 @@ class TaskStatus(Struct, frozen=True):
     solved: bool
 
 
+class Teammate(Struct, frozen=True):
+    """Someone with a seat in a match."""
+
+    name: str
+    ready: bool
+
+
+class Team(Struct, frozen=True):
+    """One side of a match."""
+
+    team: int  # from 1; it is also the state of its cells
+    name: str
+    territory: Region
+    computer: bool
+    seats: int  # how many have joined it
+    ready: int  # how many of those are ready
+    players: list[Teammate]  # up to eight, with those who are not ready first
+
+
+class MatchStatus(Struct, frozen=True):
+    """The match on a board. It never tells of a hidden move."""
+
+    kind: MatchKind
+    phase: Phase
+    round: int  # 0 while a duel is waiting; in an arena, how many matches it has begun
+    scores: list[int]  # each team's live cells
+    winner: int | None
+    teams: list[Team]
+    rounds: int
+    budget: int  # a team's cells for a round; in an arena, the most that one person can save up
+    generations: int  # of a round, or of an arena's match
+    seconds: float  # for placing; in an arena, between two matches
+    interval: int | None  # in an arena, the generations that earn a cell
+    level: Level | None  # the computer's, if it plays
+    seconds_left: float | None  # when this was sent, if a round or an arena is waiting on time
+    paused: bool
+    abandoned: bool
+    graph: list[list[int]]  # points so far: a generation, and then each team's score
+    replay: int | None  # the last generation of the last finished match, for `replay`
+
+
+class MatchListing(Struct, frozen=True):
+    """A match, as `games` and the wall show it."""
+
+    kind: MatchKind
+    phase: Phase
+    teams: int
+    seats: int  # that are taken by people
+    open: bool  # whether it is waiting for players, or is an arena that takes more
+
+
 class Status(Result, frozen=True, kw_only=True):
     """The result of `status`."""
 
@@ -139,6 +193,7 @@ class Status(Result, frozen=True, kw_only=True):
     palette: tuple[str, ...] = ()  # a #rrggbb for each state
     state_names: tuple[str, ...] = ()  # one for each state, if the rule names them
     shape: str | None = None  # as Golly writes it; None for the plane
+    match: MatchStatus | None = None
 
 
 class Stepped(Result, frozen=True, kw_only=True):
@@ -270,6 +325,7 @@ class GameListing(Struct, frozen=True, omit_defaults=True):
     identity: str | None = None  # the owner's
     memory: int = 0  # bytes
     disk: int = 0
+    match: MatchListing | None = None
 
 
 class Games(Result, frozen=True, kw_only=True):
@@ -396,6 +452,7 @@ class Tile(Struct, frozen=True, omit_defaults=True):
     grid: list[str] | None  # at most 48 rows of 96; None if unchanged since the stamp given
     states: list[str] | None = None  # beside `grid`, under a rule of more than two states
     palette: tuple[str, ...] = ()  # beside `states`
+    match: MatchListing | None = None
 
 
 class Tiles(Result, frozen=True, kw_only=True):
@@ -445,6 +502,40 @@ class Reported(Result, frozen=True, kw_only=True):
     task: str  # its title
     people: list[Marks]
     csv: str
+
+
+class Seated(Result, frozen=True, kw_only=True):
+    """The result of `enlist`, `move`, `ready` and `seat`. Only its own player ever gets it."""
+
+    team: int | None  # None for someone without a seat
+    territory: Region | None
+    round: int
+    left: int  # the cells that may still be placed
+    ready: bool
+    cells: list[Cell]  # their own hidden move
+    team_cells: list[Cell]  # their teammates'
+
+
+class Replayed(Viewed, frozen=True, kw_only=True):
+    """The result of `preview` and `replay`. Its generation and population are the board's shown."""
+
+    scores: list[int]
+
+
+class Rating(Struct, frozen=True):
+    """One person on the ladder."""
+
+    name: str
+    rating: float
+    played: int
+    won: int
+    identity: str
+
+
+class Ranked(Result, frozen=True, kw_only=True):
+    """The result of `ladder`."""
+
+    people: list[Rating]  # the best first
 
 
 class Message(Struct, frozen=True, tag_field="type", tag=str.lower):
@@ -540,4 +631,8 @@ class StatusChange(Status, frozen=True, tag_field="type", tag="status"):
     """A `Status` that comes unasked."""
 
 
-Notice = Frame | Event | StatusChange | People
+class SeatChange(Seated, frozen=True, tag_field="type", tag="seat"):
+    """A `Seated` that comes unasked, to a connection that has sent `enlist` or `seat`."""
+
+
+Notice = Frame | Event | StatusChange | People | SeatChange

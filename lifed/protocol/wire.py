@@ -22,14 +22,26 @@ from lifed.protocol.messages import (
     Progress,
     Reply,
     RequestId,
+    SeatChange,
     Standing,
     StatusChange,
 )
 
-_MESSAGES: Mapping[object, type[Message | StatusChange]] = MappingProxyType(
+_MESSAGES: Mapping[object, type[Message | StatusChange | SeatChange]] = MappingProxyType(
     {
         kind.__struct_config__.tag: kind
-        for kind in (Hello, Reply, Error, Progress, Frame, Event, StatusChange, People, Standing)
+        for kind in (
+            Hello,
+            Reply,
+            Error,
+            Progress,
+            Frame,
+            Event,
+            StatusChange,
+            People,
+            Standing,
+            SeatChange,
+        )
     }
 )
 _FIELDS = msgspec.json.Decoder(dict[str, msgspec.Raw])
@@ -135,7 +147,7 @@ def _command(fields: dict[str, msgspec.Raw]) -> tuple[Command[Any], bool]:
         raise LifeError("bad_request", f"{name}: {plain(str(error)[:200])}") from None
 
 
-def decode_message(data: str | bytes) -> Message | StatusChange | None:
+def decode_message(data: str | bytes) -> Message | StatusChange | SeatChange | None:
     """What the daemon sent; None for a type of message that this version does not know."""
     fields = msgspec.json.decode(zlib.decompress(data) if isinstance(data, bytes) else data)
     kind = _MESSAGES.get(fields.get("type"))
