@@ -8,11 +8,14 @@ from lifed.base.errors import LifeError
 from lifed.base.limits import MAX_GENERATION
 from lifed.game.history.journal import Head, Journal
 from lifed.game.history.replay import History
+from lifed.game.matches import clock
+from lifed.game.matches.playing import check_allowed_during
 from lifed.game.state import Defaults, HistoryState, State
 from lifed.game.submission import Outcome, check_unlocked
 from lifed.game.tasks.attempts import (
     stored_task,
 )
+from lifed.protocol import commands
 from lifed.protocol.messages import (
     Event,
     Role,
@@ -44,6 +47,8 @@ class Game:
                 head.locked,
                 stored_task(journal, past.last),
                 head.assignment,
+                head.match,
+                head.unrated,
             )
             self.saved = head
         else:
@@ -70,6 +75,8 @@ class Game:
             rate=state.rate,
             locked=state.locked,
             assignment=state.assignment,
+            match=state.match,
+            unrated=state.unrated,
         )
 
     def save(self, head: Head | None = None) -> None:
@@ -101,6 +108,8 @@ class Game:
 
     def tick(self, generations: int) -> tuple[int, float, Event | None]:
         """`advance` for the clock. It also tells, once between two edits, of a settled board."""
+        if self.state.match and self.state.match.is_live:
+            return self._tick_match(generations)
         if self._detecting_since is not self.state.past.last:
             self._detector = SettlingDetector(self.state.board)
             self._detecting_since = self.state.past.last
@@ -114,15 +123,23 @@ class Game:
         summary = f"had settled with period {settled.period:,}"
         return done, effort, Event("settled", "", generation, summary, period=settled.period)
 
+    def _tick_match(self, generations: int) -> tuple[int, float, Event | None]:
+        assert self.state.match
+        most = clock.generations_to_next_point(self.state.match, self.state.generation)
+        done, effort = self.advance(min(generations, most))
+        self.state, event = clock.after_tick(self.state)
+        return done, effort, event
+
     def halt(self, cause: str) -> Event:
         """Stop the clock, because a tick has failed."""
-        self.state = replace(self.state, running=False)
+        self.state = self.state.with_clock(running=False)
         return Event("halted", "", self.state.generation, f"stopped: {cause}")
 
     def stop_unsaved(self, role: Role, cause: str) -> Outcome:
         """Stop the clock in memory, for when the store refuses even that."""
         check_unlocked(self.state.locked, role)
-        self.state = replace(self.state, running=False)
+        check_allowed_during(self.state.match, commands.Stop(), role)
+        self.state = self.state.with_clock(running=False)
         return Outcome(self.state.result((f"stopped, but that is not saved: {cause}",)))
 
     def checkpoint(self) -> None:

@@ -6,6 +6,7 @@ decides on which thread, and when.
 """
 
 from collections.abc import Generator
+from dataclasses import replace as with_fields
 from typing import Any
 
 from msgspec.structs import asdict, replace
@@ -18,10 +19,13 @@ from lifed.game.edits import Edit, EditContext, make_edit
 from lifed.game.game import Game
 from lifed.game.history.details import Reversal, pack_detail
 from lifed.game.history.going_back import destination
-from lifed.game.history.journal import Entry
+from lifed.game.history.journal import Author, Entry
 from lifed.game.history.replay import Detour
 from lifed.game.history.reverting import Reverter
 from lifed.game.history.snapshots import Patch
+from lifed.game.matches.playing import Change, Context, check_allowed_during, play
+from lifed.game.matches.reports import seated
+from lifed.game.matches.rulings import Rated
 from lifed.game.settings import change_setting, describe_change
 from lifed.game.state import describe_board
 from lifed.game.submission import Outcome, Submission, Work, check_unlocked
@@ -56,7 +60,7 @@ _WITH_OWN_METHODS = (
 
 def changes_a_game(kind: type[commands.Command[Any]]) -> bool:
     """Whether `perform` carries out such a command."""
-    handlers = (change_setting.registry, destination.registry, make_edit.registry)
+    handlers = (change_setting.registry, destination.registry, make_edit.registry, play.registry)
     return kind in _WITH_OWN_METHODS or any(kind in each for each in handlers)
 
 
@@ -73,8 +77,17 @@ class _Performance:
 
     def run(self) -> Work:
         game, submission = self._game, self._submission
-        check_unlocked(game.state.locked, submission.role)
         command = submission.command
+        if not command.despite_lock:
+            check_unlocked(game.state.locked, submission.role)
+        if isinstance(command, Rated):
+            unrated = tuple(each for each in game.state.unrated if each.id != command.id)
+            game.state = replace(game.state, unrated=unrated)
+            return Outcome(game.state.result())
+        if type(command) in play.registry:
+            return self._play(play(command, Context(game.state, game.defaults, submission.player)))
+        if not isinstance(command, commands.Assign):  # a class's assignment ends a match
+            check_allowed_during(game.state.match, command, submission.role)
         if isinstance(command, commands.Step):
             return (yield from self._step(command.generations, submission.token))
         if isinstance(command, commands.Revert):
@@ -98,6 +111,23 @@ class _Performance:
         )
         edit = submission.budget.run(lambda: make_edit(command, context))
         return self._apply(edit)
+
+    def _play(self, change: Change) -> Outcome:
+        game, submission = self._game, self._submission
+        command, event = submission.command, None
+        if change.edit and change.kind:
+            impersonal = with_fields(submission, who=change.who, author=Author())
+            _, event = _Performance(game, impersonal)._apply(change.edit, change.kind)
+        elif change.edit:
+            _, event = self._apply(change.edit)
+        elif change.summary:
+            event = self._told(change.summary)
+        game.state = game.state.with_match(change.match)
+        if isinstance(command, commands.Match):  # a lock would keep the players out
+            game.state = replace(game.state, locked=False)
+        if isinstance(command, commands.Enlist | commands.Move | commands.Ready):
+            return Outcome(seated(game.state, submission.player), event)
+        return Outcome(game.state.result(), event)
 
     def _change_setting(self) -> Outcome:
         game = self._game
@@ -138,10 +168,12 @@ class _Performance:
                     break
         return Outcome(Stepped(**asdict(game.state.result()), completed=done == total))
 
-    def _apply(self, edit: Edit) -> Outcome:
+    def _apply(self, edit: Edit, kind: str | None = None) -> Outcome:
         self._check_shape(edit.board)
         entry = self._next_entry(edit.summary)
-        if isinstance(self._submission.command, commands.New):
+        if kind:
+            entry = entry._replace(kind=kind)
+        if isinstance(self._submission.command, commands.New | commands.Match):
             entry = entry._replace(task=None)
         if edit.detail:
             entry = entry._replace(detail=pack_detail(edit.detail))
@@ -303,6 +335,11 @@ class _Performance:
         past = game.history.record(state.past, entry, board, patch)
         running = state.running and entry.base != entry.id
         game.state = replace(state, board=board, past=past, generation=entry.start, running=running)
+        if entry.origin is None or (board.shape, board.rule) != (
+            state.board.shape,
+            state.board.rule,
+        ):
+            game.state = replace(game.state, match=None)
         return Event(
             entry.kind,
             entry.who,

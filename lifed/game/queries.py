@@ -26,6 +26,7 @@ from lifed.formats.reading import read_pattern
 from lifed.formats.writing import write_board
 from lifed.game.fitting import contents_under
 from lifed.game.history.journal import Journal
+from lifed.game.matches.reports import match_status
 from lifed.game.state import BoardTask, Defaults, State
 from lifed.protocol import commands
 from lifed.protocol.messages import (
@@ -58,7 +59,7 @@ def region_of(command: commands.InRegion[Any], board: Board) -> Region | None:
     return command.region_in(board.whole if any(given) and not all(given) else board.extent)
 
 
-def view_of(command: commands.View | commands.Watch, board: Board, most_cells: int) -> View:
+def view_of(command: commands.InView[Any], board: Board, most_cells: int) -> View:
     region, scale = region_of(command, board), command.scale
     if scale and scale.bit_count() != 1:
         raise LifeError("bad_request", f"`scale` must be a power of two, not {scale}")
@@ -70,7 +71,7 @@ def view_of(command: commands.View | commands.Watch, board: Board, most_cells: i
                 f"{squares.rows:,} rows of {squares.cols:,} characters are over the view size "
                 f"limit of {most_cells:,}: ask for a smaller region or a larger scale",
             )
-    return View(region, scale, most_cells, command.states)
+    return View(region, scale, most_cells, getattr(command, "states", True))
 
 
 def render_view(state: State, view: View) -> Viewed:
@@ -99,7 +100,7 @@ def drawn(
     return grids.draw(live_among(states, board.rule)), grids.draw_states(states)
 
 
-def status(state: State, viewers: int) -> Status:
+def status(state: State, viewers: int, seconds_left: float | None = None) -> Status:
     board, past = state.board, state.past
     return Status(
         **asdict(state.result()),
@@ -123,6 +124,7 @@ def status(state: State, viewers: int) -> Status:
         palette=board.rule.palette,
         state_names=board.rule.state_names,
         shape=shape_name(board.shape),
+        match=match_status(state, seconds_left),
     )
 
 

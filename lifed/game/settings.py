@@ -16,12 +16,12 @@ def change_setting(command: commands.Command[Any], state: State) -> State:
 
 @change_setting.register
 def _play(command: commands.Play, state: State) -> State:
-    return replace(state, running=True)
+    return state.with_clock(running=True)
 
 
 @change_setting.register
 def _stop(command: commands.Stop, state: State) -> State:
-    return replace(state, running=False)
+    return state.with_clock(running=False)
 
 
 @change_setting.register
@@ -38,6 +38,8 @@ def _lock(command: commands.Lock, state: State) -> State:
 
 def describe_change(old: State, new: State) -> str | None:
     """What someone did to the clock or the lock, to follow their name; None if nothing changed."""
+    if new.match and old.match and new.match.paused != old.match.paused:
+        return "paused the match" if new.match.paused else "let the match go on"
     if new.running != old.running:
         return "started the clock" if new.running else "stopped the clock"
     if new.locked != old.locked:

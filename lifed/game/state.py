@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from lifed.base.errors import LifeError
 from lifed.base.geometry import UNBOUNDED, Edge, Region, Shape
@@ -17,6 +18,7 @@ from lifed.engine.rules.rule import Rule
 from lifed.engine.rules.shapes import shape_name
 from lifed.engine.rules.trees import TreeRule
 from lifed.game.history.journal import Entry, Moment, Owner
+from lifed.game.matches.match import DuelResult, Match
 from lifed.game.tasks.reading import Task
 from lifed.protocol.messages import Rate, Result
 
@@ -52,10 +54,24 @@ class State(Struct, frozen=True):
     locked: bool = False
     task: BoardTask | None = None
     assignment: int = 0  # as in `Head`: unlike the task, going back leaves it as it is
+    match: Match | None = None
+    unrated: tuple[DuelResult, ...] = ()  # as in `Head`
 
     @property
     def moment(self) -> Moment:
         return Moment(self.past.last.id, self.generation)
+
+    def with_match(self, match: Match | None) -> "State":
+        """A match that is live, or was until now, decides whether the clock runs."""
+        if not any(each and each.is_live for each in (self.match, match)):
+            return replace(self, match=match)
+        return replace(self, match=match, running=bool(match and match.runs))
+
+    def with_clock(self, running: bool) -> "State":
+        """During a match, this pauses it or lets it go on."""
+        if self.match and self.match.is_live:
+            return self.with_match(replace(self.match, paused=not running))
+        return replace(self, running=running)
 
     def result(self, warnings: tuple[str, ...] = ()) -> Result:
         return Result(

@@ -11,6 +11,7 @@ from lifed.engine.rules.rule import Rule
 from lifed.formats.pattern import Pattern
 from lifed.game.cancellation import CancelToken
 from lifed.game.history.journal import Author
+from lifed.game.matches.match import Player
 from lifed.game.tasks.reading import Task
 from lifed.protocol import commands
 from lifed.protocol.messages import (
@@ -35,6 +36,7 @@ class Submission:
     task: Task | None = None  # the command's task, already read
     assignment: int = 0  # its number, if it is the class's assignment
     rule: Rule | None = None  # the command's rule, already found
+    player: Player = field(default_factory=Player)  # for a match's commands
 
 
 class Outcome(NamedTuple):

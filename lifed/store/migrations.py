@@ -45,7 +45,10 @@ _TO_VERSION_3 = (
 # that an earlier release would take for damage, or misread.
 _TO_VERSION_4 = ()
 
-_STEPS = (_TO_VERSION_1, _TO_VERSION_2, _TO_VERSION_3, _TO_VERSION_4)
+# In version 5 the head may hold a match, which an earlier release would drop.
+_TO_VERSION_5 = ()
+
+_STEPS = (_TO_VERSION_1, _TO_VERSION_2, _TO_VERSION_3, _TO_VERSION_4, _TO_VERSION_5)
 FORMAT_VERSION = len(_STEPS)
 
 

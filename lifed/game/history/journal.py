@@ -12,6 +12,7 @@ from typing import NamedTuple, Protocol
 from msgspec import Struct
 
 from lifed.base.errors import LifeError
+from lifed.game.matches.match import DuelResult, Match
 from lifed.protocol.messages import Rate
 
 
@@ -95,6 +96,8 @@ class Head(Struct, frozen=True):
     defaults: str | None = None  # of the daemon that last opened it
     owner: Owner | None = None
     assignment: int = 0  # the number of the last one that was set on this board
+    match: Match | None = None
+    unrated: tuple[DuelResult, ...] = ()  # the duels that the ladder may not have yet
 
 
 class Journal(Protocol):

@@ -48,6 +48,26 @@ class Detour(NamedTuple):
     dead: Set[int]  # the entries to leave out
 
 
+class Recording(NamedTuple):
+    """All that leads to one earlier board, so that any thread can find it without the journal."""
+
+    board: Board
+    start: int  # its generation
+    patches: list[tuple[int, Patch]]  # each with its generation
+    end: int
+
+    def played(self) -> Generator[Progress, None, Board]:
+        board, generation = self.board, self.start
+        for stop, patch in [*self.patches, (self.end, None)]:
+            while generation < stop:
+                board, done, _ = board.advance(stop - generation)
+                generation += done
+                yield generation - self.start, self.end - self.start
+            if patch:
+                board = patch.applied_to(board)
+        return board
+
+
 def _effort_of(patch: Patch, board: Board) -> float:
     copied = board.nbytes / 50e6 if board.is_bounded else 0
     erased = 0.5 if patch.erase else 0
@@ -155,6 +175,19 @@ class History:
                 yield generation - start.generation, detour.end.generation - start.generation
                 token.check()
         return board
+
+    def recording(self, last: int, generation: int, past: HistoryState) -> Recording:
+        """Of a generation on the way to the entry `last`, which has never gone back."""
+        if last < past.horizon.entry:
+            raise self._forgotten(past)
+        moment = self._moment_before(self._journal.entry(last), generation, past)
+        if moment < past.horizon:
+            raise self._forgotten(past)
+        snapshot, [(start, end)] = self._route(moment)
+        with self._reading():
+            stored = self._journal.patches(start.entry, end.entry)
+            patches = [(before.generation, unpack_patch(packed)) for before, packed in stored]
+        return Recording(self._unpacked(snapshot), start.generation, patches, generation)
 
     def reversals(self, after: int) -> dict[int, tuple[int, ...]]:
         """For each revert after an entry, in order, the entries that it takes back."""
