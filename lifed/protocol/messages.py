@@ -175,7 +175,7 @@ class MatchListing(Struct, frozen=True):
     open: bool  # whether it is waiting for players, or is an arena that takes more
 
 
-class Status(Result, frozen=True, kw_only=True):
+class Status(Result, frozen=True, kw_only=True, omit_defaults=False):
     """The result of `status`."""
 
     running: bool

@@ -202,7 +202,7 @@ class Model:
         elif isinstance(notice, People):
             self.others = [person for person in notice.people if person.id != self.hello.person]
             self.follow_leader()
-        else:
+        elif isinstance(notice, Status):
             self.status = notice
             if self.board != self.camera.board:
                 self.go_home()

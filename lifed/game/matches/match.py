@@ -66,13 +66,14 @@ class Match(Struct, frozen=True):
     moves: int = 0  # how many hidden moves have been made
     paused: bool = False
     abandoned: bool = False
+    goes_on: bool = False  # whether another match begins by itself, as in an arena
     graph: tuple[tuple[int, ...], ...] = ()  # a generation, and then each team's score
     finished: Span | None = None  # this match once it is over, and until then the one before it
 
     @property
     def is_live(self) -> bool:
         """Whether only moves and the clock may change the board. An arena's breaks count too."""
-        return self.phase != "over" or (self.terms.kind == "arena" and not self.abandoned)
+        return self.phase != "over" or self.goes_on
 
     @property
     def runs(self) -> bool:
@@ -102,6 +103,10 @@ class Match(Struct, frozen=True):
             return None
         scores = self.last_scores
         return scores.index(max(scores)) + 1 if scores.count(max(scores)) == 1 else None
+
+    def for_fork(self) -> "Match | None":
+        """A fork keeps a result and its replay, but never a hidden move or a match under way."""
+        return replace(self, goes_on=False, paused=False) if self.phase == "over" else None
 
     def seats_of(self, team: int) -> list[Seat]:
         return [seat for seat in self.seats if seat.team == team]

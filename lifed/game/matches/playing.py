@@ -5,19 +5,16 @@ from collections.abc import Sequence
 from functools import singledispatch
 from typing import Any, NamedTuple
 
-import numpy as np
 from msgspec.structs import replace
 
 from lifed.base.errors import LifeError
 from lifed.base.geometry import Cell
-from lifed.base.limits import MAX_MOVE_CELLS
 from lifed.base.text import counted
-from lifed.engine.cells import Contents, as_cells
 from lifed.game.edits import Edit
-from lifed.game.history.snapshots import Patch
 from lifed.game.matches import rulings, seating
 from lifed.game.matches.clock import finished
 from lifed.game.matches.match import COMPUTER, Match, Player, Seat
+from lifed.game.matches.moves import checked_cells, match_in, patch_of
 from lifed.game.matches.terms import Terms, terms_of
 from lifed.game.state import Defaults, State
 from lifed.protocol import commands
@@ -57,42 +54,6 @@ def check_allowed_during(match: Match | None, command: commands.Command[Any], ro
         raise LifeError("forbidden", f"during a match, {name} needs a host")
 
 
-def match_in(state: State) -> Match:
-    if state.match is None:
-        raise LifeError("not_found", "there is no match on this board: `match` opens one")
-    return state.match
-
-
-def checked_cells(cells: Sequence[Cell], state: State, seat: Seat, most: int) -> tuple[Cell, ...]:
-    """The distinct cells of a move. A refusal tells only of what its sender can see."""
-    territory = match_in(state).terms.territory(seat.team)
-    distinct = tuple(dict.fromkeys(cells[: 2 * MAX_MOVE_CELLS]))
-    if len(distinct) > most or len(cells) > 2 * MAX_MOVE_CELLS:
-        count = counted(len(cells), "cell")
-        raise LifeError("forbidden", f"the move has {count}, but your budget has room for {most:,}")
-    states = state.board.states(state.board.extent)
-    for row, col in distinct:
-        if not territory.holds((row, col)):
-            raise LifeError(
-                "forbidden",
-                f"row {row}, column {col} is outside your territory: rows {territory.top} to "
-                f"{territory.bottom - 1}, columns {territory.left} to {territory.right - 1}",
-            )
-        if states[row, col]:
-            raise LifeError(
-                "forbidden", f"row {row}, column {col} is live: a move takes dead cells"
-            )
-    return distinct
-
-
-def patch_of(moves: Sequence[tuple[int, Sequence[Cell]]]) -> Patch:
-    """Each move is a team and its cells."""
-    cells = as_cells([cell for _, move in moves for cell in move])
-    return Patch.of(
-        Contents(cells, np.array([team for team, move in moves for _ in move], np.uint8))
-    )
-
-
 @singledispatch
 def play(command: commands.Command[Any], context: Context) -> Change:
     raise NotImplementedError(command)
@@ -128,6 +89,7 @@ def _opened(terms: Terms, context: Context) -> Change:
         terms,
         phase="waiting" if is_duel else "running",
         round=0 if is_duel else 1,
+        goes_on=not is_duel,
         finished=earlier.finished if earlier else None,
     ).with_point(0, board)
     for team in filter(terms.is_computer, terms.team_numbers):
@@ -234,7 +196,8 @@ def _abandon(command: commands.Abandon, context: Context) -> Change:
     match = match_in(context.state)
     if not match.is_live:
         raise LifeError("conflict", "this match is over already")
-    return Change(replace(finished(match, context.state), abandoned=True), "abandoned the match")
+    over = replace(finished(match, context.state), abandoned=match.phase != "over", goes_on=False)
+    return Change(over, "abandoned the match" if over.abandoned else "closed the arena")
 
 
 @play.register

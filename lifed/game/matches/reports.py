@@ -10,7 +10,7 @@ from lifed.base.limits import MAX_SEATS
 from lifed.engine.board import Board
 from lifed.game.matches import seating
 from lifed.game.matches.match import Match, Player, scores_on
-from lifed.game.matches.playing import checked_cells, match_in, patch_of
+from lifed.game.matches.moves import checked_cells, match_in, patch_of
 from lifed.game.state import State
 from lifed.protocol.messages import MatchListing, MatchStatus, Seated, Team, Teammate
 

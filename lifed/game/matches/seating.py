@@ -9,7 +9,7 @@ from lifed.game.matches.match import Match, Player, Seat
 
 
 def seat_of(match: Match, player: Player) -> Seat | None:
-    """A guest has nothing to prove who they are, so they get their seat back only if it is empty."""
+    """A guest cannot prove who they are, so they get their seat back only if it is empty."""
     theirs = [seat for seat in match.seats if seat.key and seat.key == player.key]
     own = [seat for seat in theirs if seat.holder == player.holder]
     empty = [seat for seat in theirs if seat.holder not in player.present]
