@@ -24,6 +24,7 @@ from lifed.server.games.memory import Memory, give_large_blocks_back
 from lifed.server.games.open_game import Resources
 from lifed.server.games.registry import GameRegistry
 from lifed.server.games.wall import Wall
+from lifed.server.matches.ladder import Ladder
 from lifed.server.metrics import Metrics
 from lifed.server.net import listening
 from lifed.server.net.access import Gate, Tokens
@@ -83,7 +84,10 @@ class _Daemon:
         roll = Roll(folder.people, workers.queue())
         memory = Memory(limits.memory_mib << 20, limits.share_percent)
         catalogue = Catalogue(folder, roll, limits)
-        resources = Resources(workers, self._metrics, ViewQuota(limits.views), memory, catalogue)
+        ladder = Ladder()
+        resources = Resources(
+            workers, self._metrics, ViewQuota(limits.views), memory, catalogue, ladder
+        )
         self._registry = GameRegistry(settings, folder, roll, resources)
         self._gate = Gate(tokens, roll)
         self._directory = Directory(roll)
@@ -99,6 +103,7 @@ class _Daemon:
             roll,
             self._directory,
             Wall(self._registry, roll, workers.queue()),
+            ladder,
         )
         self._stopping = asyncio.Event()
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from lifed.base.geometry import Cell, Region
 from lifed.game.cancellation import CancelToken
 from lifed.game.history.journal import Author, Owner
+from lifed.game.matches.match import Player
 from lifed.protocol.messages import Event, Person, Role, Standing
 from lifed.server.delivery.peer import Peer
 from lifed.server.delivery.sending import Viewer
@@ -64,6 +65,14 @@ class Member:
         key = self.identity or f"{kind} {self.guest_key}"
         since = self.joined if self.is_nameless_guest else None
         return Author(key, self.identity, self.is_daemon_host, since)
+
+    @property
+    def holder(self) -> str:
+        """What holds their seat in a match. A guest's lasts only as long as this connection."""
+        return self.identity or f"{self.id} {self.joined}"
+
+    def as_player(self, present: frozenset[str]) -> Player:
+        return Player(self.author.key, self.holder, self.name, self.identity, present)
 
     @property
     def as_owner(self) -> Owner:

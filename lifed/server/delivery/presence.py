@@ -9,10 +9,12 @@ from collections import deque
 from collections.abc import Awaitable, Callable
 from itertools import islice
 
+from msgspec.structs import replace
+
 from lifed.base.errors import LifeError
 from lifed.base.geometry import Cell, Region
 from lifed.base.text import quoted
-from lifed.protocol.messages import Event, People, Role
+from lifed.protocol.messages import Event, People, Person, Role
 from lifed.server.delivery.member import Member
 from lifed.server.delivery.peer import Peer, packet_of
 from lifed.server.supervisor import Supervisor
@@ -57,6 +59,8 @@ class Presence:
         self.status = BatchedNews(write_status, supervisor)  # its readers are the viewers
         self.people = BatchedNews(self._write_people, supervisor)
         self._joined = 0
+        self._holders: frozenset[str] | None = None
+        self._hides_places = False
         self._events: deque[Event] = deque(maxlen=_MOST_EVENTS_SENT)
         self._next_announcement = 0.0
         self._hosts: dict[Member, None] = {}  # those who watch, the most recently active last
@@ -66,12 +70,32 @@ class Presence:
     def viewers(self) -> set[Peer]:
         return self.status.readers
 
+    @property
+    def holders(self) -> frozenset[str]:
+        """Each member's `holder`."""
+        if self._holders is None:
+            self._holders = frozenset(member.holder for member in self.members.values())
+        return self._holders
+
+    def hide_places(self, hidden: bool) -> None:
+        """Where people point and look would give their hidden moves away."""
+        if hidden != self._hides_places:
+            self._hides_places = hidden
+            self.people.mark_changed()
+
+    def person(self, member: Member) -> Person:
+        """A member as the others may see them."""
+        person = member.person
+        return replace(person, cursor=None, view=None) if self._hides_places else person
+
     def join(self, member: Member) -> None:
+        self._holders = None
         self._joined += 1
         member.id = self._joined
         self.members[member.id] = member
 
     def leave(self, member: Member) -> None:
+        self._holders = None
         del self.members[member.id]
 
     def watch(self, member: Member, view: Region | None, wants_people: bool) -> None:
@@ -144,4 +168,4 @@ class Presence:
         """Hosts come first, so that a class can always follow its teacher."""
         active = (member for group in (self._hosts, self._others) for member in reversed(group))
         shown = sorted(islice(active, _MOST_PEOPLE_SENT), key=lambda member: member.id)
-        return packet_of(People([member.person for member in shown]))
+        return packet_of(People(list(map(self.person, shown))))

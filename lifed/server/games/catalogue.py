@@ -51,7 +51,7 @@ class Catalogue:
         self._disk_lock = threading.Lock()
 
     def read_folder(self) -> list[str]:
-        """Learn of the stored games, and give those that were running."""
+        """Learn of the stored games, and give those that have work to go on with."""
         running = []
         for name in self._folder.names():
             try:
@@ -62,7 +62,7 @@ class Catalogue:
                 head, size = None, 0
             self.add(name, owner_in(head) if head else None)
             self.record_disk(name, size)
-            running += [name] if head and head.running else []
+            running += [name] if head and (head.running or head.unrated) else []
         self.add_invited_boards()
         return running
 

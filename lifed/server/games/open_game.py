@@ -12,6 +12,7 @@ from lifed.engine.board import COPIES_AT_ONCE
 from lifed.game import queries
 from lifed.game.cancellation import CancelToken, Reason
 from lifed.game.game import Game
+from lifed.game.matches.reports import news_in
 from lifed.game.state import Published, State, bytes_of_file
 from lifed.protocol import commands
 from lifed.protocol.messages import Event, Result, Role, Status, StatusChange
@@ -24,6 +25,9 @@ from lifed.server.games.catalogue import Catalogue, maker_in
 from lifed.server.games.memory import Memory
 from lifed.server.games.schedule import Pacer
 from lifed.server.games.writer import Writer
+from lifed.server.matches.ladder import Ladder
+from lifed.server.matches.referee import Referee
+from lifed.server.matches.seat_news import SeatNews
 from lifed.server.metrics import Metrics
 from lifed.server.supervisor import Supervisor
 from lifed.server.workers import Workers
@@ -44,13 +48,14 @@ class Resources:
     views: ViewQuota
     memory: Memory
     catalogue: Catalogue
+    ladder: Ladder
     pacer: Pacer = field(default_factory=Pacer)
 
 
 def _settings(state: State) -> object:
     """What a `status` message is sent for, when it changes."""
     board = state.board
-    return board.shape, board.rule, state.rate, state.locked, state.task
+    return board.shape, board.rule, state.rate, state.locked, state.task, news_in(state)
 
 
 class OpenGame:
@@ -93,6 +98,15 @@ class OpenGame:
             resources.pacer,
         )
         self.identifying = asyncio.Semaphore(_IDENTIFYING_AT_ONCE)
+        self.seats = SeatNews(lambda: self.state, self.presence, self._supervisor)
+        self._referee = Referee(
+            self.writer.submit,
+            self.presence,
+            resources.ladder,
+            workers.long_reads,
+            self._supervisor,
+        )
+        self._follow_match()
 
     @property
     def state(self) -> State:
@@ -110,6 +124,11 @@ class OpenGame:
         member.owns_game = is_owner or self._maker == member.guest_key
         self.presence.join(member)
 
+    def leave(self, member: Member) -> None:
+        self.unwatch(member)
+        self.seats.unsubscribe(member)
+        self.presence.leave(member)
+
     def announce(self, event: Event) -> None:
         """News that does not come from the writer."""
         self.presence.announce([replace(event, generation=self.state.generation)])
@@ -122,7 +141,8 @@ class OpenGame:
         return await self._quick_reads.run(lambda: look(self.state))
 
     async def status(self) -> Status:
-        status = await self.read(lambda state: queries.status(state, len(self.presence.viewers)))
+        viewers, seconds_left = len(self.presence.viewers), self._referee.seconds_left
+        status = await self.read(lambda state: queries.status(state, viewers, seconds_left))
         return replace(status, owner=self.owner.name) if self.owner else status
 
     async def result(self) -> Result:
@@ -175,7 +195,15 @@ class OpenGame:
             self.presence.status.mark_changed()
         if self.published.seq != earlier.seq:
             self._feeds.mark_changed()
+        if state.match or earlier.state.match or state.unrated or earlier.state.unrated:
+            self._follow_match()
         self.presence.announce(events)
+
+    def _follow_match(self) -> None:
+        match = self.state.match
+        self.presence.hide_places(bool(match and match.hides_moves))
+        self._referee.observe(self.state)
+        self.seats.mark_changed()
 
     def _record_holdings(self) -> None:
         name, memory, disk = self.name, self.memory, self.state.past.size

@@ -25,6 +25,8 @@ async def begin_main(opened: OpenGame, settings: Settings) -> None:
     is_new = not state.generation and state.board.is_empty and defaults.fits(state.board)
     try:
         if (settings.fresh or head.defaults != defaults.description) and not is_new:
+            if state.match and state.match.is_live:
+                await opened.writer.submit(Submission(commands.Abandon(), "lifed", time.time()))
             await opened.writer.submit(Submission(commands.New(), "lifed", time.time()))
             log.warning(
                 "main has a new board (%s): undo brings back the last", defaults.description

@@ -16,6 +16,7 @@ from lifed.base.errors import LifeError
 from lifed.base.limits import MAIN_GAME
 from lifed.game.game import Game
 from lifed.game.history.journal import Owner
+from lifed.game.matches.reports import listing_of
 from lifed.game.submission import Submission
 from lifed.protocol import commands
 from lifed.protocol.messages import CLOSE_DELETED, Event, GameListing, Tile
@@ -63,7 +64,7 @@ class GameRegistry:
         )
 
     async def start(self) -> None:
-        """Open `main`, and the games that were running."""
+        """Open `main`, and the games that were running or have a duel for the ladder."""
         running = self.catalogue.read_folder()
         await begin_main(await self._open(MAIN_GAME), self._settings)
         for name in set(running) - {MAIN_GAME}:
@@ -88,8 +89,7 @@ class GameRegistry:
         try:
             yield opened
         finally:
-            opened.unwatch(member)
-            opened.presence.leave(member)
+            opened.leave(member)
             self._schedule_closing(opened)
 
     @asynccontextmanager
@@ -113,6 +113,8 @@ class GameRegistry:
     async def fork(self, opened: OpenGame, name: str, owner: Owner) -> None:
         def copy(game: Game) -> None:
             head = with_fields(game.head, running=False, locked=False, maker=None, owner=owner)
+            # A fork has the board so far. It has no hidden move, and moves no rating.
+            head = with_fields(head, match=head.match and head.match.for_fork(), unrated=())
             self._folder.fork(opened.journal, name, head)
 
         async with self._lock_for(name):
@@ -230,14 +232,22 @@ class GameRegistry:
     async def _progress_of(self, name: str) -> GameListing:
         if opened := self.open_games.get(name):
             now = await opened.status()
-            return GameListing(name, now.generation, now.population, now.running, now.viewers)
+            listing = GameListing(name, now.generation, now.population, now.running, now.viewers)
+            return with_fields(listing, match=listing_of(opened.state.match, now.locked))
         try:
             head = await self._workers.queue().run(lambda: self._folder.peek(name))
         except LifeError as error:
             return GameListing(name, 0, 0, False, 0, error.message)
         if head is None:  # an invited person's board that has not been used yet
             return GameListing(name, 0, 0, False, 0)
-        return GameListing(name, head.moment.generation, head.population, head.running, 0)
+        return GameListing(
+            name,
+            head.moment.generation,
+            head.population,
+            head.running,
+            0,
+            match=listing_of(head.match, head.locked),
+        )
 
     def _schedule_closing(self, opened: OpenGame) -> None:
         if (
@@ -256,8 +266,10 @@ class GameRegistry:
     async def _close_if_idle(self, opened: OpenGame) -> None:
         async with self._lock_for(opened.name):
             if not opened.presence.members and self.open_games.get(opened.name) is opened:
-                with suppress(LifeError):
-                    await opened.writer.submit(Submission(commands.Stop()))
+                match = opened.state.match
+                if not (match and match.is_live):  # a pause would need a host to end it
+                    with suppress(LifeError):
+                        await opened.writer.submit(Submission(commands.Stop()))
                 await self._close(opened)
                 if opened.journal.is_stored:
                     log.info("game %s is stopped and out of memory: nobody is there", opened.name)

@@ -8,6 +8,7 @@ from weakref import WeakKeyDictionary
 from msgspec.structs import replace
 
 from lifed.base.errors import LifeError
+from lifed.game.matches.reports import listing_of
 from lifed.game.queries import drawn
 from lifed.game.state import State
 from lifed.protocol.messages import Tile
@@ -57,6 +58,7 @@ def _tile(name: str, state: State, picture: _Picture) -> Tile:
         running=state.running,
         task=state.task.task.title if state.task else None,
         solved=bool(state.task and state.task.solved),
+        match=listing_of(state.match, state.locked),
         **picture._asdict(),
     )
 

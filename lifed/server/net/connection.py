@@ -51,7 +51,8 @@ class _Pending:
 
 def _bytes_held_by(command: commands.Command[Any] | None, size: int) -> int:
     """What a request of that size takes in memory once it is decoded."""
-    return len(command.cells) * _BYTES_A_DECODED_CELL if isinstance(command, commands.Set) else size
+    cells = getattr(command, "cells", None)
+    return len(cells) * _BYTES_A_DECODED_CELL if cells else size
 
 
 async def _reply_packet(request: Request, call: Call) -> bytes:

@@ -3,7 +3,7 @@
 Any other command changes the game, and goes to its writer. The connection takes `ack` and `ping`.
 """
 
-from lifed.server.net.handlers import games, inviting, people, reading, tasks
+from lifed.server.net.handlers import games, inviting, matches, people, reading, tasks
 from lifed.server.net.handlers.calls import handle
 
 # Importing a module registers its handlers.
@@ -11,6 +11,7 @@ __all__ = [
     "games",
     "handle",
     "inviting",
+    "matches",
     "people",
     "reading",
     "tasks",

@@ -1,7 +1,7 @@
 """What a handler works with."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Generator
 from dataclasses import dataclass
 from functools import singledispatch
 from typing import Any, TypeVar
@@ -9,11 +9,13 @@ from typing import Any, TypeVar
 from websockets.datastructures import Headers
 
 from lifed.base.limits import Limits
+from lifed.engine.board import Progress
 from lifed.engine.rules.book import RuleBook
 from lifed.engine.rules.rule import Rule
 from lifed.formats.library import Library
 from lifed.formats.pattern import Pattern
 from lifed.game.cancellation import CancelToken
+from lifed.game.matches.match import Player
 from lifed.game.submission import Submission
 from lifed.game.tasks.reading import Task
 from lifed.protocol import commands
@@ -24,11 +26,12 @@ from lifed.server.games.open_game import OpenGame
 from lifed.server.games.registry import GameRegistry
 from lifed.server.games.wall import Wall
 from lifed.server.games.writer import OnProgress
+from lifed.server.matches.ladder import Ladder
 from lifed.server.metrics import Metrics
 from lifed.server.net.sharing import Sharing
 from lifed.server.people.directory import Directory
 from lifed.server.people.roll import Roll
-from lifed.server.workers import Workers
+from lifed.server.workers import SLICE_SECONDS, Workers
 
 ValueT = TypeVar("ValueT")
 
@@ -49,6 +52,7 @@ class Services:
     roll: Roll
     directory: Directory
     wall: Wall
+    ladder: Ladder
 
     @property
     def spotlight(self) -> str | None:
@@ -73,6 +77,28 @@ class Call:
         queue = self.services.workers.files if is_heavy else self.game.slow_reads
         return await queue.run(lambda: self.loan.run(work))
 
+    async def in_slices(self, work: Generator[Progress, None, ValueT]) -> ValueT:
+        """Do a long read, which need not hold up the game."""
+        values: list[ValueT] = []
+
+        def one_slice() -> Progress | None:
+            deadline = time.monotonic() + SLICE_SECONDS
+            try:
+                progress = next(work)
+                while time.monotonic() < deadline:
+                    progress = next(work)
+            except StopIteration as end:
+                values.append(end.value)
+                return None
+            return progress
+
+        progress = await self.run(one_slice)  # which is all that most need
+        while progress:
+            self.token.check()
+            self.report(*progress)
+            progress = await self.services.workers.long_reads.run(lambda: self.loan.run(one_slice))
+        return values[0]
+
     @property
     def headers(self) -> Headers:
         """Those of the sender's handshake."""
@@ -84,6 +110,10 @@ class Call:
         """Where a rule's name is looked up. The game's own comes first, so an export loads back."""
         return self.services.library.rules.with_rule(self.game.state.board.rule)
 
+    @property
+    def player(self) -> Player:
+        return self.sender.as_player(self.game.presence.holders)
+
     async def result(self, *warnings: str) -> Result:
         return await self.game.read(lambda state: state.result(warnings))
 
@@ -94,6 +124,7 @@ class Call:
         task: Task | None = None,
         assignment: int = 0,
         rule: Rule | None = None,
+        player: Player | None = None,
     ) -> Result:
         """Have the game's writer carry out a command."""
         sender = self.sender
@@ -109,6 +140,7 @@ class Call:
             task=task,
             assignment=assignment,
             rule=rule,
+            player=player or Player(),
         )
         return await self.game.writer.submit(submission, self.report)
 

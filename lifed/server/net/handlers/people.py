@@ -29,7 +29,8 @@ async def _rename(command: commands.Rename, call: Call) -> Result:
 
 @handle.register
 async def _who(command: commands.Who, call: Call) -> Result:
-    people = [member.person for member in call.game.presence.members.values()]
+    presence = call.game.presence
+    people = list(map(presence.person, presence.members.values()))
     return Present(**asdict(await call.game.result()), people=people)
 
 

@@ -1,8 +1,7 @@
 """Handlers that read a game, or a file for it."""
 
 import asyncio
-import time
-from collections.abc import AsyncIterator, Callable, Generator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 from functools import partial
 from typing import Any
@@ -10,7 +9,6 @@ from typing import Any
 from msgspec.structs import replace
 
 from lifed.base.limits import MAIN_GAME, MAX_SET_CELLS
-from lifed.engine.board import Progress
 from lifed.engine.rules.two_state import TwoStateRule
 from lifed.formats.pattern import Pattern
 from lifed.game import queries
@@ -19,7 +17,6 @@ from lifed.protocol.messages import (
     Result,
 )
 from lifed.server.net.handlers.calls import SMALL_BYTES, Call, handle
-from lifed.server.workers import SLICE_SECONDS
 
 _CHECK_SECONDS = 0.1  # how often a waiting command asks whether it is still wanted
 
@@ -103,7 +100,7 @@ async def _patterns(command: commands.Patterns, call: Call) -> Result:
 async def _identify(command: commands.Identify, call: Call) -> Result:
     async with _one_of(call.game.identifying, call.token.check):
         work = queries.identified(call.game.state, command, call.game.defaults)
-        return _warn_if_absent(await _in_slices(work, call), call)
+        return _warn_if_absent(await call.in_slices(work), call)
 
 
 @handle.register
@@ -159,25 +156,3 @@ async def _one_of(places: asyncio.Semaphore, check: Callable[[], None]) -> Async
         yield
     finally:
         places.release()
-
-
-async def _in_slices(work: Generator[Progress, None, Result], call: Call) -> Result:
-    """Run a long command that only reads, and so need not hold up the game."""
-
-    def one_slice() -> Progress | Result:
-        deadline = time.monotonic() + SLICE_SECONDS
-        try:
-            progress = next(work)
-            while time.monotonic() < deadline:
-                progress = next(work)
-        except StopIteration as end:
-            result: Result = end.value
-            return result
-        return progress
-
-    reached = await call.run(one_slice)  # which is all that most need
-    while not isinstance(reached, Result):
-        call.token.check()
-        call.report(*reached)
-        reached = await call.services.workers.long_reads.run(lambda: call.loan.run(one_slice))
-    return reached
