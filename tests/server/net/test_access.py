@@ -10,11 +10,11 @@ from tests.nginx import nginx_before
 
 LEAST_ROLE = {
     "viewer": "status cancel inspect export view watch unwatch patterns identify history games "
-    "explain cursor who share rename ping wall puzzles",
+    "explain cursor who share rename ping wall puzzles seat preview replay ladder",
     "player": "play stop step speed clear set place random load erase undo redo rewind restore "
-    "fork revert say attempt check",
+    "fork revert say attempt check enlist move ready rematch",
     "host": "new rule lock delete remove invite mute dismiss restrict purge spotlight assign "
-    "report",
+    "report match abandon",
 }
 FIELDS = {
     "cancel": {"request": 1},
@@ -33,12 +33,15 @@ FIELDS = {
     "lock": {"locked": False},
     "restrict": {"restricted": False},
     "revert": {"entry": 10**6},
+    "match": {"kind": "duel", "computer": 3},
+    "move": {"cells": []},
     "say": {"text": "hello"},
     **{name: {"person": "nobody"} for name in ("remove", "mute", "dismiss", "purge")},
 }
 # What these get when they are allowed, given the fields above.
-NOT_FOUND = "delete remove mute dismiss purge revert attempt check report"
-REFUSALS = {"fork": "conflict", "assign": "bad_request"} | dict.fromkeys(
+NOT_FOUND = "delete remove mute dismiss purge revert attempt check report "
+NOT_FOUND += "enlist move ready preview replay abandon rematch"
+REFUSALS = {"fork": "conflict", "assign": "bad_request", "match": "bad_request"} | dict.fromkeys(
     NOT_FOUND.split(), "not_found"
 )
 
@@ -73,7 +76,10 @@ def test_every_command_under_every_role(wire, url, host, role, locked):
         name for least in ROLES[: ROLES.index(role) + 1] for name in LEAST_ROLE[least].split()
     }
     if locked and role == "player":
-        expected = {*LEAST_ROLE["viewer"].split(), "fork", "say"}
+        expected = {
+            *LEAST_ROLE["viewer"].split(),
+            *["fork", "say", "enlist", "move", "ready", "rematch"],
+        }
     assert allowed == expected
 
 

@@ -1,0 +1,57 @@
+"""Small matches, and an oracle for their colours."""
+
+from collections import Counter
+
+from tests.harness import until
+from tests.oracle import AROUND
+
+SMALL_DUEL = {"kind": "duel", "rows": 12, "cols": 20, "edge": "dead", "budget": 6, "rounds": 2}
+SMALL_DUEL |= {"generations": 10, "seconds": 600}
+
+
+def block(top, left):
+    return [[top + down, left + across] for down in (0, 1) for across in (0, 1)]
+
+
+def match_when(wire, **facts):
+    """The match, once it has these facts."""
+
+    def found():
+        match = wire.ask("status")["match"]
+        return match if facts.items() <= match.items() else None
+
+    return until(found)
+
+
+def states_in(view):
+    rows = map(bytes.fromhex, view["states"])
+    return {
+        (top, left): state
+        for top, row in enumerate(rows)
+        for left, state in enumerate(row)
+        if state
+    }
+
+
+def play_round(moves):
+    for wire, cells in moves.items():
+        assert "code" not in wire.ask("move", cells=cells)
+    for wire in moves:
+        assert "code" not in wire.ask("ready")
+
+
+def coloured_step(cells, generations, rows, cols):
+    """Life within dead edges. A newborn takes most parents' colour, or else the fourth."""
+    for _ in range(generations):
+        later = {}
+        for row in range(rows):
+            for col in range(cols):
+                near = [(row + down, col + across) for down, across in AROUND]
+                parents = [cells[cell] for cell in near if cell in cells]
+                if (row, col) in cells and len(parents) in (2, 3):
+                    later[row, col] = cells[row, col]
+                elif len(parents) == 3:
+                    [(colour, count)] = Counter(parents).most_common(1)
+                    later[row, col] = colour if count > 1 else 10 - sum(parents)
+        cells = later
+    return cells
