@@ -172,8 +172,9 @@ def rule_in(command: commands.Rule, rules: RuleBook) -> Rule:
 
 def inspect(state: State, pattern: Pattern) -> Inspected:
     """Its size and corner are those that `place` would go by, with any marks that it keeps."""
-    size = bounds_of(contents_under(state.board.rule, pattern).cells) or Region(0, 0, 0, 0)
-    rule = pattern.rule
+    placed, rule = contents_under(state.board.rule, pattern), pattern.rule
+    size = bounds_of(placed.cells) or Region(0, 0, 0, 0)
+    corner = as_cells([size.top, size.left])
     if rule and rule.states > 2:
         cells, states = pattern.contents
         order = np.lexsort((cells[:, 1], cells[:, 0]))
@@ -181,7 +182,9 @@ def inspect(state: State, pattern: Pattern) -> Inspected:
         cells, states, palette = cells[live], states[live], rule.palette
     else:
         cells, states, palette = in_reading_order(pattern.cells), None, ()
-    check_listable(len(cells))
+    is_mark = ~state.board.rule.liveness[placed.states]
+    marks = np.column_stack((placed.cells[is_mark] - corner, placed.states[is_mark]))
+    check_listable(len(cells) + len(marks))
     return Inspected(
         **asdict(state.result(pattern.warnings)),
         name=pattern.name,
@@ -189,9 +192,10 @@ def inspect(state: State, pattern: Pattern) -> Inspected:
         cols=size.cols,
         rule=rule.name if rule else None,
         comments=pattern.comments,
-        cells=(cells - as_cells([size.top, size.left])).tolist(),
+        cells=(cells - corner).tolist(),
         states=None if states is None else states.tolist(),
         palette=palette,
+        marks=sorted(marks.tolist()) or None,
     )
 
 

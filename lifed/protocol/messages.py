@@ -219,6 +219,7 @@ class Inspected(Result, frozen=True, kw_only=True):
     cells: list[Cell]  # the live ones
     states: list[int] | None = None  # of `cells`, if the pattern has more than two
     palette: tuple[str, ...] = ()  # of its rule, beside `states`
+    marks: list[tuple[int, int, int]] | None = None  # row, column and state of those not live
 
 
 class Listing(Struct, frozen=True):

@@ -25,7 +25,7 @@
  * @typedef {Hello | Frame | GameEvent | (Status & {type: "status"}) | (Standing & {type: "standing"})
  *   | {type: "people", people: Person[]}} Notice
  * @typedef {{name: string | null, rows: number, cols: number, rule: string | null, cells: Cell[],
- *   states?: number[], palette?: string[]}} Inspected
+ *   states?: number[], palette?: string[], marks?: [number, number, number][]}} Inspected
  * @typedef {{reason: string, state?: number}} Explained
  * @typedef {{key: string, name: string, kind: string | null, period: number | null,
  *   speed: string | null, discoverer: string | null, rule?: string | null}} Listing

@@ -44,3 +44,11 @@ def test_a_daemon_that_the_terminal_starts_gets_its_folder_of_rules(open_termina
     terminal = open_terminal("--rules", tmp_path, url=None, default_url=default_url)
     terminal.type(f":rule Swap{ENTER}")
     terminal.shows("dead  Swap")
+
+
+def test_a_held_pattern_shows_the_walls_that_its_rule_brings(open_terminal, game):
+    terminal = open_terminal("--style", "chars", NO_COLOR="1")
+    terminal.paste("x = 4, y = 1, rule = LifeHistory\nF.AD!")
+    terminal.shows("is for the rule LifeHistory")
+    terminal.type("y")
+    terminal.shows("6~14")

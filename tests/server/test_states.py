@@ -144,6 +144,15 @@ def test_inspect_and_the_wall_give_states(start_daemon, wire):
     assert "states" not in client.ask("wall", since=wall["stamp"])["tiles"][0]
 
 
+def test_inspect_gives_the_marks_that_place_would_keep(start_daemon, wire):
+    client, text = wire(start_daemon().url), "x=3,y=2,rule=LifeHistory\nF$.AD!"
+    seen = client.ask("inspect", text=text)
+    assert (seen["cells"], seen.get("marks")) == ([[0, 0]], None)
+    client.ask("rule", rule="LifeHistory")
+    seen = client.ask("inspect", text=text)
+    assert (seen["cells"], seen["marks"]) == ([[1, 1]], [[0, 0, 6], [1, 2, 4]])
+
+
 def test_a_game_keeps_its_rule_when_the_file_changes(start_daemon, wire, tmp_path):
     (tmp_path / "Cycling.rule").write_text(UPWARDS)
     daemon = start_daemon("--rules", tmp_path)

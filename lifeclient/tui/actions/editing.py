@@ -116,16 +116,33 @@ def _other_rule(found: Inspected, source: commands.Place, present: str) -> str |
     return rule if needs_it and rule.lower() != present.lower() else None
 
 
-def _offer_rule(session: Session, rule: str) -> None:
+def _ghost_of(source: commands.Place, found: Inspected) -> Ghost:
+    """It shows marks and walls as well as live cells."""
+    cells, states = found.cells, found.states
+    if found.marks:
+        cells = cells + [(row, col) for row, col, _ in found.marks]
+        states = (states or []) + [state for _, _, state in found.marks]
+    return Ghost(source, cells, found.rows, found.cols, states)
+
+
+def _offer_rule(session: Session, rule: str, source: commands.Place) -> None:
     model = session.model
+
+    def change() -> None:
+        """Under its own rule the pattern keeps its marks, which can make it larger."""
+        session.send(commands.Rule(rule))
+        pick_up(session, source, offers_rule=False)
+
     if model.hello.role is Role.HOST and not model.dialog:
         label = f"This pattern is for the rule {rule}. Change to it? (y/n)"
-        model.dialog = Question(label, partial(session.send, commands.Rule(rule)))
+        model.dialog = Question(label, change)
     else:
         model.say(f"This pattern is for the rule {rule}, which a host can change to with #")
 
 
-def pick_up(session: Session, source: commands.Place | None = None) -> None:
+def pick_up(
+    session: Session, source: commands.Place | None = None, offers_rule: bool = True
+) -> None:
     """Raise the ghost of a pattern, or else of what was copied."""
     model = session.model
     model.say("")
@@ -148,9 +165,9 @@ def pick_up(session: Session, source: commands.Place | None = None) -> None:
         if not found.rows:  # marks and walls take room, though they are not among the cells
             raise LifeError("bad_pattern", "there are no live cells to paste")
         model.anchor = None
-        model.ghost = Ghost(chosen, found.cells, found.rows, found.cols, found.states)
-        if rule := _other_rule(found, chosen, model.status.rule):
-            _offer_rule(session, rule)
+        model.ghost = _ghost_of(chosen, found)
+        if offers_rule and (rule := _other_rule(found, chosen, model.status.rule)):
+            _offer_rule(session, rule, chosen)
             return
         for key in typed_ahead:
             key()

@@ -60,33 +60,49 @@ export function toggle(session, cell) {
   return sendStroke(session, stroke);
 }
 
-/** A library pattern with states is of little use under another rule, so a host is offered its own. @param {Session} session @param {Inspected} pattern */
-async function offerRule(session, { name, rule, states }) {
-  const { role, status } = session.model;
-  if (!states || rule === status?.rule || role !== "host") return;
-  if (!(await ask(`${name ?? "It"} is a pattern for ${rule}, and this game runs ${status?.rule}. Change the rule?`, "Change the rule"))) return;
-  await session.change("rule", { rule });
-  await session.refreshStatus();
+/** A pattern with its marks and walls among its cells. @param {Session} session @param {object} source @returns {Promise<Inspected>} */
+async function inspect(session, source) {
+  const { marks, ...found } = await session.request("inspect", source);
+  if (!marks) return found;
+  const places = marks.map(([row, col]) => /** @type {Cell} */ ([row, col]));
+  return { ...found, cells: found.cells.concat(places), states: (found.states ?? []).concat(marks.map((mark) => mark[2])) };
 }
 
-/** @param {Session} session */
+/** A library pattern with states is of little use under another rule, so a host is offered its own. Says whether it was taken. @param {Session} session @param {Inspected} pattern */
+async function offerRule(session, { name, rule, states }) {
+  const { role, status } = session.model;
+  if (!states || rule === status?.rule || role !== "host") return false;
+  if (!(await ask(`${name ?? "It"} is a pattern for ${rule}, and this game runs ${status?.rule}. Change the rule?`, "Change the rule"))) return false;
+  await session.change("rule", { rule });
+  await session.refreshStatus();
+  return true;
+}
+
+/** Under its own rule a pattern keeps its marks, which can make it larger. @param {Session} session */
 export async function useGhostsRule(session) {
-  const rule = session.model.ghost?.rule;
-  if (rule) await session.change("rule", { rule });
+  const { model } = session;
+  const { ghost } = model;
+  if (!ghost?.rule) return;
+  await session.change("rule", { rule: ghost.rule });
+  const found = await inspect(session, ghost.source);
+  if (model.ghost !== ghost) return;
+  model.ghost = { ...found, source: ghost.source, rotate: 0, flip: false };
+  if (ghost.flip) flipGhost(session);
+  while (model.ghost.rotate !== ghost.rotate) rotateGhost(session);
 }
 
 /** @param {Session} session @param {{pattern: string} | {data: string}} source */
 export async function raiseGhost(session, source) {
   const { model } = session;
   model.checkMayEdit();
-  const found = await session.request("inspect", source);
+  const found = await inspect(session, source);
   const { board } = model.camera;
   const fits = (/** @type {number} */ rows, /** @type {number} */ cols) => rows <= board.rows && cols <= board.cols;
   if (!found.cells.length) throw new Refusal("not_found", "There are no live cells in that.");
   if (!fits(found.rows, found.cols) && !fits(found.cols, found.rows)) {
     throw new Refusal("out_of_bounds", `The pattern is ${sizeOf(found)}, but the board is ${sizeOf(board)}`);
   }
-  if ("pattern" in source) await offerRule(session, found);
+  if ("pattern" in source && (await offerRule(session, found))) Object.assign(found, await inspect(session, source));
   model.selection = model.anchor = null;
   model.ghost = { ...found, source, rotate: 0, flip: false };
   const isForeign = () => Boolean(model.ghost && found.rule && found.rule !== model.status?.rule);

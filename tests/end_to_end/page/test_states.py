@@ -86,6 +86,14 @@ def test_a_pattern_in_hand_can_bring_its_rule(page, game):
     until(lambda: states_in_row(game, 20, slice(39, 42)) == [3, 1, 2])
 
 
+def test_marks_and_walls_alone_can_be_pasted(page, game):
+    game.rule("LifeHistory")
+    paste(page, "x = 3, y = 1, rule = LifeHistory\nFBD!")
+    expect(page.locator("#holding")).to_be_visible()
+    page.keyboard.press("Enter")
+    until(lambda: states_in_row(game, 20, slice(39, 42)) == [6, 2, 4])
+
+
 def test_a_phone_picks_one_of_256_states_and_makes_a_tube(phone, game):
     game.rule("/2/256")
     button(phone, "All states").tap()
