@@ -9,6 +9,7 @@ from lifed.base.geometry import Cell, Region
 from lifed.engine.board import Board
 from lifed.engine.cells import States, as_cells, bounds_of
 from lifed.engine.rules.generations import GenerationsRule
+from lifed.engine.rules.history import HistoryRule
 from lifed.engine.rules.larger_than_life import LargerThanLifeRule
 from lifed.engine.rules.parsing import LIFE
 from lifed.engine.rules.rule import Rule
@@ -62,6 +63,9 @@ def _outcome(rule: Rule, state: int, block: States) -> tuple[int, int]:
         return (arrangement & rule.neighbourhood).bit_count(), int(lives)
     if isinstance(rule, GenerationsRule):
         neighbours = (arrangement & rule.base.neighbourhood).bit_count()
+    elif isinstance(rule, HistoryRule):
+        live = [way for way, each in zip(LOOKUP_ORDER, around, strict=True) if rule.is_live(each)]
+        neighbours = (arrangement_of(" ".join(live)) & rule.base.neighbourhood).bit_count()
     else:
         assert isinstance(rule, TreeRule)
         neighbours = sum(map(rule.is_live, around[-rule.tree.neighbours :]))

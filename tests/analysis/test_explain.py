@@ -38,3 +38,10 @@ def test_explain_names_the_next_state():
     assert explain(board, (1, 1))[:3] == (True, 1, True)
     assert explain(board, (1, 1)).reason.startswith("goes to state 2")
     assert explain(board, (0, 1))[1:2] + explain(board, (0, 1))[4:] == (2, 0, 1)
+
+
+@pytest.mark.parametrize(("base", "count"), [("B3/S23", 8), ("B2/S34H", 6), ("B13/S012V", 4)])
+def test_history_counts_the_neighbours_of_its_base(base, count):
+    board = empty_board(Shape(3, 3, "dead"), parse_rule(f"{base}History"))
+    full = board.with_cells(as_cells(list(np.ndindex(3, 3))))
+    assert explain(full, (1, 1)).neighbours == count
