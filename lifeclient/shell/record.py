@@ -7,6 +7,7 @@ from msgspec.structs import asdict
 
 from lifeclient.blocking import BlockingClient
 from lifeclient.connecting import Disconnected
+from lifeclient.replays import MOST_FRAMES, save_replay
 from lifeclient.shell.arguments import add_fields, command_from
 from lifed.base.errors import LifeError
 from lifed.base.geometry import PLANE, Region, Shape
@@ -19,7 +20,7 @@ from lifed.console.states import has_states
 from lifed.protocol import commands
 from lifed.protocol.messages import Frame, Result, Status
 
-HELP = "Record the game as a GIF, until it stops; or its board as a PNG."
+HELP = "Record the game as a GIF, until it stops, or a finished --match; or a PNG."
 _FRAMES = 100
 _FRAMES_A_SECOND = 25
 
@@ -36,9 +37,14 @@ class Recording:
     def __init__(self, words: list[str]) -> None:
         parser = Parser(prog="lifeclient record", description=HELP)
         parser.add_argument("path", metavar="FILE", type=user_path)
-        images.add_options(parser, _FRAMES)
-        add_fields(parser, commands.View, ())
+        parser.add_argument("--match", action="store_true", help="the last finished match, whole")
+        if "--match" in words:
+            images.add_options(parser, MOST_FRAMES)
+        else:
+            images.add_options(parser, _FRAMES)
+            add_fields(parser, commands.View, ())
         values = vars(parser.parse_args(words))
+        self._is_of_match = values.pop("match")
         self.path, self._cell_size, frames = (
             values.pop(name) for name in ("path", "cell_size", "frames")
         )
@@ -51,6 +57,8 @@ class Recording:
 
     def run(self, client: BlockingClient) -> Recorded:
         """Ctrl-C or a lost daemon keeps what there is."""
+        if self._is_of_match:
+            return self._save_match(client)
         status = client.status()
         region = self._region(status)
         scale = self._view.scale or images.scale_for(region)
@@ -81,6 +89,16 @@ class Recording:
         with suppress(Disconnected):
             client.unwatch()
         return Recorded(generation=last.generation, population=last.population, frames=len(writer))
+
+    def _save_match(self, client: BlockingClient) -> Recorded:
+        with progress_bar("frames") as report:
+            frames = client._wait(
+                lambda: save_replay(
+                    client._client, self.path, report, self._cell_size, self._frames
+                )
+            )
+        last = client.replay()
+        return Recorded(generation=last.generation, population=last.population, frames=frames)
 
     def _region(self, status: Status) -> Region:
         """What is left out is the board's; on an endless side, the cells' with room to grow."""
