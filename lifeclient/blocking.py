@@ -3,6 +3,7 @@
 import asyncio
 import threading
 from collections.abc import AsyncGenerator, Awaitable, Callable, Iterator
+from contextlib import suppress
 from functools import update_wrapper
 from typing import Any, Concatenate, ParamSpec, Self, TypeVar
 
@@ -23,8 +24,9 @@ def _iterating(
         client: "BlockingClient", /, *fields: Fields.args, **named: Fields.kwargs
     ) -> Iterator[ValueT]:
         values = method(client._client, *fields, **named)
-        while True:
-            yield client._wait(values.__anext__)
+        with suppress(StopAsyncIteration):
+            while True:
+                yield client._wait(values.__anext__)
 
     update_wrapper(call, method, assigned=["__name__", "__doc__"])  # and so its signature
     return call
@@ -35,6 +37,7 @@ class BlockingClient(CommandMethods):
 
     frames = _iterating(Client.frames)
     notices = _iterating(Client.notices)
+    turns = _iterating(Client.turns)
 
     @staticmethod
     def _function_for(build: Callable[..., Command[Any]]) -> Callable[..., Any]:

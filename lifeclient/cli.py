@@ -6,8 +6,9 @@ import sys
 
 from lifeclient.blocking import BlockingClient
 from lifeclient.connecting import DEFAULT_URL, Address, Disconnected, ProxyFailed
+from lifeclient.keys import with_own_key
 from lifeclient.shell import record, reports
-from lifeclient.shell.commands import HELP
+from lifeclient.shell.commands import HELP, SEAT_COMMANDS
 from lifeclient.shell.scripts import prepare, run_script
 from lifed.base.errors import LifeError
 from lifed.base.text import plain, quoted
@@ -42,7 +43,7 @@ def _run(arguments: list[str]) -> int:
             _script(address, words[1:], options.json)
         else:
             run = prepare(words, options.json)
-            with _connect(address) as client:
+            with _connect(_as_sender_of(words[0], address)) as client:
                 run(client)
     except Disconnected as error:
         complain("lifeclient", error)
@@ -52,6 +53,15 @@ def _run(arguments: list[str]) -> int:
             print(reports.as_json(Error(None, error.code, error.message)))
         raise
     return Exit.DONE
+
+
+def _as_sender_of(command: str, address: Address) -> Address:
+    if command not in SEAT_COMMANDS:
+        return address
+    address, warning = with_own_key(address)
+    if warning:
+        complain("lifeclient", warning)
+    return address
 
 
 def _connect(address: Address) -> BlockingClient:
@@ -119,7 +129,7 @@ def _parser() -> Parser:
     add("--game", metavar="NAME", help="which game to join (main)")
     add("--name", help="what others see you as")
     add("--token", metavar="T", help="for a daemon that needs one; or leave it in the URL")
-    add("--key", help="a secret that makes you the same person each time (a command is a guest)")
+    add("--key", help="a secret that makes you the same person each time")
     add(
         "--style",
         choices=["auto", "chars", "blocks", "half", "braille"],

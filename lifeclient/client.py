@@ -16,6 +16,7 @@ from websockets.frames import CloseCode
 from lifeclient.connecting import DEFAULT_URL, Address, Disconnected
 from lifeclient.joining import handshake, handshake_patiently, refusal_for
 from lifeclient.methods import CommandMethods
+from lifeclient.turns import turns_of
 from lifeclient.uploads import with_content
 from lifed.base.errors import LifeError
 from lifed.protocol import commands
@@ -32,6 +33,8 @@ from lifed.protocol.messages import (
     Reply,
     RequestId,
     Result,
+    SeatChange,
+    Seated,
     Standing,
 )
 from lifed.protocol.wire import decode_message, encode_request, fields_of
@@ -72,6 +75,8 @@ class Client(CommandMethods):
         self._watching: commands.Watch | None = None
         self._repeated_watch: int | None = None  # its request's id, after reconnecting
         self._watch_refusal: LifeError | None = None  # of that; until the next watch or unwatch
+        self._follows_seat = False  # whether it has asked for `seat` messages
+        self._seat_changed = asyncio.Event()
         self._ids = itertools.count(1)
         self._waiting: dict[RequestId, tuple[asyncio.Future[Any], OnProgress | None]] = {}
         self._notices: deque[Notice] = deque()
@@ -100,6 +105,7 @@ class Client(CommandMethods):
     async def notices(self) -> AsyncGenerator[Notice]:
         """Frames, events, people and changes of status, once `watch` has been sent.
 
+        Changes of your seat in a match come too, once `enlist` or `seat` has been sent.
         It raises the refusal of a `watch` that was repeated after reconnecting.
         """
         while True:
@@ -148,6 +154,13 @@ class Client(CommandMethods):
         finally:
             self._most_notices = _KEPT_NOTICES  # so the window fills, and the frames cease
 
+    def turns(self) -> AsyncGenerator[Seated]:
+        """Your seat, each time that you may move, until the match is over.
+
+        That is once a round in a duel, and in an arena whenever you have saved up the whole budget.
+        """
+        return turns_of(self)
+
     async def _request_patiently(
         self, command: Command[ResultT], on_progress: OnProgress | None = None
     ) -> ResultT:
@@ -195,6 +208,8 @@ class Client(CommandMethods):
             self._watch_refusal = None
         elif isinstance(command, commands.Unwatch):
             self._watching = self._watch_refusal = None
+        elif isinstance(command, commands.Enlist | commands.Seat):
+            self._follows_seat = True
         result = msgspec.convert(reply.result, commands.result_of(type(command)))
         if isinstance(command, commands.Rename) and isinstance(result, Renamed):
             self._address = replace(self._address, name=command.name)  # for reconnecting
@@ -248,6 +263,8 @@ class Client(CommandMethods):
         if self._watching:
             request_id = self._repeated_watch = next(self._ids)
             await self._send(request_id, encode_request(request_id, fields_of(self._watching)))
+        if self._follows_seat:
+            await self._tell(commands.Seat())
         self._may_send.set()
 
     def _receive(self, message: object) -> None:
@@ -268,6 +285,8 @@ class Client(CommandMethods):
             self._notices.append(message)
             if isinstance(message, Frame):
                 self._newest_frame = message
+            elif isinstance(message, SeatChange):
+                self._seat_changed.set()
             self._noticed.set()
 
     async def _drop_the_oldest(self) -> None:

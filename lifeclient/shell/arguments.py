@@ -10,7 +10,7 @@ from msgspec import inspect
 
 from lifed.base.text import quoted
 from lifed.console.arguments import Parser, UsageError, whole_number
-from lifed.protocol.commands import Command, Invite, Rule, Say, WithFile, WithTask
+from lifed.protocol.commands import Command, Invite, Move, Rule, Say, WithFile, WithTask
 
 CommandT = TypeVar("CommandT", bound=Command[Any])
 
@@ -32,6 +32,8 @@ def add_fields(parser: Parser, kind: type[Command[Any]], positional: tuple[str, 
             continue
         if not field.required:
             details |= {"nargs": "*" if details.get("nargs") == "+" else "?", "default": None}
+        if kind is Move:  # a move of no cells takes back the last
+            details |= {"nargs": "*", "default": None}
         if kind is Say:
             details |= {"nargs": "+", "action": _Sentence}
         if isinstance(details.get("metavar"), tuple):

@@ -42,6 +42,8 @@ HELP = MappingProxyType(
 )
 # These send many requests each, so `parse` leaves them out.
 COMPOUND_COMMANDS = ("record", "script")
+# A guest's seat lasts for one connection, so these act as the same person as the terminal does.
+SEAT_COMMANDS = ("enlist", "move", "ready", "seat", "preview", "rematch")
 _LIST_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods")
 _OWN_OPTIONS = ("frames", "json", "events", "reconnect", "csv", "sheet")  # never sent
 _OWNER_ONLY = 0o600

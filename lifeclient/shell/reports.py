@@ -9,6 +9,7 @@ from collections.abc import Sequence
 
 import msgspec
 
+from lifeclient.shell import match_reports
 from lifed.base.geometry import DEAD, LIVE
 from lifed.base.text import counted, plain
 from lifed.console.states import has_states, printed_states
@@ -37,6 +38,15 @@ def _lines(result: Result | Notice) -> list[str]:
     match result:
         case Frame():
             return [summary, *_picture(result), ""]
+        case messages.Replayed():
+            scores = " to ".join(map(str, result.scores))
+            return [*_picture(result), f"generation {result.generation} scores {scores}"]
+        case messages.Seated():
+            return match_reports.seat_lines(result)
+        case messages.Ranked(people=[]):
+            return ["nobody has a rating yet: it takes a duel between people with identities"]
+        case messages.Ranked():
+            return table(match_reports.ladder_rows(result.people))
         case messages.Viewed():
             return _picture(result)
         case messages.Exported():
@@ -68,13 +78,14 @@ def _lines(result: Result | Notice) -> list[str]:
         case messages.Tiles():
             return _wall(result)
         case messages.PuzzleList():
-            return _table([[each.key, each.title] for each in result.puzzles])
+            return table([[each.key, each.title] for each in result.puzzles])
         case messages.Checked():
             return [f"{'Solved' if result.solved else 'Not solved'}: {result.reason}"]
         case messages.Reported():
             return _marks(result)
         case messages.Status():
-            return _status(result)
+            match_lines = match_reports.match_lines(result.match) if result.match else []
+            return [*_status(result), *match_lines]
         case messages.Explained():
             return [explanation(result)]
         case messages.Identified():
@@ -102,7 +113,8 @@ def state_label(state: int, names: Sequence[str] = ()) -> str:
 
 
 def _status(status: messages.Status) -> list[str]:
-    facts = msgspec.to_builtins(status) | dict.fromkeys(["warnings", "palette", "state_names"])
+    told_otherwise = ["warnings", "palette", "state_names", "match"]
+    facts = msgspec.to_builtins(status) | dict.fromkeys(told_otherwise)
     if task := status.task:
         del facts["task"]  # so that it comes last, beside its own facts
         facts |= {"task": task.title} | msgspec.to_builtins(task) | {"title": None}
@@ -139,7 +151,7 @@ def _invitations(invited: messages.Invited) -> list[str]:
         for each in invited.invitations
     ]
     lines = []
-    for each, line in zip(invited.invitations, _table(rows), strict=True):
+    for each, line in zip(invited.invitations, table(rows), strict=True):
         lines += [line, *(_qr_lines(each.qr) if each.qr else [])]
     return lines or ["nobody has been invited"]
 
@@ -153,13 +165,19 @@ def _wall(wall: messages.Tiles) -> list[str]:
                 (tile.owner or "-") + (" (muted)" if tile.muted else ""),
                 str(tile.generation),
                 str(tile.population),
-                "running" if tile.running else "stopped",
+                _clock_of(tile),
                 f"{'solved' if tile.solved else 'unsolved'}: {tile.task}" if tile.task else "-",
                 ", ".join(tile.people) or "-",
             ]
         )
     is_whole = len(wall.tiles) == wall.total
-    return _table(rows) + ([] if is_whole else [f"{len(wall.tiles):,} of {wall.total:,} games"])
+    return table(rows) + ([] if is_whole else [f"{len(wall.tiles):,} of {wall.total:,} games"])
+
+
+def _clock_of(tile: messages.Tile) -> str:
+    if tile.match and tile.match.phase != "over":
+        return match_reports.describe_listing(tile.match)
+    return "running" if tile.running else "stopped"
 
 
 def _marks(report: messages.Reported) -> list[str]:
@@ -168,10 +186,10 @@ def _marks(report: messages.Reported) -> list[str]:
         cells = "-" if each.cells is None else str(each.cells)
         rows.append([each.name, _value(each.solved), cells, str(each.attempts)])
     solved = sum(each.solved for each in report.people)
-    return [f"{report.task}: solved by {solved} of {len(report.people)}", *_table(rows)]
+    return [f"{report.task}: solved by {solved} of {len(report.people)}", *table(rows)]
 
 
-def _table(rows: list[list[str]]) -> list[str]:
+def table(rows: list[list[str]]) -> list[str]:
     """Rows with their columns lined up."""
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
@@ -199,6 +217,8 @@ def describe_event(entry: messages.HistoryEntry | messages.Event) -> str:
     who = entry.who or "The game"
     if isinstance(entry, messages.Event) and entry.kind == "say":
         return f"{who} says{', as host' if entry.daemon_host else ''}: {entry.summary}"
+    if entry.kind in ("round", "over"):  # their summary is a whole clause
+        return entry.summary[:1].upper() + entry.summary[1:]
     if entry.kind in _ABOUT_PEOPLE:
         return f"{who} {entry.summary}"
     return f"{who} {entry.summary} at generation {entry.generation:,}"
@@ -211,6 +231,7 @@ def game_line(game: messages.GameListing) -> str:
     )
     parts = [
         game.problem or facts,
+        match_reports.describe_listing(game.match) if game.match else None,
         f"owned by {game.owner}" if game.owner else None,
         f"{_size(game.memory)} in memory" if game.memory else None,
         f"{_size(game.disk)} on disk" if game.disk else None,

@@ -1,0 +1,75 @@
+"""Matches, seats and the ladder as lines for people."""
+
+import math
+from collections.abc import Sequence
+
+from lifed.base.geometry import Cell, Region
+from lifed.base.text import counted
+from lifed.protocol.messages import MatchListing, MatchStatus, Rating, Seated, Team
+
+
+def match_lines(match: MatchStatus) -> list[str]:
+    """One line for the match, and one for each team."""
+    parts = [f"match {match.kind}", _stage(match)]
+    if match.paused:
+        parts.append("paused")
+    if match.seconds_left is not None:
+        seconds = counted(math.ceil(match.seconds_left), "second")
+        parts.append(f"the next in {seconds}" if match.phase == "over" else f"{seconds} left")
+    return [", ".join(parts), *(_team_line(match, team) for team in match.teams)]
+
+
+def _stage(match: MatchStatus) -> str:
+    if match.phase == "waiting":
+        return "waiting for a player on every team"
+    if match.abandoned:
+        return "abandoned"
+    if match.phase == "over":
+        return f"over: {match.teams[match.winner - 1].name} won" if match.winner else "over: a draw"
+    if match.kind == "arena":
+        return f"running until generation {match.generations:,}"
+    return f"round {match.round} of {match.rounds}, {match.phase}"
+
+
+def _team_line(match: MatchStatus, team: Team) -> str:
+    """The names come last, where no choice of name can imitate a fact."""
+    facts = counted(match.scores[team.team - 1], "cell")
+    if match.phase == "placing":
+        facts += f", {team.ready} of {team.seats} ready"
+    names = [player.name for player in team.players]
+    if team.seats > len(names):
+        names.append(f"{team.seats - len(names)} more")
+    return f"team {team.team} ({team.name}) {facts}: {', '.join(names) or 'nobody yet'}"
+
+
+def describe_listing(match: MatchListing) -> str:
+    return f"{match.kind} ({'open' if match.open else match.phase})"
+
+
+def seat_lines(seat: Seated) -> list[str]:
+    if seat.team is None or seat.territory is None:
+        return ["you have no seat: `enlist` takes one"]
+    stage = f"round {seat.round}" if seat.round else "waiting for players"
+    purse = "ready" if seat.ready else f"{counted(seat.left, 'cell')} left"
+    lines = [f"team {seat.team}, {stage}, {purse}", f"territory {_region(seat.territory)}"]
+    if seat.cells:
+        lines.append(f"your move {_pairs(seat.cells)}")
+    if seat.team_cells:
+        lines.append(f"your teammates' {_pairs(seat.team_cells)}")
+    return lines
+
+
+def _region(region: Region) -> str:
+    return f"rows {region.top} to {region.bottom - 1}, columns {region.left} to {region.right - 1}"
+
+
+def _pairs(cells: Sequence[Cell]) -> str:
+    """As `move` takes them."""
+    return " ".join(f"{row},{col}" for row, col in cells)
+
+
+def ladder_rows(people: Sequence[Rating]) -> list[list[str]]:
+    rows = [["place", "rating", "played", "won", "name"]]
+    for place, each in enumerate(people, 1):
+        rows.append([str(place), f"{each.rating:.0f}", str(each.played), str(each.won), each.name])
+    return rows
