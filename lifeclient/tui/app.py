@@ -7,7 +7,16 @@ from contextlib import suppress
 from dataclasses import replace
 
 from prompt_toolkit.application import Application, get_app_session
-from prompt_toolkit.layout import Float, FloatContainer, HSplit, Layout, Window
+from prompt_toolkit.filters import Condition
+from prompt_toolkit.layout import (
+    ConditionalContainer,
+    Float,
+    FloatContainer,
+    HSplit,
+    Layout,
+    VSplit,
+    Window,
+)
 from prompt_toolkit.layout.menus import CompletionsMenu
 from prompt_toolkit.output import ColorDepth
 from prompt_toolkit.styles import Style
@@ -16,6 +25,7 @@ from lifeclient.client import join
 from lifeclient.connecting import Address
 from lifeclient.keys import with_own_key
 from lifeclient.tui.actions.company import open_chosen
+from lifeclient.tui.actions.matches.mouse import MatchMouse
 from lifeclient.tui.actions.mouse import Mouse
 from lifeclient.tui.autostart import Folders, join_or_start
 from lifeclient.tui.input.key_parser import PAUSE_SECONDS
@@ -27,6 +37,7 @@ from lifeclient.tui.rendering.glyphs import FAINT
 from lifeclient.tui.rendering.styles import Appearance
 from lifeclient.tui.session import Session
 from lifeclient.tui.widgets.board import BoardWidget
+from lifeclient.tui.widgets.match import match_bars, match_panel
 from lifeclient.tui.widgets.menu import menu_bar
 from lifeclient.tui.widgets.picker import picker_pane
 from lifeclient.tui.widgets.prompt import input_buffer, long_message, prompt_line
@@ -132,8 +143,15 @@ class _Screen:
         buffer = input_buffer(model)
         prompt, field = prompt_line(model, buffer)
         wall = wall_pane(model, lambda: open_chosen(session))
+        cells = BoardWidget(model, Mouse(session), MatchMouse(session))
+        plain_bars = ConditionalContainer(
+            HSplit(
+                [task_pane(model), status_bar(model), menu_bar(model)], window_too_small=Window()
+            ),
+            Condition(lambda: not model.shown_match),
+        )
         board = FloatContainer(
-            BoardWidget(model, Mouse(session)),
+            VSplit([cells, match_panel(model)], window_too_small=Window()),
             [
                 Float(picker_pane(model), left=0, right=0, top=0, bottom=0),
                 Float(wall, left=0, right=0, top=0, bottom=0),
@@ -147,7 +165,7 @@ class _Screen:
         )
         screen = FloatContainer(
             HSplit(
-                [board, task_pane(model), status_bar(model), menu_bar(model), prompt],
+                [board, plain_bars, match_bars(model), prompt],
                 window_too_small=Window(),
             ),
             [Float(CompletionsMenu(max_height=10), xcursor=True, ycursor=True)],

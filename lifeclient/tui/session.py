@@ -4,8 +4,8 @@ import asyncio
 import os
 import signal
 import sys
-from collections.abc import Coroutine
-from contextlib import AbstractContextManager, suppress
+from collections.abc import AsyncIterator, Coroutine
+from contextlib import AbstractContextManager, asynccontextmanager, suppress
 from dataclasses import replace
 from functools import partial
 from typing import Any, Protocol, TypeVar
@@ -56,6 +56,19 @@ class Session:
         self._client = client
         self._switching = asyncio.Lock()
         self._tasks: set[asyncio.Task[None]] = set()
+
+    @property
+    def client(self) -> Client:
+        """For a run of reads, which should wait out the daemon's rate limit."""
+        self._check_connected()
+        return self._client
+
+    @asynccontextmanager
+    async def visit(self, game: str) -> AsyncIterator[Client]:
+        """A second connection, to prepare another game before going there."""
+        self._check_connected()
+        async with await join(replace(self._address, game=game)) as client:
+            yield client
 
     async def run(self) -> None:
         """Keep the model up to date, reconnecting for as long as it takes."""

@@ -10,13 +10,16 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import TypeVar
 
+from msgspec.structs import asdict
+
 from lifeclient.client import RETRY_SECONDS, WINDOW, Client
 from lifeclient.connecting import Disconnected
 from lifeclient.tui.model.dialogs import Picker
+from lifeclient.tui.model.match import Playback
 from lifeclient.tui.model.model import Model
 from lifeclient.tui.model.wall import Wall
 from lifed.base.errors import LifeError
-from lifed.base.geometry import PLANE, Cell
+from lifed.base.geometry import PLANE, Cell, Region
 from lifed.protocol import commands
 
 WantT = TypeVar("WantT")
@@ -29,6 +32,8 @@ _EXPLAIN_SECONDS = 0.05
 _FOLLOW_SECONDS = 0.2
 _REFRESH_SECONDS = 0.5  # for an open list of people, edits or games
 _WALL_SECONDS = 0.5
+_COUNTDOWN_SECONDS = 0.25
+_PLAYBACK_SECONDS = 0.03
 _DAEMONS_FRESH_START = ("new", "lifed", None)  # an entry's kind, name and identity
 
 
@@ -88,6 +93,29 @@ class Sync:
                 if (entry.kind, entry.who, entry.identity) == _DAEMONS_FRESH_START:
                     own_edits.learn_new_sitting(entry.entry)
 
+        async def find_seat(_: bool) -> None:
+            model.receive(await client.seat())
+
+        async def play_back(want: tuple[Playback, int, Region, bool]) -> None:
+            playback, generation, region, _ = want
+            view = asdict(region) | {"scale": model.camera.viewport.scale}
+            try:
+                if playback.tried is None:
+                    playback.view = await client.replay(generation, **view)
+                else:
+                    cells = [cell for cell in playback.tried if not model.state_at(cell)]
+                    playback.view = await client.preview(
+                        generations=generation, cells=cells, **view
+                    )
+            except LifeError:
+                model.match.playback = None
+                raise
+            if playback.is_playing:
+                playback.generation = min(playback.generation + 1, playback.last)
+
+        async def redraw_only(_: float) -> None:
+            pass
+
         def seq() -> int:
             return model.frame.seq if model.frame else -1
 
@@ -97,7 +125,7 @@ class Sync:
             self._keep(self._watch, client._request, _WATCH_SECONDS),
             self._keep(lambda: True, recall_edits),
             self._keep(self._pointing, client._request, _POINT_SECONDS),
-            self._keep(lambda: model.cursor and (model.cursor, seq()), explain, _EXPLAIN_SECONDS),
+            self._keep(self._cell_to_explain, explain, _EXPLAIN_SECONDS),
             self._keep(self._pattern_to_preview, preview),
             self._keep(
                 lambda: seq() if model.camera.following == "pattern" else None,
@@ -107,6 +135,9 @@ class Sync:
             self._keep(lambda: model.loads - loads or None, find_pattern),
             self._keep(self._time_while_listing, refresh, _REFRESH_SECONDS),
             self._keep(self._wall_to_fetch, fetch_wall),
+            self._keep(lambda: bool(model.match.status) or None, find_seat),
+            self._keep(self._playback_to_fetch, play_back, _PLAYBACK_SECONDS),
+            self._keep(self._time_while_counting, redraw_only, _COUNTDOWN_SECONDS),
         )
         if isinstance(model.dialog, Wall):
             model.dialog.distrust_grids()
@@ -164,6 +195,23 @@ class Sync:
             people=True,
             states=self._model.has_states,
         )
+
+    def _cell_to_explain(self) -> tuple[Cell, int] | None:
+        model = self._model
+        if not model.cursor or model.shown_match:
+            return None
+        return model.cursor, model.frame.seq if model.frame else -1
+
+    def _playback_to_fetch(self) -> tuple[Playback, int, Region, bool] | None:
+        model = self._model
+        if not (playback := model.match.playback):
+            return None
+        region = model.camera.viewport.region.overlap(model.board)
+        return playback, playback.generation, region, playback.is_playing
+
+    def _time_while_counting(self) -> float | None:
+        now = time.monotonic()
+        return now if self._model.match.seconds_left(now) else None
 
     def _time_while_listing(self) -> float | None:
         """It never stays the same, so a list that can change is fetched again and again."""

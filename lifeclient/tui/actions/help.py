@@ -12,6 +12,7 @@ from lifeclient.tui.actions.company import COMPANY_ACTIONS
 from lifeclient.tui.actions.editing import EDIT_ACTIONS
 from lifeclient.tui.actions.history import HISTORY_ACTIONS
 from lifeclient.tui.actions.library import LIBRARY_ACTIONS
+from lifeclient.tui.actions.matches.lobby import LOBBY_ACTIONS
 from lifeclient.tui.actions.menu import MENU
 from lifeclient.tui.actions.settings import SETTINGS_ACTIONS
 from lifeclient.tui.actions.states import STATE_ACTIONS
@@ -141,6 +142,7 @@ HELP_ACTIONS = (
 )
 SECTIONS = (
     ("The menu", MENU),
+    ("Games to win", LOBBY_ACTIONS),
     ("Puzzles and tasks", TASK_ACTIONS),
     ("Running", CLOCK_ACTIONS),
     ("Going back", HISTORY_ACTIONS),

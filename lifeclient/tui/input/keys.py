@@ -21,6 +21,8 @@ from prompt_toolkit.keys import Keys
 
 from lifeclient.tui.actions import Action, company, editing, view
 from lifeclient.tui.actions.help import SECTIONS
+from lifeclient.tui.actions.matches import keys as match_keys
+from lifeclient.tui.actions.matches import placing
 from lifeclient.tui.input.key_parser import ALT_SECONDS, PAUSE_SECONDS
 from lifeclient.tui.input.suspending import suspend
 from lifeclient.tui.model.dialogs import Completing, Picker, Prompt, Question
@@ -29,6 +31,7 @@ from lifeclient.tui.session import Session
 from lifed.base.errors import LifeError
 from lifed.console.arguments import UsageError
 from lifed.protocol import commands
+from lifed.protocol.messages import MatchStatus
 
 
 class _Mode:
@@ -65,6 +68,7 @@ class _Mode:
             self.keys.add(key)(lambda event: None)
 
 
+_LONG_STEP = 5  # cells, for Shift and an arrow in a match
 _ACCEPT, _CANCEL = ("enter", "c-j"), ("escape", "c-c")
 
 
@@ -104,6 +108,46 @@ def _ghost_keys(session: Session) -> _Mode:
     for action in editing.GHOST_ACTIONS:
         mode.bind(action.keys, partial(run_or_keep, action))
     return mode
+
+
+def _match_keys(session: Session) -> list[_Mode]:
+    """They lie over the board's keys. Those that would change the board say that they are off."""
+    model = session.model
+
+    def mode_when(holds: Callable[[MatchStatus], object]) -> _Mode:
+        return _Mode(
+            session,
+            lambda: bool(not model.dialog and model.shown_match and holds(model.shown_match)),
+        )
+
+    def end_preview() -> None:
+        model.match.playback = None
+
+    always = mode_when(lambda _: True)
+    ordinary = {key for _, actions in SECTIONS for action in actions for key in action.keys}
+    for key in ordinary - match_keys.ORDINARY_KEYS:
+        always.bind([key], partial(match_keys.refuse, session, key))
+    always.bind([Keys.BracketedPaste], partial(match_keys.refuse, session, "pasting"))
+    always.bind_actions(match_keys.ANY_TIME_ACTIONS)
+    unfinished = mode_when(lambda _: not model.match.is_finished)
+    unfinished.bind_actions(match_keys.UNFINISHED_ACTIONS)
+    live = mode_when(lambda status: status.phase != "over")
+    live.bind_actions(match_keys.LIVE_ACTIONS)
+    seated = mode_when(lambda _: model.match.seat)
+    for key, down, across in view.ARROWS:
+        seated.bind([key], partial(placing.move_cursor, session, down, across))
+        far = partial(placing.move_cursor, session, _LONG_STEP * down, _LONG_STEP * across)
+        seated.bind([f"s-{key}", f"c-{key}"], far)
+    stamping = mode_when(lambda _: model.ghost)
+    stamping.bind_actions((*editing.GHOST_ACTIONS, *match_keys.STAMP_ACTIONS))
+    over = mode_when(lambda status: status.phase == "over")
+    over.bind_actions(match_keys.OVER_ACTIONS)
+    previewing = mode_when(lambda _: model.is_previewing)
+    modes = [always, unfinished, live, seated, stamping, over]
+    # A key that is bound by name would win over `Keys.Any`.
+    named = {binding.keys[0] for mode in modes for binding in mode.keys.bindings}
+    previewing.bind([Keys.Any, *named, *ordinary], end_preview)
+    return [*modes, previewing]
 
 
 def _close(session: Session, buffer: Buffer) -> None:
@@ -206,6 +250,7 @@ def key_bindings(session: Session, buffer: Buffer) -> KeyBindingsBase:
     modes = (
         _board_keys(session),
         _ghost_keys(session),
+        *_match_keys(session),
         _prompt_keys(session, buffer),
         _picker_keys(session, buffer),
         _question_keys(session),

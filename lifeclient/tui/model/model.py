@@ -10,6 +10,7 @@ from lifeclient.tui.model.activities import Activities
 from lifeclient.tui.model.camera import Camera
 from lifeclient.tui.model.dialogs import Dialog
 from lifeclient.tui.model.drawing import Ghost, Stroke
+from lifeclient.tui.model.match import MatchModel
 from lifeclient.tui.model.meter import RateMeter
 from lifeclient.tui.model.spotlight import Spotlight
 from lifeclient.tui.model.talk import Talk
@@ -25,15 +26,18 @@ from lifed.protocol.messages import (
     Hello,
     HistoryEntry,
     Inspected,
+    MatchStatus,
     Notice,
     People,
     Person,
     Role,
+    Seated,
     Status,
 )
 
 _UNDO_OFFER, _REDO_OFFER = ": U to undo", ": R to redo"
 _HISTORY_OFFER = ": H to go back"
+_SEEN_IN_A_MATCH = ("reveal", "move", "round", "over", "settled")  # events that need no words
 _MUTED, _UNMUTED = "A host has muted you: you can only watch", "You are no longer muted"
 
 
@@ -55,6 +59,9 @@ class Model:
     spotlight: Spotlight = field(default_factory=Spotlight)
     undo_targets: UndoTargets = field(default_factory=UndoTargets)
     own_edits: OwnEdits = field(default_factory=OwnEdits)
+    match: MatchModel = field(default_factory=MatchModel)
+    game_before_match: str | None = None  # where leaving a match goes back to
+    plain_games: set[str] = field(default_factory=set)  # whose finished match is not shown
     loads: int = 0  # after each, the view goes to the new pattern
 
     cursor: Cell | None = None
@@ -86,6 +93,28 @@ class Model:
     @property
     def board(self) -> Region:
         return Shape(self.status.rows or 0, self.status.cols or 0, "dead").extent
+
+    @property
+    def shown_match(self) -> MatchStatus | None:
+        """The game's match, unless it is over and this person has left it for the plain board."""
+        is_put_away = self.match.is_finished and self.hello.game in self.plain_games
+        return None if is_put_away else self.match.status
+
+    @property
+    def is_previewing(self) -> bool:
+        return bool(self.match.playback and self.match.playback.tried is not None)
+
+    @property
+    def territory(self) -> Region:
+        return self.match.team.territory if self.match.team else self.board
+
+    @property
+    def stamp_cells(self) -> list[Cell]:
+        """Where the ghost's cells would land in a match."""
+        if not self.ghost:
+            return []
+        at = self.ghost.region_at(self.focus(), self.territory)
+        return [(at.top + row, at.left + col) for row, col in self.ghost.cells]
 
     @property
     def has_states(self) -> bool:
@@ -168,10 +197,16 @@ class Model:
             self.undo_targets.learn(undo, redo)
         else:
             self.undo_targets.learn_overtaken(undo, redo, time.monotonic())
-            self.say("The game was edited while you were away: H lists the edits")
+            if not hello.status.match:
+                self.say("The game was edited while you were away: H lists the edits")
+        if is_another:
+            self.match = MatchModel()
+        self.match.forget_own_moves()
         self.receive(hello.status)
         if is_another:
             self.own_edits, self.strokes, self.ghost = OwnEdits(), [], None
+            if not self.shown_match:
+                self.game_before_match = None
             self.go_home()
 
     def learn_standing(self, hello: Hello) -> None:
@@ -194,7 +229,7 @@ class Model:
         self.cursor = self.anchor = None
         self.camera.go_home(self.board, self.status.bounds)
 
-    def receive(self, notice: Notice | Status) -> None:
+    def receive(self, notice: Notice | Status | Seated) -> None:
         if isinstance(notice, Frame):
             self._receive_frame(notice)
         elif isinstance(notice, Event):
@@ -206,6 +241,28 @@ class Model:
             self.status = notice
             if self.board != self.camera.board:
                 self.go_home()
+            self._receive_match(notice.match)
+        else:
+            self.match.learn_seat(notice)
+            self._start_in_territory()
+
+    def _receive_match(self, status: MatchStatus | None) -> None:
+        if not self.match.learn_status(status, time.monotonic()):
+            return
+        if not self.match.is_finished:
+            self.plain_games.discard(self.hello.game)
+        self.ghost = self.anchor = None
+        self.say("")
+        self._start_in_territory()
+
+    def _start_in_territory(self) -> None:
+        own = self.territory
+        if self.match.team and not (self.cursor and own.holds(self.cursor)):
+            self.cursor = own.top + own.rows // 2, own.left + own.cols // 2
+
+    def put_match_away(self) -> None:
+        self.plain_games.add(self.hello.game)
+        self.match.playback = None
 
     def follow_leader(self) -> None:
         if not isinstance(self.camera.following, int):
@@ -233,6 +290,9 @@ class Model:
             self._receive_edit(event, event.entry)
         if event.kind == "say":
             self.talk.hear(event, time.monotonic())
+        elif self.shown_match or event.kind in ("match", "rematch"):
+            if event.kind not in _SEEN_IN_A_MATCH and not (self.is_error or self.is_mine(event)):
+                self.say(f"{event.who or 'The game'} {event.summary}")
         elif not self.is_error and self._is_news(event):
             self.say(describe_event(event) + self._hint_after(event))
 

@@ -18,6 +18,7 @@ from lifeclient.tui.actions.mouse import Mouse, Tool
 from lifeclient.tui.model.model import Model
 from lifeclient.tui.rendering.canvas import painted
 from lifeclient.tui.rendering.glyphs import Key, colour_of_person, glyph
+from lifeclient.tui.rendering.match_board import board_lines
 from lifeclient.tui.rendering.state_glyphs import StateKey, state_glyph
 from lifeclient.tui.rendering.state_styles import StateStyles, state_styles
 from lifeclient.tui.rendering.styles import Appearance, Style
@@ -47,8 +48,16 @@ def _state_chars(
     return chars_of
 
 
+@lru_cache(maxsize=_KEPT_GLYPHS)
+def _match_chars(drawn: tuple[str, str]) -> tuple[Char, ...]:
+    colours, char = drawn
+    return (Char(char, colours),)
+
+
 def _lines(model: Model) -> Iterator[Iterable[tuple[Char, ...]]]:
     """The glyphs of each line of the screen."""
+    if model.shown_match:
+        return (map(_match_chars, glyphs) for glyphs in board_lines(model))
     canvas, style, appearance = painted(model), model.camera.viewport.style, model.appearance
     if styles := state_styles(model.status.palette, appearance):
         state_chars = _state_chars(style, appearance, styles)
@@ -67,9 +76,14 @@ def _tool(event: MouseEvent) -> Tool:
 class BoardWidget(Container):
     """Draws the model's cells, and passes the mouse's events on."""
 
-    def __init__(self, model: Model, mouse: Mouse) -> None:
+    def __init__(self, model: Model, mouse: Mouse, match_mouse: Mouse) -> None:
         self._model = model
-        self._mouse = mouse
+        self._plain_mouse = mouse
+        self._match_mouse = match_mouse
+
+    @property
+    def _mouse(self) -> Mouse:
+        return self._match_mouse if self._model.shown_match else self._plain_mouse
 
     def reset(self) -> None:
         pass

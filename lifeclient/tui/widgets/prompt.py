@@ -21,6 +21,7 @@ from lifeclient.tui.input.completion import PromptCompleter
 from lifeclient.tui.model.dialogs import Picker
 from lifeclient.tui.model.model import Model
 from lifeclient.tui.rendering.glyphs import colour_of_person
+from lifeclient.tui.rendering.match_text import advice
 
 
 def input_buffer(model: Model) -> Buffer:
@@ -38,7 +39,9 @@ def _message(model: Model) -> StyleAndTextTuples:
 
 
 def _place(model: Model) -> str:
-    return f" {model.cursor[0]},{model.cursor[1]} " if model.cursor else ""
+    return (
+        f" {model.cursor[0]},{model.cursor[1]} " if model.cursor and not model.shown_match else ""
+    )
 
 
 def _needs_more_room(model: Model) -> bool:
@@ -51,6 +54,8 @@ def _needs_more_room(model: Model) -> bool:
 def _hint(model: Model) -> str:
     following = model.camera.following
     leader = next((each.name for each in model.others if each.id == following), "the pattern")
+    if model.shown_match:
+        return advice(model, model.shown_match)
     if model.ghost:
         return "Arrows move it, R rotates, F flips, Enter lands it, Escape drops it"
     if region := model.selection:

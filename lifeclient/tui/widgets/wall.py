@@ -19,9 +19,12 @@ from prompt_toolkit.layout import (
 from prompt_toolkit.mouse_events import MouseEvent, MouseEventType
 
 from lifeclient.tui.model.model import Model
+from lifeclient.tui.model.viewport import Viewport
 from lifeclient.tui.model.wall import CAPTION_LINES, Size, Wall
 from lifeclient.tui.rendering.canvas import Canvas
 from lifeclient.tui.rendering.glyphs import ALIVE
+from lifeclient.tui.rendering.match_glyphs import TIED, match_lines
+from lifeclient.tui.rendering.match_text import listing_text
 from lifeclient.tui.rendering.styles import BRAILLE, HALF, Appearance
 from lifeclient.tui.rendering.thumbnails import lines_of
 from lifeclient.tui.rendering.wrapping import padded
@@ -37,6 +40,7 @@ def thumbnail(
     appearance: Appearance,
     states: tuple[str, ...] = (),
     palette: tuple[str, ...] = (),
+    is_match: bool = False,
 ) -> list[StyleAndTextTuples]:
     """The grid in braille, shrunk to fit. A dot is there if any of its cells is alive."""
     style = BRAILLE if appearance.unicode else HALF
@@ -49,6 +53,10 @@ def thumbnail(
         for col, state in enumerate(bytes.fromhex(line))
         if state
     ]
+    if is_match:
+        looks = {cell: min(state, TIED) for cell, state in cells}
+        viewport = Viewport(size.lines, size.columns, style, scale)
+        return [[*line] for line in match_lines(looks, viewport, palette, appearance)]
     canvas.paint(sorted(cells, key=itemgetter(1), reverse=True), 0)  # so the lowest state shows
     for row, line in enumerate(grid):
         canvas.mark(((row, found.start()) for found in re.finditer(LIVE, line)), ALIVE)
@@ -75,6 +83,7 @@ def _state(tile: Tile) -> str:
     """What matters least comes last, and is cut off first."""
     task = "solved" if tile.solved else "unsolved" if tile.task else ""
     parts = (
+        listing_text(tile.match) if tile.match else "",
         _presence(tile),
         task,
         "muted" if tile.muted else "",
@@ -89,15 +98,16 @@ def _tile_lines(model: Model, wall: Wall, index: int) -> list[StyleAndTextTuples
         return [[("", " " * size.columns)]] * (size.lines + CAPTION_LINES)
     mark = "*" if tile.name == model.spotlight.game else " "
     highlight = " reverse" if index == wall.index else ""
+    stands_out = tile.solved or (tile.match and tile.match.open)
     captions = (
         (f"bold{highlight}", mark + _name(tile)),
-        (f"{'class:solved' if tile.solved else 'class:faint'} underline", f" {_state(tile)}"),
+        (f"{'class:solved' if stands_out else 'class:faint'} underline", f" {_state(tile)}"),
     )
     grid, states = tuple(tile.grid or ()), tuple(tile.states or ())
     lines: list[StyleAndTextTuples] = [
         [(style, padded(model.appearance.shown(text), size.columns))] for style, text in captions
     ]
-    return lines + thumbnail(grid, size, model.appearance, states, tile.palette)
+    return lines + thumbnail(grid, size, model.appearance, states, tile.palette, bool(tile.match))
 
 
 def _details(model: Model) -> str:

@@ -1,0 +1,1 @@
+"""What keys and the mouse do in a match, and how one is started or joined."""
