@@ -84,7 +84,7 @@ class _Daemon:
         roll = Roll(folder.people, workers.queue())
         memory = Memory(limits.memory_mib << 20, limits.share_percent)
         catalogue = Catalogue(folder, roll, limits)
-        ladder = Ladder()
+        ladder = Ladder(folder.ladder, workers.queue())
         resources = Resources(
             workers, self._metrics, ViewQuota(limits.views), memory, catalogue, ladder
         )

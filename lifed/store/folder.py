@@ -14,6 +14,7 @@ from lifed.game.history.journal import Head
 from lifed.game.state import Defaults
 from lifed.store import database
 from lifed.store.journal import SqliteJournal
+from lifed.store.ladder import LadderStore
 from lifed.store.people import PeopleStore
 
 log = logging.getLogger(__name__)
@@ -39,6 +40,7 @@ class Folder:
         self._refusal: str | None = None
         self._lock = self._locked()
         self.people = PeopleStore(path / "people.db", self._check_locked)
+        self.ladder = LadderStore(path / "ladder.db", self._check_locked)
 
     def names(self) -> list[str]:
         stems = {file.stem.removeprefix(_DEVICE_PREFIX) for file in self.path.glob(f"*{_SUFFIX}")}

@@ -2,12 +2,14 @@
 
 import asyncio
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 from typing import TypeVar
 
 from msgspec.structs import asdict, replace
 
+from lifed.base.errors import LifeError
 from lifed.engine.board import COPIES_AT_ONCE
 from lifed.game import queries
 from lifed.game.cancellation import CancelToken, Reason
@@ -80,6 +82,7 @@ class OpenGame:
         self._maker = maker_in(game.saved)
         self.published = Published(0, game.state)  # replaced whole, so any thread may read it
         self._memory, self._catalogue = resources.memory, resources.catalogue
+        self._ladder = resources.ladder
         self._record_holdings()
         self._supervisor = Supervisor(partial(on_failure, self))
         self._renderers = Renderers(lambda: self.published, workers.batch_queue())
@@ -147,6 +150,12 @@ class OpenGame:
 
     async def result(self) -> Result:
         return await self.read(State.result)
+
+    async def rate_duels(self) -> None:
+        """Give the ladder this game's finished duels now, without waiting for the referee."""
+        with suppress(LifeError):  # the referee logs why it cannot
+            for result in self.state.unrated:
+                await self._ladder.record(result)
 
     def watch(self, member: Member, view: queries.View, command: commands.Watch) -> None:
         """Give a member a viewer in place of any that it has. The caller starts it."""

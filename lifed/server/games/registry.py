@@ -131,6 +131,7 @@ class GameRegistry:
             self._check_exists(name)
             if opened := self.open_games.get(name):
                 await self._close(opened)
+                await opened.rate_duels()
             try:
                 await self._workers.queue().run(lambda: self._folder.delete(name))
                 self.catalogue.forget(name)

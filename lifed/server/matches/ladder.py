@@ -1,16 +1,83 @@
-"""People's ratings."""
+"""People's ratings, by the Plackett-Luce model of `openskill`."""
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+from math import fsum, sqrt
 
 from lifed.game.matches.match import DuelResult
 from lifed.protocol.messages import Rating
+from lifed.server.workers import WorkQueue
+from lifed.store.ladder import Competitor, LadderStore
+
+MOST_LISTED = 1000
+# A newcomer's, in the model's units. They show as a rating of 1000.
+_FIRST_SKILL, _FIRST_DOUBT = 25, 25 / 3
+_POINTS_A_SKILL = 40
 
 
 class Ladder:
-    """The event loop owns it."""
+    """Rates duels and lists people, on a worker, one at a time. The event loop owns it."""
 
-    @property
-    def people(self) -> list[Rating]:
+    def __init__(self, store: LadderStore, queue: WorkQueue) -> None:
+        self._store = store
+        self._queue = queue
+
+    async def people(self) -> list[Rating]:
         """The best first."""
-        return []
+        best = await self._queue.run(partial(self._store.best, MOST_LISTED))
+        return [_rating_of(each) for each in best]
 
     async def record(self, result: DuelResult) -> None:
         """It is on disk when this returns. A duel that was recorded before changes nothing."""
+        identities = [each.identity for team in result.teams for each in team]
+        await self._queue.run(
+            lambda: self._store.record(result.id, identities, partial(_after_duel, result))
+        )
+
+
+def _rating_of(person: Competitor) -> Rating:
+    points = round(person.skill * _POINTS_A_SKILL, 1)
+    return Rating(person.name, points, person.played, person.won, person.identity)
+
+
+def _after_duel(result: DuelResult, known: Mapping[str, Competitor]) -> list[Competitor]:
+    """Teammates share one budget, so a team is as strong as their average, and not their sum.
+
+    Each person is rated as that average with their own doubt, so a newcomer moves furthest.
+    """
+    from openskill.models import PlackettLuce  # most daemons never rate a duel
+
+    model = PlackettLuce()
+    teams = [[_as_known(each.identity, each.name, known) for each in team] for team in result.teams]
+    averages = [_average_of(team) for team in teams]
+    ranks = [float(sum(other > score for other in result.scores)) for score in result.scores]
+    rated = []
+    for place, team in enumerate(teams):
+        has_won = ranks[place] == 0 and ranks.count(0) == 1
+        team_skill, _ = averages[place]
+        for person in team:
+            sides = [[model.rating(skill, doubt)] for skill, doubt in averages]
+            sides[place] = [model.rating(team_skill, person.doubt)]
+            [after] = model.rate(sides, ranks=list(ranks))[place]
+            rated.append(
+                person._replace(
+                    skill=person.skill + after.mu - team_skill,
+                    doubt=after.sigma,
+                    played=person.played + 1,
+                    won=person.won + has_won,
+                )
+            )
+    return rated
+
+
+def _as_known(identity: str, name: str, known: Mapping[str, Competitor]) -> Competitor:
+    """Their name follows their latest duel."""
+    newcomer = Competitor(identity, name, _FIRST_SKILL, _FIRST_DOUBT)
+    return known.get(identity, newcomer)._replace(name=name)
+
+
+def _average_of(team: Sequence[Competitor]) -> tuple[float, float]:
+    """A skill and a doubt."""
+    skill = fsum(each.skill for each in team) / len(team)
+    variance = fsum(each.doubt**2 for each in team) / len(team)
+    return skill, sqrt(variance)

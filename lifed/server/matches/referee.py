@@ -69,6 +69,7 @@ class Referee:
         self._state: State | None = None
         self._countdown: _Countdown | None = None
         self._has_news = asyncio.Event()
+        self._is_rating = False
 
     @property
     def seconds_left(self) -> float | None:
@@ -82,6 +83,9 @@ class Referee:
                 return
             self._supervisor.start(self._run())
         self._state = state
+        if state.unrated and not self._is_rating:
+            self._is_rating = True
+            self._supervisor.start(self._rate())
         if not (match and match.waits_on_time):
             self._countdown = None
         else:
@@ -107,8 +111,23 @@ class Referee:
                 last_complaint = error.message
                 await asyncio.sleep(_RETRY_SECONDS)
 
+    async def _rate(self) -> None:
+        """It is a task of its own, so that a ladder that is slow or fails holds up no match."""
+        last_complaint = None
+        while self._state and self._state.unrated:
+            result = self._state.unrated[0]
+            try:
+                await self._ladder.record(result)
+                await self._submit(Submission(rulings.Rated(result.id), time=time.time()))
+            except LifeError as error:
+                if error.code != "cancelled" and error.message != last_complaint:
+                    log.error("a duel is waiting to be rated: %s", error)
+                last_complaint = error.message
+                await asyncio.sleep(_RETRY_SECONDS)
+        self._is_rating = False
+
     async def _duty(self, state: State) -> Command[Any] | None:
-        """The computer is never out of time, and a ladder that fails holds up no match."""
+        """The computer is never out of time."""
         match = state.match
         if match and (team := _team_to_move(match, state.generation)):
             random = default_rng([int(match.id, 16), match.round, team, state.generation])
@@ -118,9 +137,6 @@ class Referee:
             is_ready = match.phase == "placing" and all(seat.ready for seat in match.seats)
             if is_ready or not self._countdown.left:
                 return rulings.Proceed(match.stage)
-        if state.unrated:
-            await self._ladder.record(state.unrated[0])
-            return rulings.Rated(state.unrated[0].id)
         return None
 
     async def _until_needed(self, match: Match | None) -> None:

@@ -63,7 +63,10 @@ async def _replay(command: commands.Replay, call: Call) -> Result:
 
 @handle.register
 async def _ladder(command: commands.Ladder, call: Call) -> Result:
-    return Ranked(**asdict(await call.result()), people=call.services.ladder.people)
+    # So that whoever has just seen a duel end here finds it counted.
+    await call.game.rate_duels()
+    people = await call.services.ladder.people()
+    return Ranked(**asdict(await call.result()), people=people)
 
 
 async def _shown(

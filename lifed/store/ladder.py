@@ -1,0 +1,113 @@
+"""People's ratings and the duels that gave them, in one SQLite file beside the games.
+
+A duel's id is written in the same transaction as the ratings that it moved. So after a kill at any
+moment it has counted once or not at all, and its game can safely tell of it again.
+"""
+
+import sqlite3
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+from lifed.base.errors import LifeError
+
+MOST_PEOPLE = 100_000  # beyond it, those with the fewest duels go, the longest unseen first
+MOST_DUELS = 100_000  # the latest, whose ids are remembered
+
+_FORMAT_VERSION = 1
+_SCHEMA = (
+    "CREATE TABLE duels (number INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE)",
+    """CREATE TABLE people (
+        identity TEXT PRIMARY KEY, name TEXT NOT NULL, skill REAL NOT NULL, doubt REAL NOT NULL,
+        played INTEGER NOT NULL, won INTEGER NOT NULL, last_duel INTEGER NOT NULL
+    )""",
+    "CREATE INDEX by_skill ON people (skill DESC, identity)",
+    f"PRAGMA user_version = {_FORMAT_VERSION}",
+)
+_SELECT = "SELECT identity, name, skill, doubt, played, won FROM people"
+
+
+class Competitor(NamedTuple):
+    """Someone on the ladder. Their skill is an estimate, and `doubt` its standard deviation."""
+
+    identity: str
+    name: str
+    skill: float
+    doubt: float
+    played: int = 0
+    won: int = 0
+
+
+Rate = Callable[[Mapping[str, Competitor]], Sequence[Competitor]]
+
+
+class LadderStore:
+    """The file is made by the first duel. Any thread may use it, but only one at a time."""
+
+    def __init__(self, path: Path, check_writable: Callable[[], None]) -> None:
+        self._path = path
+        self._check_writable = check_writable
+
+    def best(self, count: int) -> list[Competitor]:
+        if not self._path.exists():
+            return []
+        with self._connected("read") as store:
+            if not self._has_tables(store):
+                return []
+            rows = store.execute(f"{_SELECT} ORDER BY skill DESC, identity LIMIT ?", [count])
+            return [Competitor(*row) for row in rows]
+
+    def record(self, duel: str, identities: Collection[str], rate: Rate) -> None:
+        """Unless the duel is known, `rate` gets those who are on the ladder, and gives everyone."""
+        self._check_writable()
+        with self._connected("write") as store, store:
+            store.executescript("PRAGMA synchronous = EXTRA; PRAGMA fullfsync = ON")
+            store.execute("BEGIN IMMEDIATE")
+            for statement in () if self._has_tables(store) else _SCHEMA:
+                store.execute(statement)
+            added = store.execute("INSERT OR IGNORE INTO duels (id) VALUES (?)", [duel])
+            if not added.rowcount:
+                return
+            number = added.lastrowid
+            known = {
+                identity: Competitor(*row)
+                for identity in identities
+                for row in store.execute(f"{_SELECT} WHERE identity = ?", [identity])
+            }
+            store.executemany(
+                "INSERT OR REPLACE INTO people VALUES (?, ?, ?, ?, ?, ?, ?)",
+                [(*each, number) for each in rate(known)],
+            )
+            store.execute("DELETE FROM duels WHERE number <= ? - ?", [number, MOST_DUELS])
+            [people] = store.execute("SELECT count(*) FROM people").fetchone()
+            if people > MOST_PEOPLE:
+                store.execute(
+                    "DELETE FROM people WHERE identity IN (SELECT identity FROM people "
+                    "WHERE last_duel < ? ORDER BY played, last_duel LIMIT ?)",
+                    [number, people - MOST_PEOPLE],
+                )
+
+    def _has_tables(self, store: sqlite3.Connection) -> bool:
+        [version] = store.execute("PRAGMA user_version").fetchone()
+        if version > _FORMAT_VERSION:
+            raise LifeError(
+                "storage",
+                f"{self._path} was written by a newer lifed. It was left as it is: "
+                "upgrade lifed, or use another --data-dir",
+            )
+        return bool(version)
+
+    @contextmanager
+    def _connected(self, verb: str) -> Iterator[sqlite3.Connection]:
+        try:
+            with closing(sqlite3.connect(self._path, isolation_level=None, timeout=1)) as store:
+                yield store
+        except sqlite3.OperationalError as error:
+            raise LifeError("storage", f"cannot {verb} {self._path}: {error}") from error
+        except sqlite3.DatabaseError as error:
+            raise LifeError(
+                "storage",
+                f"{self._path} is damaged ({error}). It was left as it is: put back a copy, "
+                "or move it away, which starts the ladder afresh",
+            ) from error
