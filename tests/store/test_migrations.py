@@ -17,6 +17,7 @@ from lifed.store.folder import Folder
 from lifed.store.migrations import FORMAT_VERSION, version_of
 from tests.cycling import PALETTE, states_on
 from tests.harness import ROOT
+from tests.matches import block, coloured_step, match_when, states_in
 from tests.oracle import GLIDER, moved, picture
 
 FIXTURE = ROOT / "tests/released/store-1"
@@ -170,3 +171,18 @@ def test_a_people_store_of_version_1_opens_whole(start_room, tmp_path):
     for refused in (lambda: room.student(invited["Di"]), lambda: room.keyed("Eve")):
         with pytest.raises(InvalidStatus, match="401"):
             refused()
+
+
+def test_a_store_of_version_5_opens_whole(start_daemon, wire, tmp_path):
+    """The fixture is never rewritten. The two players' requests in `version-5/script` made it."""
+    shutil.copytree(ROOT / "tests/store/version-5", tmp_path / "data")
+    url = start_daemon().url
+    ada, bo = (wire(f"{url}?name={name}&key={name * 8}") for name in ("Ada", "Bo"))
+    first = {tuple(cell): 1 for cell in block(1, 1)} | {(row, 15): 2 for row in (5, 6, 7)}
+    for viewer in (bo, wire(f"{url}/games/finished")):
+        assert states_in(viewer.ask("replay", generation=7)) == coloured_step(first, 7, 12, 20)
+    match_when(viewer, phase="over", winner=1, scores=[4, 3])
+    match_when(bo, phase="placing", round=2, scores=[4, 0])
+    assert (ada.ask("seat")["cells"], bo.ask("seat")["ready"]) == (block(8, 1), True)
+    ada.ask("ready")
+    match_when(bo, phase="over", scores=[8, 3])
