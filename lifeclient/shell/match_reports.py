@@ -49,9 +49,9 @@ def describe_listing(match: MatchListing) -> str:
 def seat_lines(seat: Seated) -> list[str]:
     if seat.team is None or seat.territory is None:
         return ["you have no seat: `enlist` takes one"]
-    stage = f"round {seat.round}" if seat.round else "waiting for players"
     purse = "ready" if seat.ready else f"{counted(seat.left, 'cell')} left"
-    lines = [f"team {seat.team}, {stage}, {purse}", f"territory {_region(seat.territory)}"]
+    stage = f"round {seat.round}, {purse}" if seat.round else "waiting for players"
+    lines = [f"team {seat.team}, {stage}", f"territory {_region(seat.territory)}"]
     if seat.cells:
         lines.append(f"your move {_pairs(seat.cells)}")
     if seat.team_cells:
