@@ -41,6 +41,10 @@ def _run(arguments: list[str]) -> int:
             _play(address, options)
         elif words[0] == "script":
             _script(address, words[1:], options.json)
+        elif words[0] == "tournament":
+            from lifeclient.tournament.command import run_tournament  # others start sooner without
+
+            run_tournament(words[1:], address if options.url else None, options.json)
         else:
             run = prepare(words, options.json)
             with _connect(_as_sender_of(words[0], address)) as client:
@@ -112,13 +116,14 @@ def _parser() -> Parser:
         **HELP,
         "record": record.HELP,
         "script": "Run a file of commands, one a line.",
+        "tournament": "Play a round robin among bots' programs, and print the table.",
     }
     parser = Parser(
         prog="lifeclient",
         usage="lifeclient [options] [COMMAND ...]",
         description="Play Life in the terminal, or send one command.",
         epilog="commands (each has its own --help):\n"
-        + "".join(f"  {name:10}{text}\n" for name, text in listed.items())
+        + "".join(f"  {name:12}{text}\n" for name, text in listed.items())
         + "\nEach option can also come from a variable: LIFECLIENT_URL for --url, and so on.",
         formatter_class=argparse.RawDescriptionHelpFormatter,
         add_help=False,  # after a command, --help is that command's

@@ -41,7 +41,7 @@ HELP = MappingProxyType(
     | {"show": "Print the board.", "save": "Write the board to a file."}
 )
 # These send many requests each, so `parse` leaves them out.
-COMPOUND_COMMANDS = ("record", "script")
+COMPOUND_COMMANDS = ("record", "script", "tournament")
 # A guest's seat lasts for one connection, so these act as the same person as the terminal does.
 SEAT_COMMANDS = ("enlist", "move", "ready", "seat", "preview", "rematch")
 _LIST_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods")

@@ -1,0 +1,82 @@
+import json
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from lifeclient import connect_blocking
+from tests.harness import IS_WINDOWS, PATIENCE, ROOT, assert_refused, environment, run, until
+
+EXAMPLE = ROOT / "docs/examples/bot.py"
+SMALL = ["--rows", 12, "--cols", 20, "--budget", 6, "--rounds", 2, "--generations", 10]
+CRASHING = "raise SystemExit('out of \\x1b[2Jideas')"
+# It never enlists, writes more than a pipe holds, and starts a child.
+HANGING = """
+import os, subprocess, sys, time
+sys.stdout.write("x" * 10**6), sys.stderr.write("x" * 10**6)
+child = subprocess.Popen([sys.executable, "-S", "-c", "import time; time.sleep(600)"])
+print(os.getpid(), child.pid, file=open("pids", "a"), flush=True)
+time.sleep(600)
+"""
+needs_proc = pytest.mark.skipif(IS_WINDOWS or not Path("/proc/self").exists(), reason="no /proc")
+
+
+def is_running(pid):
+    try:
+        return Path(f"/proc/{pid}/stat").read_text().rpartition(") ")[2][0] != "Z"
+    except OSError:
+        return False
+
+
+def test_the_example_is_short():
+    assert len(EXAMPLE.read_text().splitlines()) < 60
+
+
+def test_the_example_beats_a_bot_that_crashes_from_both_sides(tmp_path):
+    (tmp_path / "crash.py").write_text(CRASHING)
+    words = ["tournament", "crash.py", EXAMPLE, *SMALL, "--seconds", PATIENCE]
+    done = run("lifeclient", *words, cwd=tmp_path)
+    heading, first, second = map(str.split, done.stdout.splitlines())
+    assert heading == ["bot", "points", "won", "drawn", "lost", "cells", "faults"]
+    assert (first[:5], first[6]) == (["bot", "2", "2", "0", "0"], "0")
+    assert second == ["crash", "0", "0", "0", "2", "0", "2"]
+    assert "crash ended early with status 1: out of" in done.stderr and "\x1b" not in done.stderr
+
+
+def test_bots_that_hang_run_out_of_time_on_a_given_daemon(start_daemon, tmp_path):
+    (tmp_path / "hang.py").write_text(HANGING)
+    url = start_daemon().url
+    words = ["tournament", "hang.py", "hang.py", *SMALL, "--seconds", 0.05, "--startup", 0]
+    outcome = json.loads(run("lifeclient", "--url", url, "--json", *words, cwd=tmp_path).stdout)
+    sides = [[side["name"] for side in duel] for duel in outcome["duels"]]
+    assert sides == [["hang", "hang-2"], ["hang-2", "hang"]]
+    assert outcome["duels"][0][0]["fault"] == "ran out of time in round 1"
+    assert [(each["points"], each["drawn"]) for each in outcome["table"]] == [(1, 2)] * 2
+    with connect_blocking(url) as game:
+        assert [each.name for each in game.games().games] == ["main"]
+        assert [each.played for each in game.ladder().people] == [2, 2]
+
+
+@needs_proc
+def test_a_tournament_that_is_ended_leaves_no_process_and_no_folder(tmp_path):
+    (tmp_path / "hang.py").write_text(HANGING)
+    pids, words = tmp_path / "pids", ["tournament", "hang.py", "hang.py", "--seconds", "600"]
+    variables = environment(TMPDIR=str(tmp_path))
+    command = [sys.executable, "-m", "lifeclient", *words]
+    with subprocess.Popen(command, cwd=tmp_path, env=variables) as tournament:
+        try:
+            until(lambda: pids.exists() and len(pids.read_text().split()) == 4)
+            children = Path(f"/proc/{tournament.pid}/task/{tournament.pid}/children")
+            started = pids.read_text().split()
+            started += children.read_text().split() if children.exists() else []
+            assert all(map(is_running, started)) and list(tmp_path.glob("lifed-*"))
+        finally:
+            tournament.send_signal(signal.SIGTERM)
+    until(lambda: not any(map(is_running, started)))
+    assert tournament.returncode == 130 and not list(tmp_path.glob("lifed-*"))
+
+
+def test_a_missing_program_is_refused_before_anything_starts():
+    assert_refused(run("lifeclient", "tournament", EXAMPLE, "nowhere.py"), 2, "nowhere.py")
