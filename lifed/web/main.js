@@ -7,6 +7,8 @@ import { listenToShare } from "./dialogs/share.js";
 import { listenToClass } from "./lesson/class.js";
 import { listenToStrip, showStrip } from "./lesson/strip.js";
 import { listenToTask, showTask } from "./lesson/task.js";
+import { listenToMatch } from "./match/controls.js";
+import { showMatch } from "./match/panel.js";
 import { Session } from "./net/session.js";
 import { listenToButtons } from "./ui/actions.js";
 import { listenToKeys } from "./ui/keys.js";
@@ -25,6 +27,7 @@ const session = new Session((model) => {
   showPeople(session);
   showStrip(model);
   showTask(model);
+  showMatch(model);
   showTalk(model);
   showMessages(model);
 });
@@ -39,7 +42,7 @@ function measure() {
 
 const listeners = [listenToButtons, listenToKeys, listenToPointers, listenToSliders, listenToPanels];
 for (const listen of [...listeners, listenToMessages, listenToName, listenForFiles, listenToShare]) listen(session);
-for (const listen of [listenToSwatches, listenToTalk, listenToStrip, listenToTask, listenToClass]) listen(session);
+for (const listen of [listenToSwatches, listenToTalk, listenToStrip, listenToTask, listenToClass, listenToMatch]) listen(session);
 session.onJoin.push(({ status }) => {
   // The controls for this role, and any task, decide how much room the board has.
   showPanels(model);

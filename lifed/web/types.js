@@ -8,22 +8,32 @@
  * @typedef {Result & {running: boolean, rate: number | "max", rule: string, edge: string,
  *   rows: number | null, cols: number | null, viewers: number, locked: boolean,
  *   bounds: Region | null, history: Reach, owner?: string, task?: Task,
- *   palette?: string[], state_names?: string[], shape?: string}} Status
+ *   palette?: string[], state_names?: string[], shape?: string, match?: MatchStatus | null}} Status
+ * @typedef {{team: number, name: string, territory: Region, computer: boolean, seats: number, ready: number,
+ *   players: {name: string, ready: boolean}[]}} Team
+ * @typedef {{kind: "duel" | "arena", phase: "waiting" | "placing" | "running" | "over"}} MatchStage
+ * @typedef {MatchStage & {round: number, scores: number[], winner: number | null, teams: Team[], rounds: number,
+ *   budget: number, generations: number, level: string | null, seconds_left: number | null, paused: boolean,
+ *   abandoned: boolean, graph: number[][], replay: number | null}} MatchStatus
+ * @typedef {MatchStage & {teams: number, seats: number, open: boolean}} MatchListing
+ * @typedef {{team: number | null, territory: Region | null, round: number, left: number, ready: boolean,
+ *   cells: Cell[], team_cells: Cell[]}} Seated
+ * @typedef {{top: number, left: number, scale: number, grid: string[], states?: string[]}} Picture
+ * @typedef {Picture & {states: string[], scores: number[]}} Replayed
  * @typedef {{title: string, text: string, budget: number | null, area: Region | null, library: boolean,
  *   assigned: boolean, solved: boolean}} Task
  * @typedef {{name: string, role: string, muted: boolean, daemon_host: boolean}} Standing
  * @typedef {Standing & {type: "hello", game: string, person: number, status: Status,
  *   identity: string | null, own_game: string | null, spotlight: string | null}} Hello
- * @typedef {Result & {type: "frame", seq: number, running: boolean, top: number, left: number,
- *   scale: number, grid: string[], states?: string[]}} Frame
- * @typedef {{who: string, summary: string, generation: bigint, identity?: string | null, entry?: number}} Happening
+ * @typedef {Result & Picture & {type: "frame", seq: number, running: boolean}} Frame
+ * @typedef {{who: string, kind?: string, summary: string, generation: bigint, identity?: string | null, entry?: number}} Happening
  * @typedef {Happening & {entry: number, kind: string, time: number}} HistoryEntry
  * @typedef {Happening & {type: "event", kind: string, entry?: number, undo?: number,
  *   redo?: number, restarts?: boolean, daemon_host?: boolean, game?: string}} GameEvent
  * @typedef {Standing & {id: number, identity: string | null, cursor: Cell | null,
  *   view: Region | null, following: number | null}} Person
  * @typedef {Hello | Frame | GameEvent | (Status & {type: "status"}) | (Standing & {type: "standing"})
- *   | {type: "people", people: Person[]}} Notice
+ *   | {type: "people", people: Person[]} | (Seated & {type: "seat"})} Notice
  * @typedef {{name: string | null, rows: number, cols: number, rule: string | null, cells: Cell[],
  *   states?: number[], palette?: string[], marks?: [number, number, number][]}} Inspected
  * @typedef {{reason: string, state?: number}} Explained
@@ -38,12 +48,13 @@
  * @typedef {{kind: string, searched: number, since: bigint | null, period: number | null,
  *   displacement: Cell | null, apgcode: string | null}} Identified
  * @typedef {{name: string, generation: bigint, population: bigint, running: boolean,
- *   viewers: number, problem?: string, owner?: string, identity?: string, memory?: number, disk?: number}} GameListing
+ *   viewers: number, problem?: string, owner?: string, identity?: string, memory?: number, disk?: number,
+ *   match?: MatchListing}} GameListing
  * @typedef {{name: string, game: string, url: string, role: string, identity: string, muted: boolean,
  *   qr?: string[]}} Invitation
  * @typedef {{name: string, owner: string | null, people: string[], muted: boolean, generation: bigint,
  *   running: boolean, task: string | null, solved: boolean, grid: string[] | null,
- *   states?: string[], palette?: string[]}} Tile
+ *   states?: string[], palette?: string[], match?: MatchListing | null}} Tile
  * @typedef {{key: string, title: string, text: string}} Puzzle
  * @typedef {{name: string, solved: boolean, cells: number | null, attempts: number}} Marks
  *
@@ -55,6 +66,8 @@
  *   revert: {entry: number, reverted: number[]}, puzzles: {puzzles: Puzzle[]},
  *   wall: {tiles: Tile[], total: bigint, stamp: number, spotlight: string | null},
  *   check: {solved: boolean, reason: string}, report: {task: string, people: Marks[], csv: string},
+ *   enlist: Seated, move: Seated, ready: Seated, seat: Seated, preview: Replayed, replay: Replayed,
+ *   ladder: {people: {name: string, rating: number, played: number, won: number}[]},
  *   share: {role: string, links: {url: string, qr: string[]}[]}, [command: string]: {}}} Results
  */
 

@@ -1,6 +1,7 @@
 // Strokes, and the ghost of a pattern that is about to land.
 
 import { ask } from "../dialogs/asking.js";
+import { beginPlacing, placeStamp, placeStroke } from "../match/placing.js";
 import { holds } from "../model/geometry.js";
 import { lineBetween } from "../model/lines.js";
 import { sizeOf } from "../model/numbers.js";
@@ -13,9 +14,11 @@ import { Refusal } from "../model/refusal.js";
 const SMALLEST_DRAWABLE_CELL = 2;
 
 /** Throws the reason why no stroke can begin, if there is one. @param {Session} session */
-export function checkMayDraw({ model }) {
+export function checkMayDraw(session) {
+  const { model } = session;
   const isTooSmall = () => model.camera.size < SMALLEST_DRAWABLE_CELL || model.camera.scale() > 1;
-  model.checkMayEdit();
+  if (model.match) beginPlacing(session);
+  else model.checkMayEdit();
   if (isTooSmall()) throw new Refusal("forbidden", "The cells are too small to draw on: zoom in first.", isTooSmall);
 }
 
@@ -39,10 +42,15 @@ export function abandonStroke({ model }, stroke) {
   model.strokes = model.strokes.filter((other) => other !== stroke);
 }
 
-/** A whole stroke is one edit. @param {Session} session @param {Stroke} stroke */
+/** A whole stroke is one edit, or in a match one change to the move. @param {Session} session @param {Stroke} stroke */
 export async function sendStroke(session, stroke) {
   try {
     if (!stroke.cells.size) throw new Refusal("out_of_bounds", "That is off the board.");
+    if (session.model.match) {
+      abandonStroke(session, stroke);
+      await placeStroke(session, stroke);
+      return;
+    }
     const { cells, state } = stroke;
     await session.change("set", { cells: [...cells.values()], ...(state > 1 ? { state } : { alive: state === 1 }) });
     stroke.isConfirmed = true;
@@ -55,7 +63,7 @@ export async function sendStroke(session, stroke) {
 export function toggle(session, cell) {
   checkMayDraw(session);
   const { model } = session;
-  const stroke = beginStroke(session, model.stateOf(cell) === model.drawingState ? 0 : model.drawingState);
+  const stroke = beginStroke(session, !model.match && model.stateOf(cell) === model.drawingState ? 0 : model.drawingState);
   extendStroke(session, stroke, cell, cell);
   return sendStroke(session, stroke);
 }
@@ -95,6 +103,7 @@ export async function useGhostsRule(session) {
 export async function raiseGhost(session, source) {
   const { model } = session;
   model.checkMayEdit();
+  if (model.match) throw new Refusal("forbidden", "A match takes only drawn cells and stamps.");
   const found = await inspect(session, source);
   const { board } = model.camera;
   const fits = (/** @type {number} */ rows, /** @type {number} */ cols) => rows <= board.rows && cols <= board.cols;
@@ -136,8 +145,12 @@ export function dropGhost({ model }) {
 export async function landGhost(session) {
   const { ghost } = session.model;
   if (!ghost) return;
-  session.model.checkMayEdit();
   const at = session.model.placeOf(ghost);
+  if (session.model.match) {
+    await placeStamp(session, ghost.cells.map(([row, col]) => [at[0] + row, at[1] + col]));
+    return;
+  }
+  session.model.checkMayEdit();
   dropGhost(session);
   await session.change("place", { ...ghost.source, at, rotate: ghost.rotate, flip: ghost.flip ? "horizontal" : null });
 }

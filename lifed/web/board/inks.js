@@ -6,6 +6,15 @@ import { MOST_STATES, colourIn, legibleColours, stateIn } from "../model/states.
 
 const KEPT_PALETTES = 64; // more than a page of the wall can show
 
+const SMALLEST_MARK = 4; // device pixels; below this, every cell is a square
+/** The teams' marks, as corners in a square of side 1: a disc, a square, a triangle and a diamond. */
+const MARKS = [
+  Array.from({ length: 16 }, (_, step) => [0.5 + 0.5 * Math.cos((step * Math.PI) / 8), 0.5 + 0.5 * Math.sin((step * Math.PI) / 8)]),
+  [[0, 0], [1, 0], [1, 1], [0, 1]],
+  [[0.5, 0], [1, 1], [0, 1]],
+  [[0.5, 0], [1, 0.5], [0.5, 1], [0, 0.5]],
+];
+
 /** One of the theme's. @param {string} name */
 export const colour = (name) => getComputedStyle(document.documentElement).getPropertyValue(`--${name}`);
 
@@ -14,12 +23,14 @@ export class Inks {
   /** For each state, the four bytes of its pixel. State 0 is clear. */
   #pixels;
 
-  /** @param {string[]} palette */
-  constructor(palette) {
+  /** @param {string[]} palette @param {boolean} hasMarks Whether the states are teams, each with a shape of its own. */
+  constructor(palette, hasMarks) {
+    this.marks = hasMarks ? MARKS : [];
     const known = legibleColours(palette, colourIn(colour("board")));
     // A frame can arrive before the status that has its palette.
     const unknown = colourIn(colour("faint"));
     const colours = Array.from({ length: MOST_STATES }, (_, state) => known[state] ?? unknown);
+    this.colours = colours;
     this.styles = colours.map((parts) => `rgb(${parts})`);
     this.#pixels = new Uint32Array(Uint8Array.from(colours.flatMap((parts, state) => [...parts, state ? 255 : 0])).buffer);
   }
@@ -27,7 +38,16 @@ export class Inks {
   /** Draws cells of one state. Every cell that is large enough to have a shape gets it here. @param {CanvasRenderingContext2D} pen @param {number} state @param {Box[]} boxes */
   drawCells(pen, state, boxes) {
     pen.fillStyle = this.styles[state];
-    for (const box of boxes) pen.fillRect(...box);
+    const mark = this.marks[state - 1];
+    for (const [across, down, width, height] of boxes) {
+      if (!mark || width < SMALLEST_MARK) {
+        pen.fillRect(across, down, width, height);
+        continue;
+      }
+      pen.beginPath();
+      for (const [right, below] of mark) pen.lineTo(across + right * width, down + below * height);
+      pen.fill();
+    }
   }
 
   /** Sizes a canvas to a pixel a square, and fills it. @param {HTMLCanvasElement} picture @param {string[]} states Rows of two hex digits a square. */
@@ -47,10 +67,10 @@ export class Inks {
 const kept = new Map();
 
 /** @param {string[]} palette */
-export function inksFor(palette) {
-  const key = `${colour("board")}${palette}`;
+export function inksFor(palette, hasMarks = false) {
+  const key = `${colour("board")}${palette}${hasMarks}`;
   if (kept.size > KEPT_PALETTES) kept.clear();
-  const inks = kept.get(key) ?? new Inks(palette);
+  const inks = kept.get(key) ?? new Inks(palette, hasMarks);
   kept.set(key, inks);
   return inks;
 }

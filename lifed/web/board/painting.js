@@ -6,10 +6,13 @@ import { colourOf, find, make } from "../ui/dom.js";
 import { colour, inksFor } from "./inks.js";
 
 /** @import {Ghost, Model, Stroke} from "../model/model.js" */
+/** @import {Seat} from "../match/seat.js" */
 /** @import {Box, Inks} from "./inks.js" */
-/** @import {Cell, Frame, Region} from "../types.js" */
+/** @import {Cell, Frame, MatchStatus, Picture, Region} from "../types.js" */
 
 const SMALLEST_GRIDDED_CELL = 8;
+const SMALLEST_MARKED_CELL = 4;
+const TERRITORY_OPACITY = 0.07;
 const MOST_GHOST_CELLS = 20_000;
 const GHOST_OPACITY = 0.75; // where its cells have their states' colours
 
@@ -20,9 +23,10 @@ const smallCells = make("canvas"); // a pixel for each, before they are enlarged
 /** Draws the board once, from one place of the camera. */
 class Painter {
   /** @param {Model} model */
-  constructor({ camera, hasStates, palette }) {
+  constructor({ camera, hasStates, palette, status }) {
     /** Null under a two-state rule, which takes the theme's colours. */
-    this.inks = hasStates ? inksFor(palette) : null;
+    this.inks = hasStates ? inksFor(palette, Boolean(status?.match)) : null;
+    this.drawsShapes = camera.size >= (status?.match ? SMALLEST_MARKED_CELL : SMALLEST_GRIDDED_CELL);
     this.camera = camera;
     this.gap = camera.size >= SMALLEST_GRIDDED_CELL ? 1 : 0;
   }
@@ -58,15 +62,15 @@ class Painter {
     for (let col = 1; col < cols; col++) pen.fillRect(this.across(left + col), down, 1, height);
   }
 
-  /** @param {Frame} frame @param {Frame | null} earlier */
+  /** @param {Picture} frame @param {Frame | null} earlier */
   frame(frame, earlier) {
     const { inks } = this;
     if (!inks || !frame.states) this.#liveCells(frame, earlier);
-    else if (this.gap && frame.scale === 1) this.#largeCells(frame, frame.states, inks);
+    else if (this.drawsShapes && frame.scale === 1) this.#largeCells(frame, frame.states, inks);
     else this.#smallCells(frame, frame.states, inks);
   }
 
-  /** A state at a time, since a change of colour costs more than a cell. @param {Frame} frame @param {string[]} states @param {Inks} inks */
+  /** A state at a time, since a change of colour costs more than a cell. @param {Picture} frame @param {string[]} states @param {Inks} inks */
   #largeCells({ top, left }, states, inks) {
     /** @type {Box[][]} */
     const boxesByState = [];
@@ -79,14 +83,14 @@ class Painter {
     boxesByState.forEach((boxes, state) => inks.drawCells(pen, state, boxes));
   }
 
-  /** @param {Frame} frame @param {string[]} states @param {Inks} inks */
+  /** @param {Picture} frame @param {string[]} states @param {Inks} inks */
   #smallCells({ top, left, scale }, states, inks) {
     inks.drawPixels(smallCells, states);
     pen.imageSmoothingEnabled = false;
     pen.drawImage(smallCells, ...this.box(top, left, smallCells.height * scale, smallCells.width * scale));
   }
 
-  /** @param {Frame} frame @param {Frame | null} earlier */
+  /** @param {Picture} frame @param {Frame | null} earlier */
   #liveCells({ top, left, scale, grid }, earlier) {
     const [live, born] = [colour("live"), colour("accent")];
     const before = scale === 1 && earlier?.scale === 1 ? earlier : null;
@@ -100,6 +104,39 @@ class Painter {
         }
       });
     }
+  }
+
+  /** Tints a duel's territories, and frames this person's own. @param {MatchStatus} match @param {number | null} ownTeam */
+  territories({ kind, teams }, ownTeam) {
+    if (!this.inks || kind !== "duel") return;
+    for (const { team, territory } of teams) {
+      const box = this.#boxInSight(territory);
+      pen.globalAlpha = TERRITORY_OPACITY;
+      this.fill(this.inks.styles[team], box);
+      pen.globalAlpha = 1;
+      pen.strokeStyle = this.inks.styles[team];
+      pen.lineWidth = 2 * Math.ceil(devicePixelRatio);
+      if (team === ownTeam) pen.strokeRect(...box);
+    }
+  }
+
+  /** Cells that are not on the board yet: this person's own are small marks in a frame, and teammates' have no frame. @param {Seat} seat */
+  hiddenCells({ team, move, known }) {
+    const { inks } = this;
+    if (!inks || !team) return;
+    /** @param {Cell} cell @returns {Box} */
+    const inner = (cell) => {
+      const [across, down, width, height] = this.box(...cell);
+      const rim = Math.round(width / 5);
+      return [across + rim, down + rim, width - 2 * rim, height - 2 * rim];
+    };
+    pen.strokeStyle = colour("text");
+    pen.lineWidth = Math.ceil(devicePixelRatio);
+    for (const cell of move) pen.strokeRect(...this.box(...cell));
+    inks.drawCells(pen, team, move.map(inner));
+    pen.globalAlpha = GHOST_OPACITY;
+    inks.drawCells(pen, team, (known?.team_cells ?? []).map(inner));
+    pen.globalAlpha = 1;
   }
 
   /** Until the daemon confirms a stroke, its cells are only outlined. @param {Stroke} stroke */
@@ -172,12 +209,15 @@ class Painter {
 
 /** @param {Model} model */
 export function drawBoard(model) {
-  const { camera, ghost } = model;
+  const { camera, ghost, match, showing } = model;
   const [width, height] = [camera.width, camera.height].map((length) => Math.round(length * devicePixelRatio));
   if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
   const painter = new Painter(model);
   painter.ground(camera.region());
-  if (model.frame) painter.frame(model.frame, model.earlier);
+  if (match) painter.territories(match, model.seat.team);
+  const picture = showing?.board ?? model.frame;
+  if (picture) painter.frame(picture, model.earlier);
+  if (match && !showing?.board) painter.hiddenCells(model.seat);
   for (const stroke of model.strokes) painter.stroke(stroke);
   if (model.status?.task?.area) painter.area(model.status.task.area);
   if (model.selection) painter.selection(model.selection);

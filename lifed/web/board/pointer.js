@@ -46,9 +46,14 @@ export function listenToPointers(session) {
     if (isRepeat) return "nothing";
     if (down.size > 1 || event.button === MIDDLE_BUTTON || event.altKey) return "pan";
     if (model.ghost && event.button !== RIGHT_BUTTON) return "carry";
-    if (tool === "select" || event.ctrlKey || event.metaKey) return "select";
+    if (!model.match && (tool === "select" || event.ctrlKey || event.metaKey)) return "select";
     if (tool === "move") return "pan";
-    if (event.pointerType === "touch" && camera.size < FINGER_CELL && !model.obstacle()) return "zoom in";
+    const obstacle = model.match ? model.seat.obstacle(model.match) : model.obstacle();
+    if (model.showing?.kind === "preview") {
+      model.showing = null; // the view is about to change, so this press only ends the preview
+      return "nothing";
+    }
+    if (event.pointerType === "touch" && camera.size < FINGER_CELL && !obstacle) return "zoom in";
     try {
       checkMayDraw(session);
     } catch (error) {
@@ -56,8 +61,8 @@ export function listenToPointers(session) {
       return "pan";
     }
     model.selection = model.anchor = null;
-    tapEmpties = model.hasStates && model.stateOf(camera.cellAt(event.offsetX, event.offsetY)) === model.drawingState;
-    return beginStroke(session, tool === "draw" && event.button !== RIGHT_BUTTON ? model.drawingState : 0);
+    tapEmpties = model.hasStates && !model.match && model.stateOf(camera.cellAt(event.offsetX, event.offsetY)) === model.drawingState;
+    return beginStroke(session, tool !== "erase" && event.button !== RIGHT_BUTTON ? model.drawingState : 0);
   }
 
   /** @param {PointerEvent} event */

@@ -117,20 +117,20 @@ export function pasteOwnCopy(session) {
   return paste(session, clipboard);
 }
 
-/** @param {string} name @param {string} text */
-function saveText(name, text) {
-  const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
+/** @param {string} name @param {BlobPart} content */
+export function saveFile(name, content) {
+  const href = URL.createObjectURL(new Blob([content], { type: "application/octet-stream" }));
   Object.assign(make("a"), { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
 /** Without a byte order mark, Excel misreads names that are not ASCII. @param {string} name @param {string} csv */
-export const saveTable = (name, csv) => saveText(name, csv.replace(/^\uFEFF?/, "\uFEFF"));
+export const saveTable = (name, csv) => saveFile(name, csv.replace(/^\uFEFF?/, "\uFEFF"));
 
 /** @param {Session} session @param {string} format @param {string} extension */
 async function download(session, format, extension) {
   const { text, generation } = await session.request("export", { format });
-  saveText(`${session.model.hello?.game}-${generation}.${extension}`, text);
+  saveFile(`${session.model.hello?.game}-${generation}.${extension}`, text);
 }
 
 /** @param {Session} session */

@@ -28,6 +28,13 @@ function drawPreview(preview, { rows, cols, cells, states, palette = [] }) {
   }
 }
 
+/** A pattern's picture, which is blank if the pattern is yet to come. @param {Inspected} [pattern] */
+export function makePreview(pattern) {
+  const preview = Object.assign(make("canvas"), { width: PREVIEW_PIXELS, height: PREVIEW_PIXELS });
+  if (pattern) drawPreview(preview, pattern);
+  return preview;
+}
+
 /** @param {Listing} listing */
 const factsOf = ({ rule, kind, period, speed, discoverer }) =>
   [rule, kind, period && period > 1 && `period ${period}`, speed, discoverer].filter(Boolean).join(", ");
@@ -60,7 +67,7 @@ export async function openLibrary(session) {
   function cardFor(listing) {
     const known = cards.get(listing.key);
     if (known) return known;
-    const preview = Object.assign(make("canvas"), { width: PREVIEW_PIXELS, height: PREVIEW_PIXELS });
+    const preview = makePreview();
     preview.dataset.pattern = listing.key;
     sight.observe(preview);
     const button = make("button", preview, make("span", listing.name, make("small", factsOf(listing) || listing.key)));

@@ -43,10 +43,10 @@ export function goToOwnBoard({ model }) {
   if (!model.isOnOwnBoard) visit(model.hello.own_game);
 }
 
-/** A phone on its side has no height to spare, so there the strip and the task stand beside the board. */
+/** A phone on its side has no height to spare, so there the strip, the task and a match's figures stand beside the board. */
 function placeForScreen() {
   const isLow = matchMedia("(max-height: 30rem) and (orientation: landscape)");
-  const place = () => find(isLow.matches ? "aside" : "main", HTMLElement).prepend(find("#strip", HTMLElement), find("#task", HTMLElement));
+  const place = () => find(isLow.matches ? "aside" : "main", HTMLElement).prepend(find("#strip", HTMLElement), find("#task", HTMLElement), find("#match", HTMLElement));
   isLow.onchange = place;
   place();
 }

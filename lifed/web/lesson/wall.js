@@ -1,6 +1,7 @@
 // The wall: a live thumbnail of every game, a page at a time.
 
 import { colour, inksFor } from "../board/inks.js";
+import { describeListing } from "../match/words.js";
 import { exactly } from "../model/numbers.js";
 import { Standing, pathOf } from "../net/standing.js";
 import { find, make, makeButton, setText, write } from "../ui/dom.js";
@@ -17,6 +18,13 @@ function presenceOf({ owner, people }) {
   const visitors = people.filter((name) => name !== owner);
   const ownerIs = owner && (people.includes(owner) ? "here" : "away");
   return [ownerIs, visitors.length && `${owner ? "with " : ""}${visitors.join(", ")}`].filter(Boolean).join(", ") || "nobody here";
+}
+
+/** How its match or its task stands. @param {Tile} tile */
+function activityOf({ match, task, solved }) {
+  if (match) return describeListing(match);
+  if (task === null) return "";
+  return solved ? "✓ Solved" : "Unsolved";
 }
 
 /** An owner's first game goes by their name, and any further one by its own too. @param {Tile} tile @param {Tile[]} tiles */
@@ -52,7 +60,8 @@ class Card {
     const clock = tile.running ? `running at ${exactly(tile.generation)}` : tile.generation > 0n && `at ${exactly(tile.generation)}`;
     setText(this.#presence, [tile.muted && "muted", presenceOf(tile), clock].filter(Boolean).join(", "));
     this.#presence.title = this.#presence.textContent ?? "";
-    setText(this.#task, tile.task === null ? "" : tile.solved ? "✓ Solved" : "Unsolved");
+    setText(this.#task, activityOf(tile));
+    this.#task.classList.toggle("open", Boolean(tile.match?.open));
     setText(this.button, isLit ? "End it" : "Spotlight");
     this.#task.title = tile.task ?? "";
     classList.toggle("solved", tile.solved);

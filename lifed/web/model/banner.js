@@ -44,6 +44,7 @@ export function bannerFor(model) {
   if (progress && progress.percent !== null) return { text: `${progress.label}… ${progress.percent}%`, button: "Cancel" };
   if (progress?.isSlow) return { text: `${progress.label}…`, button: "Cancel" };
   if (model.slowRequests) return { text: "Waiting for the daemon…" };
+  if (model.ghost && model.match) return null; // the match's own hint says what to do
   if (model.ghost && model.isPhone) return { text: "Drag it into place, and lift your finger." };
   if (model.ghost) return { text: "Click or press Enter to place it. R rotates, F flips, Escape cancels." };
   if (!following.person) return model.hello?.muted ? { text: MUTED } : null;

@@ -18,7 +18,7 @@ export class Camera {
   row = 0; // at the middle of the canvas
   col = 0;
   board = PLANE;
-  /** What stays fitted until the viewer moves. @type {{region: Region, largest: number} | null} */
+  /** What stays fitted until the viewer moves. @type {{region: Region, largest: number, smallest: number} | null} */
   fitted = null;
   /** Called when the viewer pans or zooms. */
   onMove = () => {};
@@ -26,14 +26,15 @@ export class Camera {
   /** @param {number} width @param {number} height @param {number} pixelRatio */
   resize(width, height, pixelRatio) {
     [this.width, this.height, this.pixelRatio] = [Math.max(width, 1), Math.max(height, 1), pixelRatio];
-    if (this.fitted) this.fit(this.fitted.region, this.fitted.largest);
+    if (this.fitted) this.fit(this.fitted.region, this.fitted.largest, this.fitted.smallest);
   }
 
-  /** @param {Region} region @param {number} largest The most pixels a cell. */
-  fit(region, largest = LARGEST_FITTED_CELL) {
+  /** @param {Region} region @param {number} largest The most pixels a cell. @param {number} smallest The fewest, even if the region is then cropped. */
+  fit(region, largest = LARGEST_FITTED_CELL, smallest = 0) {
     this.#setSize(Math.min(FITTED_SHARE * Math.min(this.width / region.cols, this.height / region.rows), largest));
+    this.size = Math.max(this.size, Math.ceil(smallest * this.pixelRatio) / this.pixelRatio);
     [this.row, this.col] = [region.top + region.rows / 2, region.left + region.cols / 2];
-    this.fitted = { region, largest };
+    this.fitted = { region, largest, smallest };
   }
 
   /** Zooms in until a finger can draw, and on until the board fills the canvas or the finger has ample room. @param {Region} middle */

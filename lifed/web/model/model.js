@@ -1,5 +1,6 @@
 // Everything that the page knows. No DOM and no network.
 
+import { Seat, isLive } from "../match/seat.js";
 import { MUTED } from "./banner.js";
 import { Camera, FINGER_CELL, LARGEST_CELL } from "./camera.js";
 import { Following } from "./following.js";
@@ -11,9 +12,10 @@ import { stateIn } from "./states.js";
 import { Talk } from "./talk.js";
 import { UndoTargets } from "./undo.js";
 
-/** @import {Cell, Frame, GameEvent, Happening, Hello, HistoryEntry, Inspected, LinkState, Person, Puzzle, Region, Status} from "../types.js" */
+/** @import {Cell, Frame, GameEvent, Happening, Hello, HistoryEntry, Inspected, LinkState, Person, Puzzle, Region, Replayed, Seated, Status} from "../types.js" */
 /** @typedef {{state: number, cells: Map<string, Cell>, isConfirmed: boolean}} Stroke */
 /** @typedef {Inspected & {source: object, rotate: number, flip: boolean}} Ghost */
+/** @typedef {{kind: "preview" | "replay", generation: number, isPlaying: boolean, board: Replayed | null}} Showing */
 /** @typedef {{text: string, isError: boolean, isCurrent?: () => boolean}} Message */
 
 const KEPT_POPULATIONS = 200;
@@ -32,6 +34,7 @@ export class Model {
   undoTargets = new UndoTargets();
   reverts = new Reverts();
   talk = new Talk();
+  seat = new Seat();
   /** Whether cells should start large enough for a finger, even if the board then does not fit. */
   isPhone = false;
 
@@ -55,9 +58,17 @@ export class Model {
   /** The selection's fixed corner, while the other is being moved. @type {Cell | null} */ anchor = null;
   /** RLE. @type {string | null} */ clipboard = null;
 
+  /** When the status came, in milliseconds. A match's seconds are counted from then. */
+  statusTime = 0;
+  /** A board that only this person sees, in place of the frame. @type {Showing | null} */ showing = null;
+  /** Who called the rematch that is waiting for players. @type {string | null} */ rematchCaller = null;
+  #isResultClosed = false;
+  /** What the camera was last fitted to for a match. */
+  #matchView = "";
+
   /** How the last attempt went. It lasts until the next, or until it is no longer current. @type {Message | null} */
   message = null;
-  /** @type {{label: string, percent: number | null, isSlow: boolean, blocksEdits: boolean} | null} */ progress = null;
+  /** @type {{label: string, percent: number | null, isSlow: boolean, blocksEdits: boolean, isCancelled?: boolean} | null} */ progress = null;
   slowRequests = 0;
 
   constructor() {
@@ -66,6 +77,11 @@ export class Model {
 
   get role() {
     return this.hello?.role ?? "viewer";
+  }
+
+  /** The match on this board, unless this person has put its result away. */
+  get match() {
+    return this.#isResultClosed ? null : (this.status?.match ?? null);
   }
 
   get palette() {
@@ -154,11 +170,59 @@ export class Model {
   learnStatus(status) {
     const old = this.status;
     this.status = status;
+    this.statusTime = performance.now();
+    this.#learnStage(old);
     if (this.drawingState >= this.palette.length) this.drawingState = 1;
     if (old && old.rows === status.rows && old.cols === status.cols) return;
     this.camera.board = extentOf(status);
     this.cursor = this.selection = this.anchor = null;
     this.goHome();
+  }
+
+  /** Puts down whatever belonged to a match's last phase. @param {Status | null} old */
+  #learnStage(old) {
+    const [before, now] = [old?.match, this.status?.match];
+    if (now && isLive(now)) this.#isResultClosed = false;
+    if (before?.phase === now?.phase && before?.round === now?.round) return;
+    this.showing = this.ghost = this.selection = this.anchor = null;
+    if (before?.phase === "waiting" || now?.phase !== "waiting") this.rematchCaller = null;
+    if (now?.phase !== "placing") this.seat.forgetMove();
+  }
+
+  /** @param {Seated} seated */
+  learnSeat(seated) {
+    this.seat.learn(seated, this.match?.kind === "arena");
+    if (seated.team && this.match) this.drawingState = seated.team;
+  }
+
+  /** Brings back the ordinary controls, after a match. */
+  closeResult() {
+    this.#isResultClosed = true;
+    this.showing = null;
+  }
+
+  /** On a phone, the territory while this person is placing cells in it; otherwise null, for the whole board. */
+  #closeUp() {
+    const { match, seat } = this;
+    const isPlacing = match && !seat.obstacle(match) && !this.showing;
+    return this.isPhone && isPlacing ? (seat.known?.territory ?? null) : null;
+  }
+
+  /** @param {Region | null} closeUp */
+  #fitMatch(closeUp) {
+    this.camera.fit(closeUp ?? this.camera.board, undefined, closeUp ? FINGER_CELL : 0);
+  }
+
+  /** Moves the camera when a match calls for another view, and otherwise leaves it where this person put it. */
+  followMatch() {
+    const view = this.match ? JSON.stringify([this.camera.board, this.#closeUp()]) : "";
+    if (view && view !== this.#matchView) this.#fitMatch(this.#closeUp());
+    this.#matchView = view;
+  }
+
+  toggleMatchView() {
+    const isWhole = this.camera.fitted?.region === this.camera.board && !this.camera.fitted.smallest;
+    this.#fitMatch(isWhole ? (this.seat.known?.territory ?? this.camera.board) : null);
   }
 
   /** @param {Frame} frame */
@@ -177,6 +241,7 @@ export class Model {
     const { kind, entry } = event;
     const isOwn = this.isOwn(event);
     const isDoing = entry === undefined && DOINGS.includes(kind);
+    if (kind === "rematch" && !isOwn) this.rematchCaller = event.who;
     if (kind === "spotlight" && this.hello) this.hello.spotlight = event.game ?? null;
     if (kind === "say" || isDoing) this.talk.learn(event, isOwn, performance.now() / 1000);
     if (kind === "say" || (isDoing && isOwn)) return;
@@ -218,6 +283,10 @@ export class Model {
 
   /** Shows the board, or along an endless side its live cells. */
   goHome() {
+    if (this.match) {
+      this.#fitMatch(this.#closeUp());
+      return;
+    }
     const { camera } = this;
     const bounds = this.status?.bounds;
     const whole = finitePartOf(camera.board, bounds ?? NEAR_THE_ORIGIN);
@@ -230,7 +299,7 @@ export class Model {
   showRestart(kind) {
     const { camera } = this;
     const bounds = this.status?.bounds;
-    if (this.following.person) return;
+    if (this.following.person || this.match) return;
     if (kind === "load" || isEndless(camera.board) || camera.size < SMALLEST_CLEAR_CELL) this.goHome();
     if (bounds && camera.size < SMALLEST_CLEAR_CELL) camera.fit(bounds, FINGER_CELL);
     if (bounds) camera.reveal(bounds);
@@ -258,10 +327,10 @@ export class Model {
     return frame.states ? stateIn(frame.states[row] ?? "", col) : Number(frame.grid[row]?.[col] === "X");
   }
 
-  /** Its top left: around the cursor, but on the board. @param {Ghost} ghost @returns {Cell} */
+  /** Its top left: around the cursor, but on the board, or in a match in one's territory. @param {Ghost} ghost @returns {Cell} */
   placeOf(ghost) {
     const [row, col] = this.focus();
-    const { top, left, rows, cols } = this.camera.board;
+    const { top, left, rows, cols } = (this.match && this.seat.known?.territory) || this.camera.board;
     return [
       clamp(row - Math.floor(ghost.rows / 2), top, top + rows - ghost.rows),
       clamp(col - Math.floor(ghost.cols / 2), left, left + cols - ghost.cols),

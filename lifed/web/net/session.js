@@ -5,13 +5,13 @@ import { Refusal } from "../model/refusal.js";
 import { Link } from "./link.js";
 import { WINDOW } from "./socket.js";
 
-/** @import {GameEvent, Hello, Notice, OnProgress} from "../types.js" */
+/** @import {GameEvent, Hello, Notice, OnProgress, Status} from "../types.js" */
 
 const FRAMES_A_SECOND = 30;
 const PAUSE_MILLISECONDS = 40; // between two requests on one topic
 const SLOW_MILLISECONDS = 1000; // after this, the page says that it is waiting
 const RECALLED_ENTRIES = 100; // among which this person's last edit is looked for
-const STILL_REACHABLE = ["set", "erase", "random", "rule"]; // edits that leave history's reach alone
+const STILL_REACHABLE = ["set", "erase", "random", "rule", "move"]; // edits that leave history's reach alone
 
 export class Session {
   model = new Model();
@@ -27,6 +27,8 @@ export class Session {
   onJoin = [];
   /** Called with each event, once the model has it. @type {((event: GameEvent) => void)[]} */
   onEvent = [];
+  /** Called with each status, once the model has it. @type {((status: Status) => void)[]} */
+  onStatus = [];
   /** @type {Promise<unknown>} */
   #lastInTurn = Promise.resolve();
   /** For each topic, the request that was last sent. @type {Map<string, string>} */
@@ -42,6 +44,7 @@ export class Session {
 
   /** Call it after any change to the model. */
   changed() {
+    this.model.followMatch();
     const { camera, cursor, following, hasStates } = this.model;
     const watch = { ...camera.region(), scale: camera.scale(), fps: FRAMES_A_SECOND, window: WINDOW };
     if (document.hidden) this.#keep("view", "unwatch", {});
@@ -140,9 +143,21 @@ export class Session {
     }
   }
 
+  /** Ends the work whose progress is shown. */
+  cancel() {
+    if (this.model.progress) this.model.progress.isCancelled = true;
+    this.link.cancelLongCommands();
+  }
+
+  /** @param {Status} status */
+  #learnStatus(status) {
+    this.model.learnStatus(status);
+    for (const listener of this.onStatus) listener(status);
+  }
+
   async refreshStatus() {
     const status = await this.link.request("status");
-    this.model.learnStatus(status);
+    this.#learnStatus(status);
     return status;
   }
 
@@ -177,10 +192,11 @@ export class Session {
       model.hello = notice;
       this.#done.clear();
       for (const listener of this.onJoin) listener(notice);
-      model.learnStatus(notice.status);
+      this.#learnStatus(notice.status);
       this.inBackground(() => this.catchUp());
     } else if (notice.type === "frame") model.learnFrame(notice);
-    else if (notice.type === "status") model.learnStatus(notice);
+    else if (notice.type === "status") this.#learnStatus(notice);
+    else if (notice.type === "seat") model.learnSeat(notice);
     else if (notice.type === "people") model.learnPeople(notice.people);
     else if (notice.type === "event") this.#receiveEvent(notice);
     else if (notice.type === "standing" && model.hello) model.hello = { ...model.hello, ...notice, type: "hello" };

@@ -14,6 +14,8 @@ import { openPuzzles } from "../lesson/puzzles.js";
 import { goToOwnBoard } from "../lesson/strip.js";
 import { check } from "../lesson/task.js";
 import { openWall } from "../lesson/wall.js";
+import { MATCH_KEYS } from "../match/controls.js";
+import { openMatches } from "../match/starting.js";
 import { PLANE, isEndless } from "../model/geometry.js";
 import { write } from "./dom.js";
 import { changeSpeed } from "./sliders.js";
@@ -39,6 +41,7 @@ const places = (pattern) => async (session) => {
 async function fit(session) {
   const { model } = session;
   const { camera } = model;
+  if (model.match) return model.toggleMatchView();
   const { bounds } = await session.request("status");
   const isAgain = JSON.stringify(camera.fitted?.region) === JSON.stringify(bounds);
   model.following.stop();
@@ -50,7 +53,7 @@ async function fit(session) {
 /** Ends one thing: the long command, else the selection, else the cursor and any following. @param {Session} session */
 function backOut(session) {
   const { model } = session;
-  if (model.progress) session.link.cancelLongCommands();
+  if (model.progress) session.cancel();
   else if (model.selection) deselect(session);
   else {
     model.cursor = null;
@@ -119,6 +122,8 @@ const ACTIONS = {
   ".": check,
   0: sends("attempt"),
   class: openClass,
+  w: openMatches,
+  matches: openMatches,
   f: fit,
   "+": ({ model }) => model.camera.zoom(Math.SQRT2),
   "=": ({ model }) => model.camera.zoom(Math.SQRT2),
@@ -130,7 +135,7 @@ const ACTIONS = {
 const WITH_GHOST = { r: rotateGhost, f: flipGhost, "#": useGhostsRule, escape: dropGhost };
 
 /** @param {Session} session @param {string} key */
-export const actionForKey = ({ model }, key) => (model.ghost && WITH_GHOST[key]) || ACTIONS[key];
+export const actionForKey = ({ model }, key) => (model.ghost && WITH_GHOST[key]) || (model.match && MATCH_KEYS[key]) || ACTIONS[key];
 
 /** @param {Session} session */
 export function listenToButtons(session) {

@@ -35,7 +35,7 @@ export function listenToMessages(session) {
     "Join again": () => link.open(),
     "Open the main game": () => location.assign("/"),
     "Open another game": () => openAnotherGame(session),
-    Cancel: () => link.cancelLongCommands(),
+    Cancel: () => session.cancel(),
     "Stop following": () => model.following.stop(),
   };
   button.onclick = () => {

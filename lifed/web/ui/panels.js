@@ -1,5 +1,6 @@
 // The figures and controls around the board, and on a phone the tabs that open them.
 
+import { asSentence } from "../model/banner.js";
 import { exactly, sizeOf } from "../model/numbers.js";
 import { find, make, showList, write } from "./dom.js";
 
@@ -8,7 +9,8 @@ import { find, make, showList, write } from "./dom.js";
 /** @import {Happening} from "../types.js" */
 
 /** @param {Happening} event */
-export const describeEvent = ({ who, summary, generation }) => `${who || "The game"} ${summary} at generation ${exactly(generation)}`;
+export const describeEvent = ({ who, kind, summary, generation }) =>
+  kind === "round" || kind === "over" ? asSentence(summary) : `${who || "The game"} ${summary} at generation ${exactly(generation)}`;
 
 /** @param {bigint[]} populations */
 function showGraph(populations) {
@@ -65,7 +67,7 @@ export function showPanels(model) {
 
 /** @param {Session} session */
 export function listenToPanels(session) {
-  const tabs = [...find("#tabs", HTMLElement).querySelectorAll("button")];
+  const tabs = [...find("#tabs", HTMLElement).querySelectorAll("button")].filter(({ value }) => value);
   for (const tab of tabs) {
     tab.onclick = () => {
       const sheet = document.body.dataset.sheet === tab.value ? "" : tab.value;

@@ -1,0 +1,100 @@
+// This person's place in a match, and the move that they are making. No DOM and no network.
+
+import { holds } from "../model/geometry.js";
+
+/** @import {Cell, MatchStatus, Seated} from "../types.js" */
+
+/** @param {number} count */
+export const cellsCounted = (count) => `${count} ${count === 1 ? "cell" : "cells"}`;
+
+/** Whether only moves and the clock may change the board. An arena's breaks count too. @param {MatchStatus} match */
+export const isLive = (match) => match.phase !== "over" || match.seconds_left !== null;
+
+/** The model owns it. The move is shown from here at once, and the daemon is told afterwards. */
+export class Seat {
+  /** The daemon's last word. @type {Seated | null} */
+  known = null;
+  /** In a duel the hidden move, and in an arena the shape that is being composed. @type {Cell[]} */
+  move = [];
+  /** Whether the daemon has yet to acknowledge a duel's move as it now is. */
+  isUnsent = false;
+  /** The last team that this person had, which a rematch offers again. @type {number | null} */
+  lastTeam = null;
+  /** The move as it was before each change. @type {Cell[][]} */
+  #earlierMoves = [];
+
+  get team() {
+    return this.known?.team ?? null;
+  }
+
+  /** @param {Seated} seated @param {boolean} isArena */
+  learn(seated, isArena) {
+    const isNewTurn = seated.round !== this.known?.round || seated.team !== this.team;
+    if (isNewTurn) this.forgetMove();
+    this.known = seated;
+    this.lastTeam = seated.team ?? this.lastTeam;
+    if (!isArena && !this.isUnsent) this.move = seated.cells;
+  }
+
+  forgetMove() {
+    this.move = [];
+    this.#earlierMoves = [];
+    this.isUnsent = false;
+  }
+
+  /** The most cells that the move may have. In an arena it may wait for cells that are yet to be earned. @param {MatchStatus} match */
+  room(match) {
+    if (!this.known) return 0;
+    return match.kind === "arena" ? match.budget : this.known.left + this.known.cells.length;
+  }
+
+  /** Why this person cannot place cells now; null if they can. @param {MatchStatus} match */
+  obstacle(match) {
+    if (match.phase === "over") return "This match is over.";
+    if (!this.team) return "You are watching this match.";
+    if (match.phase === "waiting") return "The duel begins when every team has a player.";
+    if (match.kind === "arena") return null;
+    if (match.phase === "running") return "The board is running: wait for the next round.";
+    return this.known?.ready ? "You are ready, so your move for this round is final." : null;
+  }
+
+  /** @param {Cell} cell */
+  has(cell) {
+    return this.move.some((own) => String(own) === String(cell));
+  }
+
+  /**
+   * Those of some new cells that the move can take, and why it cannot take the others.
+   * @param {Cell[]} cells
+   * @param {MatchStatus} match
+   * @param {(cell: Cell) => boolean} isAlive
+   */
+  sift(cells, match, isAlive) {
+    const { territory, team_cells: teamCells = [] } = this.known ?? {};
+    const teammates = new Set(teamCells.map(String));
+    const room = this.room(match) - this.move.length;
+    /** @type {Cell[]} */
+    const taken = [];
+    /** @type {string | null} */
+    let reason = null;
+    for (const cell of cells.filter((each) => !this.has(each))) {
+      if (!territory || !holds(territory, cell)) reason ??= "That is outside your territory, the framed part of the board.";
+      else if (isAlive(cell)) reason ??= "A live cell is in the way: cells go on empty squares.";
+      else if (teammates.has(String(cell))) reason ??= "A teammate has already placed a cell there.";
+      else if (taken.length >= room) reason ??= "There are no cells left for that: take some back first.";
+      else taken.push(cell);
+    }
+    return { taken, reason };
+  }
+
+  /** @param {Cell[]} move */
+  change(move) {
+    this.#earlierMoves.push(this.move);
+    this.move = move;
+  }
+
+  /** Undoes the last change. After a reload none is known, so it takes back the last cell. */
+  takeBack() {
+    this.move = this.#earlierMoves.pop() ?? this.move.slice(0, -1);
+  }
+}

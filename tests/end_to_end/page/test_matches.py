@@ -1,0 +1,161 @@
+"""Duels and arenas, played in the page."""
+
+import re
+
+from PIL import Image, ImageSequence
+from playwright.sync_api import expect
+
+from lifeclient import connect_blocking
+from tests.end_to_end.page.conftest import PHONE
+from tests.end_to_end.page.looking import button, says, shows
+from tests.harness import until
+
+SMALL_PHONE = PHONE | {"viewport": {"width": 360, "height": 640}}
+
+
+def choose(page, name):
+    button(page, "Match").click()
+    page.locator("#match-choices").get_by_role("button", name=name).click()
+
+
+def press_board(page, across=0.5, down=0.5):
+    """At a share of the canvas's width and height."""
+    box = page.locator("#board").bounding_box()
+    spot = (box["x"] + across * box["width"], box["y"] + down * box["height"])
+    has_touch = page.evaluate("navigator.maxTouchPoints")
+    (page.touchscreen.tap if has_touch else page.mouse.click)(*spot)
+
+
+def stamp(page, name, across=0.5, down=0.5):
+    button(page, "Stamp").click()
+    page.locator("#stamp-list").get_by_role("button", name=name).click()
+    expect(button(page, "Rotate")).to_be_visible()
+    press_board(page, across, down)
+
+
+def cells_left(page, count):
+    shows(page, **{"cells-left": count})
+
+
+def states_in(frame, rows, cols):
+    """Each cell's index in the GIF's colours, read at the cell's middle."""
+    side = frame.width // cols
+    pixels = frame.convert("RGB")
+    spots = (
+        (col * side + side // 2, row * side + side // 2)
+        for row in range(rows)
+        for col in range(cols)
+    )
+    return [pixels.getpixel(spot) for spot in spots]
+
+
+def test_a_newcomer_duels_the_computer_saves_a_gif_and_goes_back(page, game, daemon):
+    game.place(pattern="glider")
+    home = page.url
+    choose(page, "Duel the computer easy")
+    expect(page.locator("#round")).to_contain_text("1 of")
+    with connect_blocking(f"{daemon.url}/games/{page.url.rpartition('/')[2]}") as host:
+        host.speed("max")
+        status = host.status()
+        terms = status.match
+        expect(button(page, "Play")).to_be_hidden()
+        press_board(page, 0.7)
+        says(page, "outside your territory")
+        stamp(page, "R-pentomino", 0.3)
+        cells_left(page, terms.budget - 5)
+        press_board(page, 0.3, 0.2)
+        cells_left(page, terms.budget - 6)
+        button(page, "Take back").click()
+        button(page, "Preview").click()
+        expect(page.locator("#teams .own b")).to_have_text(re.compile(r"\d\d"))
+        assert host.status().population == 0
+        page.reload()
+        cells_left(page, terms.budget - 5)
+        for number in range(1, terms.rounds + 1):
+            shows(page, round=f"{number} of {terms.rounds}")
+            cells_left(page, terms.budget - 5 * (number == 1))
+            button(page, "Ready").click()
+        expect(button(page, "Rematch")).to_be_visible()
+        scores = sorted(host.status().match.scores, reverse=True)
+        expect(page.locator("#hint")).to_contain_text("{} to {}".format(*scores))
+
+        page.locator("#scrubber").fill("0")
+        expect(page.locator("#teams .own b")).to_have_text("5")
+        with page.expect_download() as saved:
+            button(page, "Save GIF").click()
+        gif = Image.open(saved.value.path())
+        palette = gif.getpalette()
+        colours = list(zip(palette[::3], palette[1::3], palette[2::3], strict=True))
+        assert gif.n_frames == terms.rounds * terms.generations + 1
+        for generation, frame in enumerate(ImageSequence.Iterator(gif)):
+            if generation % terms.generations == 0:
+                states = bytes.fromhex("".join(host.replay(generation).states))
+                assert states_in(frame, status.rows, status.cols) == [
+                    colours[state] for state in states
+                ]
+
+    button(page, "Rematch").click()
+    cells_left(page, terms.budget)
+    button(page, "Leave").click()
+    expect(page).to_have_url(home)
+    shows(page, population=5)
+
+
+def test_a_class_is_brought_to_four_teams_and_plays_on_phones(guarded, open_page):
+    names = ["Ann", "<b>Bo</b>", "Cy", "Di"]
+    with connect_blocking(guarded.url, token="host") as host:
+        phones = [open_page(each.url, **SMALL_PHONE) for each in host.invite(names).invitations]
+        teacher = open_page(f"{guarded.url}/?token=host")
+        button(teacher, "Match").click()
+        teacher.get_by_text("More options").click()
+        teacher.get_by_label("bring everyone").check()
+        teacher.get_by_label("Rounds").fill("1")
+        teacher.get_by_label("Seconds to place").fill("600")
+        teacher.get_by_role("button", name="Four teams").click()
+        expect(teacher.locator("#invitation")).to_have_value(re.compile("token=player"))
+        for phone in phones:
+            button(phone, "Join the match").tap()
+            expect(phone.locator("#teams .own")).to_be_visible()
+        expect(teacher.locator("#teams")).to_contain_text("<b>Bo</b>")
+
+        button(teacher, "Pause").click()
+        shows(phones[0], hint="Paused by a host.")
+        button(teacher, "Resume").click()
+        host.speed("max")
+        budget = host.status().match.budget
+        for phone, pattern in zip(phones, ["Block", "Beehive", "Blinker", "Boat"], strict=True):
+            cells_left(phone, budget)
+            for part in ("own-team", "round", "cells-left", "clock", "teams", "scores", "commit"):
+                expect(phone.locator(f"#{part}")).to_be_in_viewport(ratio=1)
+            press_board(phone)
+            cells_left(phone, budget - 1)
+            press_board(phone)
+            cells_left(phone, budget)
+            stamp(phone, re.compile(f"^{pattern} \\d"))
+            button(phone, "Ready").tap()
+        until(lambda: host.status().match.phase == "over")
+        assert host.status().match.scores == [4, 6, 3, 5]
+        shows(phones[1], hint="You win, 6 to 5 to 4 to 3!")
+
+        button(phones[0], "Rematch").tap()
+        button(phones[3], "Accept the rematch").tap()
+        until(lambda: [team.seats for team in host.status().match.teams] == [1, 0, 0, 1])
+
+
+def test_an_arena_is_joined_from_the_list_and_takes_a_composed_shape(open_page, game, url, daemon):
+    game.match("arena", budget=5)
+    game.stop()
+    phone = open_page(f"{url}-other", **SMALL_PHONE)
+    button(phone, "Match").tap()
+    listed = phone.locator("#match-list li", has_text=url.rpartition("/")[2])
+    listed.get_by_role("button", name="Join").tap()
+    cells_left(phone, 5)
+    for across in (0.2, 0.4, 0.6):
+        press_board(phone, across)
+    assert game.status().population == 0
+    button(phone, "Send").tap()
+    cells_left(phone, 2)
+    assert game.status().match.scores == [3, 0]
+    stamp(phone, "R-pentomino", down=0.2)
+    says(phone, "wait until you have earned them")
+    game.abandon()
