@@ -20,6 +20,8 @@ from lifed.game.state import Defaults, State
 from lifed.protocol import commands
 from lifed.protocol.messages import Role
 
+MOST_UNRATED = 1000  # in one game, whose every save writes them all
+
 
 class Context(NamedTuple):
     """What a match's command may need beside itself."""
@@ -82,15 +84,23 @@ def _rematch(command: commands.Rematch, context: Context) -> Change:
 
 
 def _opened(terms: Terms, context: Context) -> Change:
+    """The last match's replay stays only if `status` still has its shape and its colours."""
+    if len(context.state.unrated) >= MOST_UNRATED:
+        raise LifeError(
+            "storage",
+            f"{MOST_UNRATED:,} duels of this game are waiting for a ladder that cannot be written: "
+            "the daemon's log says why",
+        )
     board, earlier = context.defaults.shaped(terms.shape, terms.rule), context.state.match
     is_duel = terms.kind == "duel"
+    is_alike = earlier and (earlier.terms.shape, earlier.terms.rule) == (terms.shape, terms.rule)
     match = Match(
         secrets.token_hex(16),
         terms,
         phase="waiting" if is_duel else "running",
         round=0 if is_duel else 1,
         goes_on=not is_duel,
-        finished=earlier.finished if earlier else None,
+        finished=earlier.finished if earlier and is_alike else None,
     ).with_point(0, board)
     for team in filter(terms.is_computer, terms.team_numbers):
         match = match.with_seat(None, seating.with_full_hand(match, Seat(team, COMPUTER)))

@@ -2,6 +2,7 @@
 
 import logging
 import time
+from contextlib import suppress
 
 from msgspec.structs import replace
 
@@ -55,6 +56,11 @@ async def set_assignment(opened: OpenGame, roll: Roll) -> None:
     if task:
         opened.interrupt(Reason.STOPPED)
         author = Author(facts.assigner_identity or "", facts.assigner_identity, is_daemon_host=True)
+        if opened.state.match and opened.state.match.is_live:  # it ends for all to see
+            with suppress(LifeError):  # it may have ended by itself meanwhile
+                await opened.writer.submit(
+                    Submission(commands.Abandon(), facts.assigner, time.time(), author=author)
+                )
         await opened.writer.submit(
             Submission(
                 commands.Assign(),

@@ -30,6 +30,8 @@ from lifed.server.workers import WorkQueue
 log = logging.getLogger(__name__)
 
 _RETRY_SECONDS = 1
+# An arena begins match after match unasked, and each is a write to the disk.
+_SHORTEST_BREAK_SECONDS = 0.25
 
 
 class _Countdown:
@@ -37,7 +39,8 @@ class _Countdown:
 
     def __init__(self, match: Match) -> None:
         self.stage = match.stage
-        self._seconds = match.terms.seconds
+        least = _SHORTEST_BREAK_SECONDS if match.terms.kind == "arena" else 0
+        self._seconds = max(match.terms.seconds, least)
         self._running_since: float | None = None
 
     @property
@@ -147,8 +150,8 @@ class Referee:
 
 
 def _team_to_move(match: Match, generation: int) -> int | None:
-    """One of the computer's that has its whole budget to spend."""
-    for seat in match.seats[: match.terms.computer]:
+    """One of the computer's that has its whole budget to spend, and has waited longest."""
+    for seat in sorted(match.seats[: match.terms.computer], key=lambda seat: seat.earning_since):
         if not seat.ready and seating.cells_left(match, seat, generation) == match.terms.budget:
             return seat.team
     return None

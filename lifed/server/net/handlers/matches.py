@@ -10,6 +10,7 @@ from lifed.game.history.replay import Recording
 from lifed.game.matches.match import scores_on
 from lifed.game.matches.moves import match_in
 from lifed.game.matches.reports import board_with_own_moves, seated
+from lifed.game.submission import check_unlocked
 from lifed.protocol import commands
 from lifed.protocol.messages import Ranked, Replayed, Result
 from lifed.server.net.handlers.calls import Call, handle
@@ -18,7 +19,14 @@ _LONGEST_PREVIEW = 10_000
 
 
 @handle.register
-async def _play(command: commands.Move | commands.Ready | commands.Rematch, call: Call) -> Result:
+async def _play(command: commands.Move | commands.Ready, call: Call) -> Result:
+    return await call.submit(command, player=call.player)
+
+
+@handle.register
+async def _rematch(command: commands.Rematch, call: Call) -> Result:
+    """It empties the board, which a lock must keep anyone but a host from doing."""
+    check_unlocked(call.game.state.locked, call.sender.role)
     return await call.submit(command, player=call.player)
 
 
