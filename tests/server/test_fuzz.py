@@ -54,9 +54,15 @@ LIKELY = {
     "query": ["gun", "("],
     "generation": [*SMALL, 10**70],
     "seed": [0, 10**70],
+    "kind": ["duel", "arena"],
+    "level": ["easy", "hard"],
     **{flag: [True, False] for flag in ("alive", "replace", "grow", "keep", "locked", "people")},
     **{flag: [True, False] for flag in ("fallback", "assigned", "here", "qr", "muted", "states")},
 }
+MATCH_COMMANDS = [
+    *("match", "enlist", "move", "ready", "seat", "preview"),
+    *("replay", "abandon", "rematch", "ladder"),
+]
 UNLIKELY = [
     None,
     True,
@@ -97,7 +103,7 @@ def test_one_client_on_a_stopped_game(wire, seed):
     chance, client = random.Random(seed), wire()
     before, refused = everything_about(client), 0
     for number in range(1, 1001):
-        request = request_from(chance, ("ack", "play")) | {"id": number}
+        request = request_from(chance, ("ack", "play", "match")) | {"id": number}
         text = json.dumps(request)
         is_cut = chance.random() < 0.02
         client.socket.send(text[: chance.randrange(len(text))] if is_cut else text)
@@ -121,7 +127,7 @@ def test_several_clients_on_a_running_game(start_daemon, wire, seed):
     for _ in range(60):
         bursts = []
         for client in clients:
-            requests = [request_from(chance, ("ack", "ping", "remove")) for _ in range(5)]
+            requests = [request_from(chance, ("ack", "ping", "remove", "match")) for _ in range(5)]
             bursts.append([request | {"id": number} for number, request in enumerate(requests)])
             for request in bursts[-1]:
                 client.send(**request)
@@ -139,6 +145,36 @@ def test_several_clients_on_a_running_game(start_daemon, wire, seed):
     for client in clients:
         client.ask("unwatch")
     clients[0].ask("stop")
+    before = everything_about(clients[0])
+    daemon.kill()
+    assert "Traceback" not in daemon.log
+    assert everything_about(wire(start_daemon().url)) == before
+
+
+@pytest.mark.parametrize("kind", ["duel", "arena"])
+def test_several_players_in_matches(start_daemon, wire, kind):
+    """Half of the requests are well formed moves in the game, so that matches get somewhere."""
+    daemon, chance = start_daemon(), random.Random(0)
+    clients = [wire(f"{daemon.url}?key={key}") for key in ("a" * 16, "b" * 16, "c" * 16)]
+    others = [name for name in COMMANDS if name not in MATCH_COMMANDS]
+    terms = {"kind": kind, "rows": 8, "cols": 8, "generations": 4 if kind == "duel" else 10**6}
+    clients[0].ask("speed", rate=1000)
+    accepted = set()
+    for _ in range(600):
+        cells = [[chance.randrange(8), chance.randrange(8)] for _ in range(chance.randrange(3))]
+        likely = [{"cmd": "match", **terms}, {"cmd": "move", "cells": cells}]
+        likely += [{"cmd": name} for name in ("enlist", "ready", "ready")]
+        request = chance.choice([chance.choice(likely), request_from(chance, others)])
+        if request["cmd"] == "abandon" and chance.random() < 0.7:
+            continue
+        client = chance.choice(clients)
+        client.send(**request, id=1)
+        answer = client.receive("reply", "error")
+        assert answer.get("code") != "internal", request
+        if answer["type"] == "reply":
+            accepted.add(request["cmd"])
+    assert accepted >= set(MATCH_COMMANDS) - {"ready", "rematch"}
+    clients[0].ask("abandon")
     before = everything_about(clients[0])
     daemon.kill()
     assert "Traceback" not in daemon.log

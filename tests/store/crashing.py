@@ -52,3 +52,49 @@ def crash_repeatedly(folder, rounds, chance):
         finally:
             daemon.kill()
     return len(acknowledged)
+
+
+async def _move_until_lost(url, team, acknowledged, under_way):
+    """Each hidden move is one cell, further on in the team's half than the last."""
+    with suppress(lifeclient.Disconnected):
+        async with lifeclient.connect(url, key=str(team) * 16) as game:
+            await game.enlist(team)
+            while True:
+                number = acknowledged[team] + 1
+                with suppress(lifeclient.LifeError):  # the other player has not enlisted yet
+                    await game.move([(number // 256, number % 256 + 256 * (team - 1))])
+                    acknowledged[team] = number
+                if all(acknowledged.values()):
+                    under_way.set()
+
+
+async def _moves(daemon, acknowledged, seconds):
+    under_way = asyncio.Event()
+    players = asyncio.gather(
+        *(_move_until_lost(daemon.url, team, acknowledged, under_way) for team in acknowledged)
+    )
+    await under_way.wait()
+    await asyncio.sleep(seconds)
+    daemon.kill()
+    await players
+
+
+def crash_during_a_duel(folder, rounds, chance):
+    """Each team's hidden move must be the last that was acknowledged, or the one after it."""
+    acknowledged = {1: 0, 2: 0}
+    for number in range(rounds + 1):
+        daemon = Daemon(folder)
+        try:
+            for team, last in acknowledged.items():
+                with lifeclient.connect_blocking(daemon.url, key=str(team) * 16) as game:
+                    if number == 0:
+                        game.match("duel", rows=512, cols=512, seconds=10**6)
+                        continue
+                    [(row, col)] = game.seat().cells
+                    assert 256 * row + col % 256 in (last, last + 1)
+                    assert game.status().population == 0
+            if number < rounds:
+                asyncio.run(_moves(daemon, acknowledged, chance.uniform(0, 0.2)))
+        finally:
+            daemon.kill()
+    return min(acknowledged.values())
