@@ -8,11 +8,13 @@ import sys
 
 import pytest
 
+from lifed.game.matches.terms import DEFAULT_TERMS
 from lifed.protocol.commands import COMMANDS
 from tests.harness import PATIENCE, ROOT, run
 
 PROTOCOL = (ROOT / "docs/protocol.md").read_text()
 SCRIPTING = (ROOT / "docs/scripting.md").read_text()
+MATCHES = (ROOT / "docs/matches.md").read_text()
 
 
 def blocks(page, language):
@@ -33,8 +35,10 @@ def test_transcript(transcript, start_daemon, wire):
         if expected["type"] == "hello":
             assert client.hello == expected
             continue
-        while (message := client.receive())["type"] == "status" != expected["type"]:
-            pass  # these are coalesced, so their place in the order is not fixed
+        # These are coalesced, so their place in the order is not fixed.
+        passed_over = {"status", "seat"} - {expected["type"]}
+        while (message := client.receive())["type"] in passed_over:
+            pass
         assert message == expected
 
 
@@ -47,7 +51,7 @@ def test_the_protocol_page_lists_every_command_and_field():
 
 
 def test_the_python_examples_run_in_turn_and_again(url):
-    program = "".join(blocks(SCRIPTING, "python") * 2)
+    program = "".join(blocks(SCRIPTING + MATCHES, "python") * 2)
     program = program.replace("ws://127.0.0.1:3323", url)
     done = subprocess.run(
         [sys.executable, "-c", program], capture_output=True, text=True, timeout=PATIENCE
@@ -62,6 +66,12 @@ def test_the_lesson_runs_from_the_shell(room, tmp_path):
         done = run(*shlex.split(line, comments=True), cwd=tmp_path, LIFECLIENT_URL=url)
         assert done.returncode == 0, (line, done.stderr)
     assert done.stdout.splitlines()[1:] == ["Ann,no,,0", "Bo,no,,0", "Cy Ek,no,,0"]
+
+
+def test_the_matches_page_gives_the_default_terms():
+    for name in ("budget", "generations", "seconds"):
+        [row] = re.findall(rf"^\| `--{name}`:.*?\| (.*?) \| (.*?) \|", MATCHES, re.MULTILINE)
+        assert row == tuple(f"{getattr(terms, name):,g}" for terms in DEFAULT_TERMS.values())
 
 
 def test_every_link_between_pages_leads_to_a_heading():
