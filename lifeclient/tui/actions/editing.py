@@ -198,7 +198,7 @@ def back_out(session: Session) -> None:
         model.anchor = None
     elif model.talk.fresh(time.monotonic()):
         model.talk.put_away()
-    elif model.cursor or model.camera.following is not None:
+    elif (model.cursor and not model.shown_match) or model.camera.following is not None:
         model.cursor = model.camera.following = None
     else:
         model.idle_escape_at = time.monotonic()

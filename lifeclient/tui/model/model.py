@@ -201,6 +201,8 @@ class Model:
                 self.say("The game was edited while you were away: H lists the edits")
         if is_another:
             self.match = MatchModel()
+        elif hello.status.match:
+            self.say("")
         self.match.forget_own_moves()
         self.receive(hello.status)
         if is_another:

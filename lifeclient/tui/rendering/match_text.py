@@ -112,13 +112,16 @@ def advice(model: Model, status: MatchStatus) -> str:
         return "A host has paused the match, and its time stands still"
     if not match.seat:
         return "You are watching, and see no move until it appears"
+    if status.phase == "waiting" and model.others and not model.has_company:
+        return "Your other window is you too: a friend needs a --name of their own. See I"
     if status.phase == "waiting":
         return f"A friend joins with & and then {model.hello.game}. I tells them how to get here"
+    if status.kind == "duel" and status.phase == "running":
+        return "A newborn cell takes the team of most of its parents"
     if match.why_not_placing:
-        is_running = status.phase == "running"
-        return (
-            "Newborn cells join most of their parents" if is_running else "Waiting for the others"
-        )
+        return "You are ready, and the others are still placing"
+    if model.ghost and status.kind == "arena":
+        return "The stamp stays in hand: land it again whenever you have earned its cells"
     if model.ghost:
         return "Move the stamp with the arrows or the mouse. Shift-arrows go faster"
     if status.kind == "arena":

@@ -115,7 +115,8 @@ class BoardWidget(Container):
             screen.data_buffer[line].update(zip(count(), chain.from_iterable(glyphs)))
             mouse_handlers.mouse_handlers[line] = defaultdict(lambda: self._handle_mouse)
         self._draw_edge(screen)
-        self._draw_people(screen)
+        if not model.shown_match or model.shown_match.phase == "running":
+            self._draw_people(screen)
 
     def _handle_mouse(self, event: MouseEvent) -> object:
         place = event.position.y, event.position.x

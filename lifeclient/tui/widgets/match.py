@@ -102,7 +102,8 @@ def _keys(model: Model, status: MatchStatus) -> StyleAndTextTuples:
     help_key = "?", "Help"
     fragments: StyleAndTextTuples = []
     used = 0
-    for key, label in [*keys_that_matter(model, status), help_key]:
+    keys = keys_that_matter(model, status)
+    for key, label in keys if model.is_previewing else [*keys, help_key]:
         length = len(key) + len(label) + 3
         if lines_left > 1 and used + length > _columns():
             fragments.append(("", "\n"))

@@ -18,12 +18,12 @@ _RULES = (
     "Duel: each round, place cells in secret in your dotted territory. When all are",
     "  ready or time is up, the moves appear together and the board runs.",
     "Arena: you earn cells as the board runs, and spend them anywhere.",
-    "Lone cells die at once. Stamps are shapes that last, with the best growers first.",
+    "Lone cells die at once. Stamps are shapes that last, the best growers first.",
 )
 _OTHER_KEYS = (
-    "Arrows      Move the cursor, with Shift by five; afterwards, go through the match",
+    "Arrows      Move the cursor; with Shift, by five cells",
     "Mouse       Click or drag to draw; the right button erases",
-    "Also        & matches, / say, W who, * wall, + - zoom, [ ] a host's speed, Q quit",
+    "Also        & matches, / say, W who, * wall, + - zoom, [ ] speed, Q quit",
 )
 
 

@@ -12,7 +12,7 @@ from lifeclient.tui.rendering.match_text import listing_text
 from lifeclient.tui.rendering.wrapping import padded
 from lifeclient.tui.session import Session
 from lifed.base.errors import LifeError
-from lifed.base.limits import MAIN_GAME
+from lifed.base.limits import DEFAULT_RATE, MAIN_GAME
 from lifed.base.text import counted
 from lifed.console.arguments import UsageError
 from lifed.protocol import commands
@@ -60,6 +60,8 @@ async def _start(session: Session, match: commands.Match) -> None:
                     continue
                 if earlier and (earlier.phase != "over" or earlier.seconds_left is not None):
                     await client.abandon()
+                if client.hello.status.rate != DEFAULT_RATE:
+                    await client.speed(DEFAULT_RATE)
                 await client._request(match)
                 await client.enlist()
                 await _go_to_match(session, name)
@@ -170,7 +172,7 @@ def invite(session: Session) -> None:
             (f"  {command}", command),
             ("In a browser, they open:", ""),
             *((f"  {url}", url) for url in urls),
-            ("Another machine needs a daemon that listens to it: lifed --host 0.0.0.0", ""),
+            ("Other machines reach only a daemon that was started with --host 0.0.0.0.", ""),
         )
         choices = [Choice(line, partial(copy, text or urls[0])) for line, text in lines]
         model.dialog = Picker("How a friend joins: Enter copies", choices, wraps=True)
