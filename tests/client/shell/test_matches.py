@@ -57,3 +57,19 @@ async def test_turns_come_once_a_round_and_seats_reach_notices(url):
         assert (await anext(bo.notices())).team == 2
         rows = [line.split() for line in as_text(await ada.ladder()).splitlines()]
         assert [row[2:] for row in rows if row[-1] == "Ada"] == [["1", "1", "Ada"]]
+
+
+def test_turns_go_on_after_a_kill_and_end_when_an_arena_is_closed(start_daemon):
+    daemon = start_daemon()
+    with lifeclient.connect_blocking(daemon.url, key="a" * 16, reconnect=True) as game:
+        game.match("arena", budget=4, interval=1)
+        game.enlist()
+        turns = game.turns()
+        assert next(turns).left == 4
+        game.move(block(1, 1))
+        daemon.kill()
+        start_daemon(port=daemon.port)
+        seat = next(turns)
+        assert (seat.left, seat.population) == (4, 4)
+        game.abandon()
+        assert list(turns) == []
