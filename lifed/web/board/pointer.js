@@ -41,7 +41,8 @@ export function listenToPointers(session) {
 
   /** @param {PointerEvent} event @returns {Gesture} */
   function gestureFor(event) {
-    const tool = find("[name=tool]:checked", HTMLInputElement).value;
+    const chosen = find("[name=tool]:checked", HTMLInputElement);
+    const tool = model.match && !chosen.offsetParent ? "draw" : chosen.value; // a match may hide the tools
     const isRepeat = clickInDialog && event.timeStamp - clickInDialog.timeStamp < DOUBLE_CLICK_MILLISECONDS && areClose(event, clickInDialog);
     if (isRepeat) return "nothing";
     if (down.size > 1 || event.button === MIDDLE_BUTTON || event.altKey) return "pan";
@@ -49,6 +50,10 @@ export function listenToPointers(session) {
     if (!model.match && (tool === "select" || event.ctrlKey || event.metaKey)) return "select";
     if (tool === "move") return "pan";
     const obstacle = model.match ? model.seat.obstacle(model.match) : model.obstacle();
+    if (model.match && obstacle) {
+      model.say(obstacle, false, () => Boolean(model.match && model.seat.obstacle(model.match) === obstacle));
+      return "pan";
+    }
     if (model.showing?.kind === "preview") {
       model.showing = null; // the view is about to change, so this press only ends the preview
       return "nothing";

@@ -109,7 +109,8 @@ async function listMatches(session) {
     const enlists = match.open && !isViewer;
     const button = makeButton(enlists ? "Join" : "Watch", () => session.attempt(() => goTo(session, name, { enlists })));
     button.classList.toggle("primary", enlists);
-    return make("li", make("span", make("bdi", owner ?? name), make("small", describeListing(match))), button);
+    const row = make("li", make("span", make("bdi", owner ?? name), make("small", describeListing(match))), button);
+    return Object.assign(row, { title: name });
   }));
 }
 

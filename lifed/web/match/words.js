@@ -56,7 +56,9 @@ export function hintFor({ seat, showing, rematchCaller, ghost, isPhone }, match)
   if (match.kind === "arena") {
     const lacking = seat.move.length - (seat.known?.left ?? 0);
     if (lacking > 0) return `Send it once you have earned ${cellsCounted(lacking)} more.`;
-    return seat.move.length ? `Send places your ${cellsCounted(seat.move.length)}.` : "Stamp a shape, or draw one and Send it.";
+    if (seat.move.length) return `Send places your ${cellsCounted(seat.move.length)}.`;
+    const isAlone = match.scores[seat.team - 1] > 0 && match.teams.every(({ team, seats }) => team === seat.team || !seats);
+    return isAlone ? "You have no rival yet: Invite is in the menu." : "Stamp a shape, or draw one and Send it.";
   }
   if (match.phase === "running") return `Running. Most cells after round ${match.rounds} wins.`;
   if (seat.known?.ready) return "Ready. Waiting for the others.";

@@ -122,7 +122,7 @@ const ACTIONS = {
   ".": check,
   0: sends("attempt"),
   class: openClass,
-  w: openMatches,
+  "&": openMatches,
   matches: openMatches,
   f: fit,
   "+": ({ model }) => model.camera.zoom(Math.SQRT2),

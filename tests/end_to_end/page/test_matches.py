@@ -142,12 +142,12 @@ def test_a_class_is_brought_to_four_teams_and_plays_on_phones(guarded, open_page
         until(lambda: [team.seats for team in host.status().match.teams] == [1, 0, 0, 1])
 
 
-def test_an_arena_is_joined_from_the_list_and_takes_a_composed_shape(open_page, game, url, daemon):
+def test_an_arena_is_joined_from_the_list_and_takes_a_composed_shape(open_page, game, url):
     game.match("arena", budget=5)
     game.stop()
     phone = open_page(f"{url}-other", **SMALL_PHONE)
     button(phone, "Match").tap()
-    listed = phone.locator("#match-list li", has_text=url.rpartition("/")[2])
+    listed = phone.get_by_title(url.rpartition("/")[2])
     listed.get_by_role("button", name="Join").tap()
     cells_left(phone, 5)
     for across in (0.2, 0.4, 0.6):
@@ -158,4 +158,32 @@ def test_an_arena_is_joined_from_the_list_and_takes_a_composed_shape(open_page, 
     assert game.status().match.scores == [3, 0]
     stamp(phone, "R-pentomino", down=0.2)
     says(phone, "wait until you have earned them")
+    game.abandon()
+
+
+def test_a_move_shows_at_once_and_is_sent_when_the_link_is_back(open_page, game, url):
+    game.match("duel", budget=5, seconds=600)
+    game.enlist(2)
+    page = open_page(f"{url}-other")
+    sockets = []
+
+    def lose_moves_on_the_first(socket):
+        server = socket.connect_to_server()
+        if not sockets:
+            socket.on_message(lambda text: '"cmd":"move"' in text or server.send(text))
+        sockets.append(socket)
+
+    page.route_web_socket(re.compile("/games/"), lose_moves_on_the_first)
+    page.goto(url.replace("ws", "http", 1))
+    button(page, "Join the match").click()
+    cells_left(page, 5)
+    stamp(page, re.compile(r"^Block \d"), 0.35)
+    cells_left(page, 1)
+    sockets[0].close()
+    expect(page.locator("#banner")).to_be_visible()
+    expect(page.locator("#banner")).to_be_hidden()
+    button(page, "Ready").click()
+    shows(page, hint="Ready. Waiting for the others.")
+    game.ready()
+    assert game.status().match.scores == [4, 0]
     game.abandon()
