@@ -28,17 +28,18 @@ Moves = NDArray[np.int64]  # for each move, a (row, col) pair for each of its ce
 
 
 class _Effort(NamedTuple):
-    candidates: int  # that are drawn at first
+    candidates: int  # at first, one of which is to pass
     improvements: int  # the most times that the best of them are varied
 
 
-_EFFORTS = MappingProxyType({"easy": _Effort(4, 0), "hard": _Effort(256, 4)})
+_EFFORTS = MappingProxyType({"easy": _Effort(3, 0), "hard": _Effort(256, 4)})
 
-_HORIZON = 80  # the most generations that a trial runs
+# A trial runs for a round, but within these bounds. The next moves would spoil a longer forecast.
+_LEAST_HORIZON, _MOST_HORIZON = 30, 100
 _PART_CELLS = 12
 _CLUMP_CELLS, _CLUMP_ROWS, _CLUMP_COLS = 6, 3, 4  # half full, such a box often grows
 _LARGEST_WHOLE_BOARD = 2048  # in cells
-_WINDOW_REACH, _WINDOW_MARGIN = 20, 10  # from its middle; and its rim, where nothing is placed
+_WINDOW_REACH, _WINDOW_MARGIN = 16, 8  # from its middle; and its rim, where nothing is placed
 _MOST_WORK = 2 * 10**9  # for all of a move's improvements: trials × cells × generations
 _KEPT, _VARIED, _FRESH, _GUESSES = 16, 160, 80, 4  # in an improvement
 _FINALISTS, _FINAL_GUESSES = 32, 32
@@ -50,7 +51,8 @@ def choose_move(
 ) -> tuple[Cell, ...]:
     """Up to `terms.budget` distinct dead cells of the team's territory."""
     states = board.states(board.extent).copy()
-    horizon = min(_HORIZON, terms.rounds * terms.generations - generation)
+    remaining = terms.rounds * terms.generations - generation
+    horizon = min(max(terms.generations, _LEAST_HORIZON), _MOST_HORIZON, remaining)
     spent = range(0, terms.budget, _PART_CELLS)
     sizes = [min(_PART_CELLS, terms.budget - each) for each in spent]
     move: list[Cell] = []

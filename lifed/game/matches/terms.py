@@ -69,22 +69,23 @@ def _share(length: int, parts: int, place: int) -> tuple[int, int]:
     return (length - size) * place // max(parts - 1, 1), size
 
 
+# Either board fits a terminal of 80 by 24 beside the panel. `benchmarks.duels` measures them.
 DEFAULT_TERMS = MappingProxyType(
     {
         "duel": Terms(
             kind="duel",
-            rows=32,
-            cols=48,
-            edge="wrap",
+            rows=18,
+            cols=24,
+            edge="dead",
             budget=12,
             rounds=5,
-            generations=80,
+            generations=30,
             seconds=30,
         ),
         "arena": Terms(
             kind="arena",
-            rows=40,
-            cols=72,
+            rows=36,
+            cols=48,
             edge="wrap",
             budget=20,
             rounds=1,
