@@ -1,4 +1,4 @@
-"""Duels without a daemon, on the ordinary board, and players for them."""
+"""Matches without a daemon, on the ordinary board, and players for them."""
 
 from collections.abc import Callable, Sequence
 
@@ -43,16 +43,19 @@ def scores_on(board: Board, terms: Terms) -> list[int]:
     return [int(np.count_nonzero(states == team)) for team in terms.team_numbers]
 
 
-def duel(terms: Terms, players: Sequence[Player], seed: int) -> list[int]:
-    """The final scores, in the order of the players. Every move is checked."""
+def final_scores(terms: Terms, players: Sequence[Player], seed: int) -> list[int]:
+    """Every move is checked. In an arena, teams move in turn whenever a whole budget is earned."""
     board = empty_board(terms.shape, terms.rule)
-    for generation in range(0, terms.rounds * terms.generations, terms.generations):
-        moves = []
+    length = terms.rounds * terms.generations
+    between = terms.budget * terms.interval if terms.interval else terms.generations
+    for generation in range(0, length, between):
+        before = board
         for team, player in enumerate(players, 1):
-            move = player(board, terms, team, generation, default_rng([seed, generation, team]))
-            assert is_legal(move, board, terms, team)
-            moves.append((team, move))
-        board = run(patch_of(moves).applied_to(board), terms.generations)
+            seen = board if terms.kind == "arena" else before
+            move = player(seen, terms, team, generation, default_rng([seed, generation, team]))
+            assert is_legal(move, seen, terms, team)
+            board = patch_of([(team, move)]).applied_to(board)
+        board = run(board, min(between, length - generation))
     return scores_on(board, terms)
 
 
@@ -63,10 +66,10 @@ def is_legal(move: Sequence[Cell], board: Board, terms: Terms, team: int) -> boo
 
 
 def leads(terms: Terms, player: Player, rival: Player, seeds: range) -> list[int]:
-    """The player's final lead in each duel. The two change sides from one seed to the next."""
+    """The player's final lead in each match. The two change sides from one seed to the next."""
     found = []
     for seed in seeds:
         order = -1 if seed % 2 else 1
-        own, other = duel(terms, [player, rival][::order], seed)[::order]
+        own, other = final_scores(terms, [player, rival][::order], seed)[::order]
         found.append(own - other)
     return found
