@@ -1,13 +1,14 @@
 """The computer's strength under the default terms, by self-play without a daemon."""
 
 import statistics
+import time
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 from msgspec.structs import replace
 from numpy.random import Generator, default_rng
 
-from benchmarks.common import median, row, seconds, table
+from benchmarks.common import median, row, table
 from lifed.base.geometry import Cell
 from lifed.engine.board import Board
 from lifed.engine.boards import empty_board
@@ -90,8 +91,13 @@ def report(name: str, found: Sequence[int], aim: str = "") -> None:
 
 def move_milliseconds(terms: Terms) -> str:
     board = empty_board(terms.shape, terms.rule)
-    taken = median(lambda: seconds(lambda: choose_move(board, terms, 1, 0, default_rng(0))))
-    return f"{1000 * taken:.1f} ms"
+
+    def cpu_seconds() -> float:
+        start = time.process_time()
+        choose_move(board, terms, 1, 0, default_rng(0))
+        return time.process_time() - start
+
+    return f"{1000 * median(cpu_seconds):.0f} ms"
 
 
 def play_matches() -> None:
@@ -118,7 +124,7 @@ def time_moves() -> None:
     largest = replace(TERMS, teams=4, rows=512, cols=512, budget=1000, generations=10**9)
     sizes = {"the default duel": TERMS, "the default arena": ARENA}
     sizes["512 × 512, four teams, a budget of 1,000"] = largest
-    table("One move", "Easy", "Hard")
+    table("CPU time of one move", "Easy", "Hard")
     for name, terms in sizes.items():
         row(name, *(move_milliseconds(replace(terms, level=level)) for level in ("easy", "hard")))
 

@@ -41,6 +41,7 @@ _CLUMP_CELLS, _CLUMP_ROWS, _CLUMP_COLS = 6, 3, 4  # half full, such a box often 
 _LARGEST_WHOLE_BOARD = 2048  # in cells
 _WINDOW_REACH, _WINDOW_MARGIN = 16, 8  # from its middle; and its rim, where nothing is placed
 _MOST_WORK = 2 * 10**9  # for all of a move's improvements: trials × cells × generations
+_WORK_TO_SET_UP = 30_000  # what a trial costs, however short, in the same unit
 _KEPT, _VARIED, _FRESH, _GUESSES = 16, 160, 80, 4  # in an improvement
 _FINALISTS, _FINAL_GUESSES = 32, 32
 _NOWHERE = -1  # a row and column at which a trial places nothing
@@ -94,8 +95,9 @@ class _Search:
     def best(self, most_work: int) -> list[Cell]:
         """Its cells may repeat, or be live. There are none if to pass is better."""
         effort = _EFFORTS[self.terms.level]
-        work_of_one = (_KEPT + _VARIED + _FRESH) * _GUESSES * self.window.area * self.horizon
-        improvements = min(effort.improvements, most_work // max(1, work_of_one))
+        trials = (_KEPT + _VARIED + _FRESH) * _GUESSES
+        work_of_trial = _WORK_TO_SET_UP + self.window.area * self.horizon
+        improvements = min(effort.improvements, most_work // (trials * work_of_trial))
         moves, guesses = self._drawn(self.zone, effort.candidates - 1), 1
         for _ in range(improvements):
             kept = self._ranked(moves, guesses)[:_KEPT]
