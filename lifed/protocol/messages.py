@@ -4,7 +4,7 @@ import re
 from enum import StrEnum
 from typing import TYPE_CHECKING, Any, Literal
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from lifed.base.geometry import LIVE, Cell, Region
 
@@ -175,7 +175,7 @@ class MatchListing(Struct, frozen=True):
     open: bool  # whether it is waiting for players, or is an arena that takes more
 
 
-class Status(Result, frozen=True, kw_only=True, omit_defaults=False):
+class Status(Result, frozen=True, kw_only=True):
     """The result of `status`."""
 
     running: bool
@@ -193,7 +193,8 @@ class Status(Result, frozen=True, kw_only=True, omit_defaults=False):
     palette: tuple[str, ...] = ()  # a #rrggbb for each state
     state_names: tuple[str, ...] = ()  # one for each state, if the rule names them
     shape: str | None = None  # as Golly writes it; None for the plane
-    match: MatchStatus | None = None
+    # A plain default would leave the field out, and it is to be sent as null.
+    match: MatchStatus | None = field(default_factory=lambda: None)
 
 
 class Stepped(Result, frozen=True, kw_only=True):

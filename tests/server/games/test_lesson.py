@@ -72,7 +72,7 @@ def test_a_bad_task_changes_nothing(room):
     [ann] = room.invite("Ann")
     assert "budget" in room.teacher.ask("assign", text=TASK.replace("6", '"six"'))["message"]
     assert room.teacher.ask("report")["code"] == "not_found"
-    assert room.student(ann).hello["status"]["task"] is None
+    assert "task" not in room.student(ann).hello["status"]
 
 
 def test_an_assignment_that_a_kill_cut_short_reaches_every_board_once(room):
