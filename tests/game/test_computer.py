@@ -64,7 +64,7 @@ def test_the_largest_match_gets_a_large_move_for_bounded_work(monkeypatch):
 
 def test_with_one_cell_it_finds_a_way_to_destroy_a_rival_block():
     terms = replace(DEFAULT_TERMS["arena"], rows=8, cols=8, edge="dead", budget=1, level="hard")
-    cells = dict.fromkeys(block(3, 3), 2)
+    cells = dict.fromkeys(map(tuple, block(3, 3)), 2)
     states = np.zeros((8, 8), np.uint8)
     states[3:5, 3:5] = 2
     [cell] = choose_move(
