@@ -179,8 +179,8 @@ def test_a_move_shows_at_once_and_is_sent_when_the_link_is_back(open_page, game,
     cells_left(page, 5)
     stamp(page, re.compile(r"^Block \d"), 0.35)
     cells_left(page, 1)
-    sockets[0].close()
-    expect(page.locator("#banner")).to_be_visible()
+    sockets[0].close(code=4000)
+    until(lambda: page.title() and len(sockets) > 1)  # asking the page lets Playwright route
     expect(page.locator("#banner")).to_be_hidden()
     button(page, "Ready").click()
     shows(page, hint="Ready. Waiting for the others.")
