@@ -9,16 +9,14 @@ from lifed.engine.cells import Words
 from lifed.engine.kernels.circuits import (
     CENTRE,
     CHUNK,
-    CONWAY,
     FIRST_GATE,
     FIRST_NEIGHBOUR,
     GATES,
     Circuit,
 )
 from lifed.engine.kernels.jit import helper
+from lifed.engine.kernels.logic import Sum, add, by_count, pick
 from lifed.engine.kernels.vectors import VECTOR_WORDS, Vector, load, spread, store
-
-Sum = tuple[Vector, Vector]  # for each cell, the low and the high bit of a number
 
 _STRIP_ROWS = 48  # so that the next strip finds its neighbours in the processor's first cache
 
@@ -35,48 +33,9 @@ def _beside(cells: Words, index: int) -> tuple[Vector, Vector, Vector]:
 
 
 @helper
-def _pick(choice: Vector, if_dead: Vector, if_live: Vector) -> Vector:
-    return if_dead ^ (choice & (if_dead ^ if_live))
-
-
-@helper
-def _add(first: Vector, second: Vector, third: Vector) -> Sum:
-    odd = first ^ second
-    return odd ^ third, _pick(odd, first, third)
-
-
-@helper
 def _row_sum(cells: Words, index: int) -> Sum:
     west, middle, east = _beside(cells, index)
-    return _add(west, middle, east)
-
-
-@helper
-def _fate(circuit: Circuit, alive: Vector, count: int) -> Vector:
-    """The next generation, if every 3 × 3 block held `count` live cells."""
-    born, stays = circuit.born >> count & 1, circuit.stays << 1 >> count & 1
-    return _pick(alive, spread(-born), spread(-stays))
-
-
-@helper
-def _either_fate(circuit: Circuit, alive: Vector, ones: Vector, count: int) -> Vector:
-    return _pick(ones, _fate(circuit, alive, count), _fate(circuit, alive, count + 1))
-
-
-@helper
-def _by_count(circuit: Circuit, alive: Vector, north: Sum, middle: Sum, south: Sum) -> Vector:
-    """Each 3 × 3 block holds `ones + 2 * (carry + twos) + 4 * fours` live cells."""
-    ones, carry = _add(north[0], middle[0], south[0])
-    twos, fours = _add(north[1], middle[1], south[1])
-    if circuit.kind == CONWAY:
-        # A block of three gives a live centre; a block of four leaves the centre as it is.
-        three_or_four = ~(ones ^ carry ^ twos) & (fours ^ (ones | carry))
-        return three_or_four & (ones | alive)
-    pair, two_pairs = twos ^ carry, twos & carry
-    few = _pick(pair, _either_fate(circuit, alive, ones, 0), _either_fate(circuit, alive, ones, 2))
-    many = _pick(pair, _either_fate(circuit, alive, ones, 4), _either_fate(circuit, alive, ones, 6))
-    under_eight = _pick(fours ^ two_pairs, few, many)
-    return _pick(fours & two_pairs, under_eight, _either_fate(circuit, alive, ones, 8))
+    return add(west, middle, east)
 
 
 @helper
@@ -87,7 +46,7 @@ def _strip(
     north, middle = _row_sum(source, index - stride), _row_sum(source, index)
     while index < stop:
         south = _row_sum(source, index + stride)
-        store(target, index, _by_count(circuit, load(source, index), north, middle, south))
+        store(target, index, by_count(circuit, load(source, index), north, middle, south))
         north, middle, index = middle, south, index + stride
 
 
@@ -108,7 +67,7 @@ def _gates(
         choice, if_dead, if_live = gates[gate, 0], gates[gate, 1], gates[gate, 2]
         output = FIRST_GATE + gate
         for offset in range(0, CHUNK, VECTOR_WORDS):
-            picked = _pick(
+            picked = pick(
                 load(registers, choice * CHUNK + offset),
                 load(registers, if_dead * CHUNK + offset),
                 load(registers, if_live * CHUNK + offset),

@@ -22,32 +22,38 @@ Vector = Any  # has & | ^ << >> with another vector, and ~
 _LLVM_VECTOR = ir.VectorType(ir.IntType(64), VECTOR_WORDS)
 
 
-class _VectorType(numba.types.Type):  # type: ignore[misc]
-    """How numba knows a vector."""
+class VectorType(numba.types.Type):  # type: ignore[misc]
+    """How numba knows a vector of some number of integers of one width."""
+
+    def __init__(self, length: int, bits: int) -> None:
+        super().__init__(f"Vector{length}x{bits}")
+        self.length, self.bits = length, bits
+
+    @property
+    def llvm(self) -> Any:
+        return ir.VectorType(ir.IntType(self.bits), self.length)
 
 
-_VECTOR_TYPE = _VectorType("Vector")
-register_model(_VectorType)(
-    lambda manager, kind: models.PrimitiveModel(manager, kind, _LLVM_VECTOR)
-)
+_VECTOR_TYPE = VectorType(VECTOR_WORDS, 64)
+register_model(VectorType)(lambda manager, kind: models.PrimitiveModel(manager, kind, kind.llvm))
 
 
-def _define(operation: Callable[..., Any], instruction: str, *operands: Any) -> None:
-    def typer(first: Any, second: Any = _VECTOR_TYPE) -> Any:
-        return _VECTOR_TYPE if first == second == _VECTOR_TYPE else None
+def _define(operation: Callable[..., Any], instruction: str, operands: int) -> None:
+    def typer(first: Any, second: Any = None) -> Any:
+        return first if isinstance(first, VectorType) and second in (None, first) else None
 
     type_callable(operation)(lambda context: typer)
-    lower_builtin(operation, *operands)(
+    lower_builtin(operation, *[VectorType] * operands)(
         lambda context, builder, signature, values: getattr(builder, instruction)(*values)
     )
 
 
-_define(operator.invert, "not_", _VECTOR_TYPE)
-_define(operator.and_, "and_", _VECTOR_TYPE, _VECTOR_TYPE)
-_define(operator.or_, "or_", _VECTOR_TYPE, _VECTOR_TYPE)
-_define(operator.xor, "xor", _VECTOR_TYPE, _VECTOR_TYPE)
-_define(operator.lshift, "shl", _VECTOR_TYPE, _VECTOR_TYPE)
-_define(operator.rshift, "lshr", _VECTOR_TYPE, _VECTOR_TYPE)
+_define(operator.invert, "not_", 1)
+_define(operator.and_, "and_", 2)
+_define(operator.or_, "or_", 2)
+_define(operator.xor, "xor", 2)
+_define(operator.lshift, "shl", 2)
+_define(operator.rshift, "lshr", 2)
 
 
 def _address(context: Any, builder: Any, array: Any, words: Any, index: Any) -> Any:
@@ -70,17 +76,30 @@ def _store(typing_context: Any, array: Any, index: Any, vector: Any) -> Any:
     return numba.void(array, numba.int64, _VECTOR_TYPE), generate
 
 
+def _repeated(builder: Any, kind: VectorType, word: Any) -> Any:
+    element = builder.trunc(word, ir.IntType(kind.bits))
+    vector = kind.llvm(None)
+    for place in range(kind.length):
+        vector = builder.insert_element(vector, element, ir.IntType(32)(place))
+    return vector
+
+
 def _spread(typing_context: Any, word: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        vector = _LLVM_VECTOR(None)
-        for place in range(VECTOR_WORDS):
-            vector = builder.insert_element(vector, values[0], ir.IntType(32)(place))
-        return vector
+        return _repeated(builder, _VECTOR_TYPE, values[0])
 
     return _VECTOR_TYPE(numba.int64), generate
+
+
+def _spread_like(typing_context: Any, vector: Any, word: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return _repeated(builder, vector, values[1])
+
+    return vector(vector, numba.int64), generate
 
 
 # No index is checked: the array must hold VECTOR_WORDS words from there on.
 load: Callable[[Any, int], Vector] = intrinsic(_load)
 store: Callable[[Any, int, Vector], None] = intrinsic(_store)
 spread: Callable[[int], Vector] = intrinsic(_spread)  # the same word throughout the vector
+spread_like: Callable[[Vector, int], Vector] = intrinsic(_spread_like)  # for any kind of vector
