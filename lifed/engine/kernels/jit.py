@@ -20,6 +20,7 @@ FunctionT = TypeVar("FunctionT", bound=Callable[..., Any])
 
 # Numba casts by calling a type. Typed as Any, since kernel arithmetic is checked by numba.
 unsigned: Any = numba.uint64
+signed: Any = numba.int64
 
 
 def checksum_of_sources(folder: Path) -> int:

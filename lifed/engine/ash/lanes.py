@@ -1,0 +1,89 @@
+"""A vector of eight *lanes* of 32 bits, which is the same on every processor, and counting bits."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numba
+from llvmlite import ir
+from numba.extending import intrinsic
+
+from lifed.engine.kernels.vectors import Vector, VectorType
+
+LANES = 8
+_TYPE = VectorType(LANES, 32)
+_LANE = ir.IntType(32)
+
+
+def _address(context: Any, builder: Any, array: Any, lanes: Any, index: Any, kind: Any) -> Any:
+    data = context.make_array(array)(context, builder, lanes).data
+    return builder.bitcast(builder.gep(data, [index]), kind.as_pointer())
+
+
+def _chosen(builder: Any, vector: Any, lanes: list[int]) -> Any:
+    return builder.shuffle_vector(vector, vector, ir.VectorType(_LANE, len(lanes))(lanes))
+
+
+def _load(typing_context: Any, array: Any, index: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        address = _address(context, builder, array, values[0], values[1], _TYPE.llvm)
+        return builder.load(address, align=4, typ=_TYPE.llvm)
+
+    return _TYPE(array, numba.int64), generate
+
+
+def _storing(lanes: range) -> Any:
+    def store(typing_context: Any, array: Any, index: Any, vector: Any) -> Any:
+        def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+            part = _chosen(builder, values[2], list(lanes))
+            first = builder.add(values[1], values[1].type(lanes.start))
+            builder.store(part, _address(context, builder, array, values[0], first, part.type), 4)
+            return context.get_dummy_value()
+
+        return numba.void(array, numba.int64, _TYPE), generate
+
+    return intrinsic(store)
+
+
+def _rotating(step: int) -> Any:
+    def rotate(typing_context: Any, vector: Any) -> Any:
+        def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+            return _chosen(builder, values[0], [(lane + step) % LANES for lane in range(LANES)])
+
+        return _TYPE(_TYPE), generate
+
+    return intrinsic(rotate)
+
+
+def _used_lanes(typing_context: Any, vector: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        is_used = builder.icmp_unsigned("!=", values[0], _TYPE.llvm(None))
+        return builder.zext(builder.bitcast(is_used, ir.IntType(LANES)), ir.IntType(64))
+
+    return numba.int64(_TYPE), generate
+
+
+def _counting(count: Callable[[Any, Any], Any]) -> Any:
+    def counter(typing_context: Any, word: Any) -> Any:
+        return numba.int64(numba.int64), lambda context, builder, signature, values: count(
+            builder, values[0]
+        )
+
+    return intrinsic(counter)
+
+
+# No index is checked: the array must hold LANES numbers from there on.
+load: Callable[[Any, int], Vector] = intrinsic(_load)
+store: Callable[[Any, int, Vector], None] = _storing(range(LANES))
+store_inner: Callable[[Any, int, Vector], None] = _storing(range(1, LANES - 1))
+from_lane_before: Callable[[Vector], Vector] = _rotating(-1)
+from_lane_after: Callable[[Vector], Vector] = _rotating(1)
+used_lanes: Callable[[Vector], int] = intrinsic(_used_lanes)  # a bit for each that is not 0
+
+bits_in: Callable[[Any], int] = _counting(lambda builder, word: builder.ctpop(word))
+# These two are 64 for a word of 0.
+zeros_below: Callable[[Any], int] = _counting(
+    lambda builder, word: builder.cttz(word, ir.IntType(1)(0))
+)
+zeros_above: Callable[[Any], int] = _counting(
+    lambda builder, word: builder.ctlz(word, ir.IntType(1)(0))
+)

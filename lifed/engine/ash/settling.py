@@ -1,0 +1,284 @@
+"""Running soups until they have settled, and listing their clusters.
+
+A steady population only suggests that a soup has settled; a survey then proves it. Spaceships that
+are clear of everything and flying away are listed early, and taken off the field. A soup is left
+undecided if anything may yet have caught up with one of those, or if it outgrows the field.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lifed.engine.ash.field import (
+    CELLS,
+    TILES,
+    Box,
+    Field,
+    box_of,
+    clear,
+    count_tiles,
+    flip_cell,
+    run_passes,
+    side_at,
+    wake_around,
+    without_lowest,
+)
+from lifed.engine.ash.lanes import zeros_below
+from lifed.engine.ash.survey import (
+    CLUSTER,
+    FAILED,
+    MOST_CLUSTERS,
+    MOST_TRACES,
+    Cluster,
+    Survey,
+    box_at,
+    may_meet,
+    moves,
+    outside,
+    take_survey,
+)
+from lifed.engine.ash.tile import SIDE, SPAN
+from lifed.engine.kernels.circuits import Circuit
+from lifed.engine.kernels.jit import helper, kernel
+
+SETTLED, EXPLODED, UNDECIDED, _RUNNING = range(4)  # what became of a soup
+MOST_CELLS = 20_000  # a soup with more has exploded
+
+_SAMPLE = 12  # generations from one count of the population to the next
+_FEW_SAMPLES, _SAMPLES_KEPT = 32, 128  # in which a short period, and a long one, is looked for
+_MOST_SAMPLES = 2**13
+_SAMPLES_A_SWEEP = 8  # from one look for escaping spaceships to the next
+_LARGEST_SHIP = 22  # a tile with more cells is not worth such a look
+_MOST_ESCAPES = 256
+_NO_TILES = (0, 0, 0, 0)
+_CLUSTERS, _CELLS = range(2)
+
+
+class Ash(NamedTuple):
+    """The clusters of some soups, one soup after another."""
+
+    clusters: NDArray[Any]
+    cells: NDArray[np.int64]  # places, as in a survey
+    used: NDArray[np.int64]  # how many of each
+    history: NDArray[np.int64]  # the present soup's latest populations, in a ring
+
+
+def empty_ash() -> Ash:
+    clusters, cells = np.zeros(8 * MOST_CLUSTERS, CLUSTER), np.zeros(5 * MOST_TRACES, np.int64)
+    return Ash(clusters, cells, np.zeros(2, np.int64), np.zeros(_SAMPLES_KEPT, np.int64))
+
+
+@helper
+def _has_room(ash: Ash, surveys: int) -> bool:
+    clusters, cells = (
+        ash.used[_CLUSTERS] + surveys * MOST_CLUSTERS,
+        ash.used[_CELLS] + surveys * MOST_TRACES,
+    )
+    return bool(clusters <= len(ash.clusters) and cells <= len(ash.cells))
+
+
+@helper
+def _keep(ash: Ash, survey: Survey, cluster: Cluster) -> None:
+    number, first = ash.used[_CLUSTERS], ash.used[_CELLS]
+    ash.clusters[number] = cluster
+    ash.clusters[number].first = first
+    for cell in range(cluster.count):
+        ash.cells[first + cell] = survey.cells[cluster.first + cell]
+    ash.used[_CLUSTERS], ash.used[_CELLS] = number + 1, first + cluster.count
+
+
+@helper
+def _place(field: Field, soup: NDArray[np.bool_]) -> None:
+    rows, cols = soup.shape
+    top, left = (CELLS + SIDE - rows) // 2, (CELLS + SIDE - cols) // 2
+    for row in range(rows):
+        for col in range(cols):
+            if soup[row, col]:
+                flip_cell(field, 0, top + row, left + col)
+    tiles = (2 << (left + cols) // SIDE) - (1 << left // SIDE)
+    for row in range(top // SIDE, (top + rows) // SIDE + 1):
+        wake_around(field, 0, row, tiles)
+
+
+@helper
+def _core(field: Field, generation: int) -> Box:
+    """The box of the tiles that hold ash, or too much to be a spaceship."""
+    awake, rows, all_cols = field.awake[side_at(generation)], 0, 0
+    for row in range(TILES):
+        cols, busy = field.occupied[row] & ~awake[row], field.occupied[row] & awake[row]
+        while busy:
+            col, busy = zeros_below(busy), without_lowest(busy)
+            cols |= (field.populations[row, col] > _LARGEST_SHIP) << col
+        rows, all_cols = rows | (cols != 0) << row, all_cols | cols
+    return box_of(rows, all_cols) if rows else _NO_TILES
+
+
+@helper
+def _is_past(ship: Cluster, generation: int, box: Box) -> bool:
+    """Whether it is clear of a box of cells, on a side that it is flying away from."""
+    top, left, bottom, right = box_at(ship, generation)
+    is_above, is_below = ship.down < 0 and bottom + 2 < box[0], ship.down > 0 and top - 2 > box[2]
+    is_left, is_right = (
+        ship.across < 0 and right + 2 < box[1],
+        ship.across > 0 and left - 2 > box[3],
+    )
+    return is_above or is_below or is_left or is_right
+
+
+@helper
+def _in_cells(tiles: Box) -> Box:
+    return tiles[0] * SIDE, tiles[1] * SIDE, tiles[2] * SIDE, tiles[3] * SIDE
+
+
+@helper
+def _may_meet_any(ship: Cluster, others: NDArray[Any]) -> bool:
+    for number in range(len(others)):
+        if others[number].repeats and may_meet(ship, others[number]):
+            return True
+    return False
+
+
+@kernel
+def _sweep(
+    circuit: Circuit, field: Field, survey: Survey, ash: Ash, first: int, generation: int
+) -> int:
+    """Take escaping spaceships off the field. It gives the generations that this took, or FAILED.
+
+    The soup's clusters in the ash begin at `first`, and so far all are such spaceships.
+    """
+    core, escaped = _core(field, generation), ash.clusters[first : ash.used[_CLUSTERS]]
+    if core == _NO_TILES:
+        return 0
+    for number in range(len(escaped)):
+        if not _is_past(escaped[number], generation, _in_cells(core)):
+            return FAILED
+    near, has_outliers = (core[0] - 1, core[1] - 1, core[2] + 1, core[3] + 1), False
+    for row in range(TILES):
+        has_outliers |= field.occupied[row] & outside(near, row) != 0
+    if not has_outliers:
+        return 0
+    # A glider needs no lead. Every other sweep has one, for the spaceships that throw off sparks.
+    lead = generation // (_SAMPLE * _SAMPLES_A_SWEEP) % 2 * SPAN
+    count = take_survey(circuit, field, survey, generation, lead, SPAN, near)
+    if count == FAILED or len(escaped) + count > _MOST_ESCAPES or not _has_room(ash, 2):
+        return FAILED
+    clusters, now = survey.clusters[:count], generation + lead + SPAN
+    top, left, bottom, right = _in_cells(near)
+    for number in range(count):
+        cluster = clusters[number]
+        if not (cluster.repeats and moves(cluster)):
+            top, bottom = min(top, cluster.top - SIDE), max(bottom, cluster.bottom + SIDE)
+            left, right = min(left, cluster.left - SIDE), max(right, cluster.right + SIDE)
+    for number in range(count):
+        ship = clusters[number]
+        is_away = ship.repeats and _is_past(ship, now, (top, left, bottom, right))
+        if not is_away or _may_meet_any(ship, clusters):
+            continue
+        if _may_meet_any(ship, escaped):
+            return FAILED
+        _keep(ash, survey, ship)
+        for place in survey.cells[ship.first : ship.first + ship.count]:
+            flip_cell(field, now, place // CELLS, place % CELLS)
+            wake_around(field, now, place // CELLS // SIDE, 1 << place % CELLS // SIDE)
+    return lead + SPAN
+
+
+@kernel
+def _verdict(survey: Survey, count: int, ash: Ash, first: int) -> int:
+    """What a survey of the whole field shows. If the soup has settled, its clusters are kept."""
+    if count == FAILED:
+        return UNDECIDED
+    clusters = survey.clusters[:count]
+    for number in range(count):
+        cluster = clusters[number]
+        if not cluster.repeats or (moves(cluster) and _may_meet_any(cluster, clusters)):
+            return _RUNNING
+    for number in range(first, ash.used[_CLUSTERS]):
+        if _may_meet_any(ash.clusters[number], clusters):
+            return UNDECIDED
+    for number in range(count):
+        _keep(ash, survey, clusters[number])
+    return SETTLED
+
+
+@helper
+def _period_in(history: NDArray[np.int64]) -> int:
+    """The least number of samples after which all of these repeat, if up to half of them; or 0."""
+    for period in range(1, len(history) // 2):
+        sample = period
+        while sample < len(history) and history[sample] == history[sample - period]:
+            sample += 1
+        if sample == len(history):
+            return period
+    return 0
+
+
+@helper
+def _survey_due(field: Field, ash: Ash, generation: int, sample: int, steady: int) -> int:
+    """The span of the survey that is worth taking now, or 0. Longer ones are taken seldom."""
+    if not field.awake[side_at(generation), TILES] or steady == 2:
+        return SPAN
+    end = sample % _SAMPLES_KEPT + 1
+    if end % _FEW_SAMPLES == 0:
+        start = 0 if end == _SAMPLES_KEPT else end - _FEW_SAMPLES
+        return _SAMPLE * _period_in(ash.history[start:end])
+    return _SAMPLE if steady > 2 and not without_lowest(steady) else 0
+
+
+@helper
+def _settle(circuit: Circuit, field: Field, survey: Survey, ash: Ash) -> int:
+    first = ash.used[_CLUSTERS]
+    generation = population = steady = 0
+    for sample in range(_MOST_SAMPLES):
+        span = _SAMPLE - generation % _SAMPLE  # a survey may have gone part way
+        if not run_passes(circuit, field, generation, span, False):
+            return UNDECIDED
+        generation += span
+        change = count_tiles(field, generation)
+        population, steady = population + change, 0 if change else steady + 1
+        ash.history[sample % _SAMPLES_KEPT] = population
+        if population > MOST_CELLS:
+            return EXPLODED
+        span = _survey_due(field, ash, generation, sample, steady)
+        if span:
+            lead = _SAMPLE if span > SPAN else 0
+            count = take_survey(circuit, field, survey, generation, lead, span, _NO_TILES)
+            generation += lead + span
+            verdict = _verdict(survey, count, ash, first)
+            if verdict != _RUNNING:
+                return verdict
+        elif sample % _SAMPLES_A_SWEEP == _SAMPLES_A_SWEEP - 1:
+            taken = _sweep(circuit, field, survey, ash, first, generation)
+            if taken == FAILED:
+                return UNDECIDED
+            generation += taken
+    return UNDECIDED
+
+
+@kernel
+def settle_soups(
+    circuit: Circuit,
+    field: Field,
+    survey: Survey,
+    ash: Ash,
+    soups: NDArray[np.bool_],
+    fates: NDArray[np.int64],
+    ends: NDArray[np.int64],
+) -> int:
+    """Run as many soups as the ash has room for, and say how many. A soup is at most 256 a side.
+
+    Each gets its fate, and the end of its clusters in the ash. Only one that has settled has any.
+    """
+    ash.used[_CLUSTERS] = ash.used[_CELLS] = 0
+    for number in range(len(soups)):
+        if not _has_room(ash, 3):
+            return number
+        clusters, cells = ash.used[_CLUSTERS], ash.used[_CELLS]
+        _place(field, soups[number])
+        fates[number] = _settle(circuit, field, survey, ash)
+        if fates[number] != SETTLED:
+            ash.used[_CLUSTERS], ash.used[_CELLS] = clusters, cells
+        ends[number] = ash.used[_CLUSTERS]
+        clear(field)
+    return len(soups)

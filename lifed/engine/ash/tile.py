@@ -1,0 +1,110 @@
+"""Four generations of one tile, without leaving the processor's registers.
+
+A *tile* is 24 × 24 cells, and with a margin of 4 it fills four vectors. Row r of those 32 lies in
+lane r // 4 of vector r % 4. So the rows above and below are other vectors, and only the first and
+the last vector need lanes moved. The margin is the first and last lane, and four bits at each end.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from lifed.engine.ash import lanes
+from lifed.engine.kernels.circuits import CENTRE, FIRST_GATE, FIRST_NEIGHBOUR, GATES, Circuit
+from lifed.engine.kernels.circuits import CHUNK as REGISTER_WORDS
+from lifed.engine.kernels.jit import helper
+from lifed.engine.kernels.logic import Sum, add, by_count, pick
+from lifed.engine.kernels.vectors import Vector, spread_like
+
+SIDE, SPAN = 24, 4  # its cells each way; and its margin, its vectors and its generations
+
+Rows = tuple[Vector, Vector, Vector, Vector]
+
+
+@helper
+def _beside(row: Vector) -> tuple[Vector, Vector, Vector]:
+    """For each cell: its western neighbour, itself and its eastern neighbour."""
+    one = spread_like(row, 1)
+    return row << one, row, row >> one
+
+
+@helper
+def _sums(rows: Rows) -> tuple[Sum, Sum, Sum, Sum, Sum, Sum]:
+    """Of three cells side by side, for each vector's rows, and for those before and after."""
+    first, last = add(*_beside(rows[0])), add(*_beside(rows[3]))
+    before = lanes.from_lane_before(last[0]), lanes.from_lane_before(last[1])
+    after = lanes.from_lane_after(first[0]), lanes.from_lane_after(first[1])
+    return before, first, add(*_beside(rows[1])), add(*_beside(rows[2])), last, after
+
+
+@helper
+def _by_gates(circuit: Circuit, rows: Rows) -> Rows:
+    registers, length = circuit.registers.view(np.uint32), 2 * REGISTER_WORDS
+    around = (lanes.from_lane_before(rows[3]), *rows, lanes.from_lane_after(rows[0]))
+    # Each row of the neighbourhood goes to three registers; they run in the order of the compass.
+    for down, places in enumerate(((7, 0, 1), (6, CENTRE - FIRST_NEIGHBOUR, 2), (5, 4, 3))):
+        for part in range(SPAN):
+            cells = _beside(around[part + down])
+            for side in range(3):
+                index = (FIRST_NEIGHBOUR + places[side]) * length + part * lanes.LANES
+                lanes.store(registers, index, cells[side])
+    output = 0
+    for gate in range(len(circuit.gates)):
+        choice, if_dead, if_live = (
+            circuit.gates[gate, 0],
+            circuit.gates[gate, 1],
+            circuit.gates[gate, 2],
+        )
+        output = (FIRST_GATE + gate) * length
+        for offset in range(0, SPAN * lanes.LANES, lanes.LANES):
+            picked = pick(
+                lanes.load(registers, choice * length + offset),
+                lanes.load(registers, if_dead * length + offset),
+                lanes.load(registers, if_live * length + offset),
+            )
+            lanes.store(registers, output + offset, picked)
+    return rows_at(registers, output, lanes.LANES)
+
+
+@helper
+def rows_at(array: Any, index: int, stride: int) -> Rows:
+    return (
+        lanes.load(array, index),
+        lanes.load(array, index + stride),
+        lanes.load(array, index + 2 * stride),
+        lanes.load(array, index + 3 * stride),
+    )
+
+
+@helper
+def next_generation(circuit: Circuit, rows: Rows) -> Rows:
+    if circuit.kind == GATES:
+        return _by_gates(circuit, rows)
+    sums = _sums(rows)
+    # The two sums that neighbouring rows share come first, so that their part is worked out once.
+    return (
+        by_count(circuit, rows[0], sums[1], sums[2], sums[0]),
+        by_count(circuit, rows[1], sums[1], sums[2], sums[3]),
+        by_count(circuit, rows[2], sums[3], sums[4], sums[2]),
+        by_count(circuit, rows[3], sums[3], sums[4], sums[5]),
+    )
+
+
+@helper
+def _crowded(north: Sum, middle: Sum, south: Sum, least: int) -> Vector:
+    """Where a 3 × 3 block holds at least so many live cells, which is 2 or 3."""
+    ones, carry = add(north[0], middle[0], south[0])
+    twos, fours = add(north[1], middle[1], south[1])
+    return fours | carry & twos | (carry | twos) & (ones | spread_like(ones, least - 3))
+
+
+@helper
+def traces_of(rows: Rows, fewest_parents: int) -> Rows:
+    """The live cells, and those with enough live neighbours that some of them could give birth."""
+    sums = _sums(rows)
+    return (
+        rows[0] | _crowded(sums[0], sums[1], sums[2], fewest_parents),
+        rows[1] | _crowded(sums[1], sums[2], sums[3], fewest_parents),
+        rows[2] | _crowded(sums[2], sums[3], sums[4], fewest_parents),
+        rows[3] | _crowded(sums[3], sums[4], sums[5], fewest_parents),
+    )
