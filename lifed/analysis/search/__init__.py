@@ -1,0 +1,1 @@
+"""Counting the ash of many named soups."""
