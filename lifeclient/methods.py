@@ -137,6 +137,11 @@ class CommandMethods:
     abandon = _Method(commands.Abandon)
     rematch = _Method(commands.Rematch)
     ladder = _Method(commands.Ladder)
+    census = _Method(commands.Census)
+    transform = _Method(commands.Transform)
+    reset = _Method(commands.Reset)
+    stride = _Method(commands.Stride)
+    about = _Method(commands.About)
     watch = _Method(commands.Watch)
     unwatch = _Method(commands.Unwatch)
 

@@ -36,6 +36,9 @@ Position = tuple[Coordinate, Coordinate]
 Word = Annotated[str, Meta(max_length=256)]
 RoleName = Literal["viewer", "player", "host"]
 PersonName = Annotated[Word, Meta(description="their name, or their identity")]
+PasteMode = Annotated[
+    Literal["or", "xor", "copy"], Meta(description="add cells, toggle them, or overwrite their box")
+]
 GameName = Annotated[str, Meta(pattern=rf"^{GAME_NAME}\Z", description="of a-z, 0-9, _ and -")]
 
 # The Python API reads a path that is given for one of these, so only content is ever sent.
@@ -180,6 +183,8 @@ class Place(WithFile[messages.Placed], frozen=True):
     rotate: Annotated[Literal[0, 90, 180, 270], _help("degrees clockwise")] = 0
     flip: Annotated[Literal["horizontal", "vertical"] | None, _help("before rotating")] = None
     replace: Annotated[bool, _help("clear the board first")] = False
+    advance: Annotated[Count, _help("generations for the piece alone, before it is placed")] = 0
+    mode: PasteMode = "or"
 
 
 class Inspect(WithFile[messages.Inspected], frozen=True):
@@ -189,6 +194,7 @@ class Inspect(WithFile[messages.Inspected], frozen=True):
     pattern: Annotated[PatternName | None, _help("a name in the library; in Python, or a Path")] = (
         None
     )
+    advance: Annotated[Count, _help("describe it as it is so many generations on")] = 0
 
 
 class Random(InRegion[Result], frozen=True):
@@ -210,6 +216,9 @@ class Export(InRegion[messages.Exported], frozen=True):
     needs = Role.VIEWER
     positional = ("format",)
     format: Annotated[Word, _help("coords, rle, cells, life106, macrocell or lab")] = "coords"
+    walls: Annotated[
+        bool, _help("give the board's size and edge (the default), or leave them out")
+    ] = True
 
 
 class View(InView[messages.Viewed], frozen=True, kw_only=True):
@@ -597,6 +606,40 @@ class Rematch(Command[Result], frozen=True):
 
 class Ladder(Command[messages.Ranked], frozen=True):
     """List the ratings that duels have given people."""
+
+    needs = Role.VIEWER
+
+
+class Census(InRegion[messages.Censused], frozen=True):
+    """Count the objects that the board, or a region on its own, settles into."""
+
+    needs = Role.VIEWER
+    limit: Annotated[int, Meta(ge=1, le=10**6), _help("most generations to try (100000)")] = 100_000
+
+
+class Transform(InRegion[messages.Transformed], frozen=True, kw_only=True):
+    """Advance, flip, rotate and move a region's cells, while the rest of the board stands still."""
+
+    advance: Annotated[Count, _help("generations for these cells alone, first")] = 0
+    flip: Annotated[Literal["horizontal", "vertical"] | None, _help("before rotating")] = None
+    rotate: Annotated[Literal[0, 90, 180, 270], _help("degrees clockwise, about its middle")] = 0
+    move: Annotated[Position, _help("rows down and columns across, last")] = (0, 0)
+    mode: PasteMode = "or"
+
+
+class Reset(Command[messages.Returned], frozen=True):
+    """Go back to just after the last edit, and stop."""
+
+
+class Stride(Command[Result], frozen=True):
+    """Set how many generations the clock takes at each tick."""
+
+    positional = ("generations",)
+    generations: Annotated[int, Meta(ge=1, le=10**15), _help("how many; `speed` counts ticks")]
+
+
+class About(Command[messages.Credits], frozen=True):
+    """Give the name, discoverer and comments of the pattern that the board began with."""
 
     needs = Role.VIEWER
 

@@ -195,6 +195,8 @@ class Status(Result, frozen=True, kw_only=True):
     shape: str | None = None  # as Golly writes it; None for the plane
     # A plain default would leave the field out, and it is to be sent as null.
     match: MatchStatus | None = field(default_factory=lambda: None)
+    stride: int = 1  # generations a tick
+    pattern: str | None = None  # the name in `about`
 
 
 class Stepped(Result, frozen=True, kw_only=True):
@@ -221,6 +223,7 @@ class Inspected(Result, frozen=True, kw_only=True):
     states: list[int] | None = None  # of `cells`, if the pattern has more than two
     palette: tuple[str, ...] = ()  # of its rule, beside `states`
     marks: list[tuple[int, int, int]] | None = None  # row, column and state of those not live
+    discoverer: str | None = None
 
 
 class Listing(Struct, frozen=True):
@@ -538,6 +541,38 @@ class Ranked(Result, frozen=True, kw_only=True):
     """The result of `ladder`."""
 
     people: list[Rating]  # the best first
+
+
+class CensusLine(Struct, frozen=True):
+    """One kind of object in a census."""
+
+    apgcode: str
+    name: str | None  # of a common one
+    count: int
+    places: list[Region]  # the boxes of the first few, at the generation `since`
+
+
+class Censused(Result, frozen=True, kw_only=True, omit_defaults=False):
+    """The result of `census`."""
+
+    kind: str  # settled, growing or unknown
+    searched: int  # how many generations were run
+    since: int | None  # the generation at which it settled
+    objects: list[CensusLine]  # the commonest first
+
+
+class Transformed(Result, frozen=True, kw_only=True):
+    """The result of `transform`."""
+
+    region: Region  # where the cells are now
+
+
+class Credits(Result, frozen=True, kw_only=True):
+    """The result of `about`."""
+
+    name: str | None
+    discoverer: str | None
+    comments: tuple[str, ...]
 
 
 class Message(Struct, frozen=True, tag_field="type", tag=str.lower):
