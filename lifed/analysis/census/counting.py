@@ -1,0 +1,236 @@
+"""A census: a board is run until it has provably settled, and its objects are counted.
+
+At ages that double, the board is surveyed. It has settled if every cluster repeats alone
+(`clusters.py`) and no two will ever meet (`paths.py`). The clusters are then run backwards, to
+find the first age at which the board consisted of them.
+"""
+
+from collections import Counter, defaultdict, deque
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from lifed.analysis.census.clusters import MOST_DRAWN, Clusters, clusters_in, drawn_size, on_board
+from lifed.analysis.census.growth import is_exploding, keeps_growing
+from lifed.analysis.census.names import NAMES
+from lifed.analysis.census.objects import Cycle, code_of, cycle_of, objects_in
+from lifed.analysis.census.paths import stay_apart
+from lifed.analysis.stepping import Work, first_age, stepped, without_marks
+from lifed.base.budget import current_budget
+from lifed.base.errors import LifeError
+from lifed.base.geometry import Region, Shape
+from lifed.engine.board import COPIES_AT_ONCE, Board, Progress
+from lifed.engine.cells import Cells, as_cells, bounds_of, in_reading_order
+from lifed.engine.rules.history import HistoryRule
+from lifed.engine.rules.parsing import LIFE
+from lifed.engine.rules.rule import Rule
+from lifed.engine.rules.two_state import TwoStateRule
+
+MOST_PLACES = 100  # that are given for one kind of object
+HELD_BY_EDGE = "zz_EDGE"
+
+_FIRST_STRIDE = 128
+_KEPT_BOARDS = 2  # from the last checkpoints, to bisect from
+_USUAL_PERIOD = 120  # a multiple of the period of nearly all ash
+_SHORTEST_WINDOW, _LONGEST_WINDOW = 4, 2**12  # in generations
+# Surveys are paid for in listed cells.
+_CELLS_A_PHASE = 2000  # listing even an empty board costs as much
+_CELLS_A_SLICE = 20_000  # earned by each slice of stepping
+_MOST_CELLS_A_SURVEY = 2**22
+_BYTES_A_SURVEYED_CELL = 120
+_MOST_SEPARATED_CELLS = 2**15  # over all of a cluster's phases
+_MOST_REMEMBERED_CELLS = 2**8  # likewise
+
+
+class CensusLine(NamedTuple):
+    """One kind of object in a census."""
+
+    apgcode: str
+    name: str | None
+    count: int  # type: ignore[assignment]  # it hides a tuple's method
+    places: list[Region]  # at `since`; a box across a torus's seam hangs over the far edge
+
+
+class Census(NamedTuple):
+    """What a board settles into. Generations count from that board's."""
+
+    kind: str  # settled, growing or unknown
+    searched: int
+    since: int | None
+    objects: list[CensusLine]  # the commonest first; there are none unless it has settled
+
+
+class _Ash(NamedTuple):
+    """The clusters of a board that has settled, as they are at some age."""
+
+    age: int
+    clusters: list[Clusters]
+
+    def makes_up(self, board: Board, age: int) -> Work[bool]:
+        """Whether the board, at this age, is these clusters and nothing else."""
+        offset = age - self.age
+        population = sum(len(each.phase_at(offset)) * len(each.anchors) for each in self.clusters)
+        if population != board.population or not population:
+            return population == board.population
+        cells = np.concatenate([each.cells_at(offset) for each in self.clusters])
+        yield age, self.age
+        return np.array_equal(in_reading_order(on_board(cells, board.shape)), board.cells())
+
+
+def census(board: Board, limit: int) -> Work[Census]:
+    """Yields its progress after each slice of work. Nobody else may be stepping the board."""
+    rule = _rule_with_codes(board.rule)
+    board = yield from without_marks(board, (0, limit))
+    if isinstance(board.rule, HistoryRule):
+        raise LifeError("unsupported", "a census cannot count objects among boundary cells")
+    start, age, effort = board, 0, 0.0
+    kept: deque[tuple[int, Board]] = deque(maxlen=_KEPT_BOARDS)
+    populations: dict[int, int] = {}
+    while True:
+        progress = age, limit
+        populations[age] = board.population
+        ash = yield from _survey(board, age, rule, age + effort * _CELLS_A_SLICE, progress)
+        if not ash and age == limit:
+            if not board.is_bounded and (yield from keeps_growing(board, populations, progress)):
+                return Census("growing", age, None, [])
+            ash = yield from _survey(board, age, rule, _MOST_CELLS_A_SURVEY, progress)
+        if ash:
+            since = yield from _since(ash, [(0, start), *kept], progress)
+            objects = yield from _counted(ash, since, rule, board.shape, progress)
+            return Census("settled", max(age, since), since, objects)
+        if age == limit:
+            return Census("unknown", age, None, [])
+        kept.append((age, board))
+        checkpoint = min(max(2 * age, _FIRST_STRIDE), limit)
+        while age < checkpoint:
+            current_budget().claim("board", (COPIES_AT_ONCE + _KEPT_BOARDS) * board.nbytes)
+            board, done, spent = board.advance(checkpoint - age)
+            age, effort = age + done, effort + spent
+            if not board.is_bounded and is_exploding(populations, board.population, effort):
+                return Census("growing", age, None, [])
+            yield age, limit
+
+
+@lru_cache(16)
+def _rule_with_codes(rule: Rule) -> TwoStateRule:
+    base = rule.base if isinstance(rule, HistoryRule) else rule
+    if isinstance(base, TwoStateRule) and base.is_isotropic and not base.fills_space:
+        return base
+    raise LifeError(
+        "unsupported",
+        f"{rule.name} has no apgcodes: a census needs a two-state rule of the eight nearest cells "
+        "that is the same in every direction and has no B0",
+    )
+
+
+def _survey(
+    board: Board, age: int, rule: TwoStateRule, allowance: float, progress: Progress
+) -> Work[_Ash | None]:
+    """The board's ash, if windows that double within an allowance of cells show it settled."""
+    cost = board.population + _CELLS_A_PHASE
+    longest = int(min(allowance, _MOST_CELLS_A_SURVEY)) // cost
+    if (yield from _looks_settled(board, progress)):
+        longest = max(longest, min(_USUAL_PERIOD, max(_MOST_CELLS_A_SURVEY // cost, 16)))
+    phases: list[Cells] = []
+    window, listed, later = _SHORTEST_WINDOW, 0, board
+    while window < min(2 * longest, 2 * _LONGEST_WINDOW) and longest >= _SHORTEST_WINDOW:
+        lead = window // 2
+        while len(phases) <= lead + window:
+            listed += later.population
+            if listed > 4 * (lead + window) * cost:  # it is exploding as we watch
+                return None
+            current_budget().claim("survey", listed * _BYTES_A_SURVEYED_CELL)
+            phases.append(later.cells())
+            later = yield from stepped(later, 1, progress)
+        found = yield from clusters_in(phases, lead, rule, board.shape, progress)
+        if found is not None:
+            first = yield from stepped(board, lead, progress)
+            if (yield from stay_apart(found, first, window, progress[1], progress)):
+                return _Ash(age + lead, found)
+            if window >= _USUAL_PERIOD or all(len(each.cycle.phases) <= 4 for each in found):
+                return None  # a longer window would show nothing new
+        window *= 2
+    return None
+
+
+def _looks_settled(board: Board, progress: Progress) -> Work[bool]:
+    population = board.population
+    for _ in range(2):
+        board = yield from stepped(board, _USUAL_PERIOD, progress)
+        if board.population != population:
+            return False
+    return True
+
+
+def _since(ash: _Ash, boards: list[tuple[int, Board]], progress: Progress) -> Work[int]:
+    """The first age at which the board is its ash. The boards are earlier ones, by age."""
+    settled = ash.age
+    for age, board in reversed(boards):
+        if not (yield from ash.makes_up(board, age)):
+            return (yield from first_age(board, range(age, settled), ash.makes_up, progress))[0]
+        settled = age
+    return settled
+
+
+def _counted(
+    ash: _Ash, since: int, rule: TwoStateRule, shape: Shape, progress: Progress
+) -> Work[list[CensusLine]]:
+    counts: Counter[str] = Counter()
+    places: defaultdict[str, list[Region]] = defaultdict(list)
+    for clusters in ash.clusters:
+        for code, cycle in _objects_of(clusters, rule):
+            counts[code] += len(clusters.anchors)
+            cells = Clusters(cycle).phase_at(since - ash.age)
+            anchors = as_cells(clusters.anchors[: MOST_PLACES - len(places[code])])
+            places[code] += [_box(cells + anchor, shape) for anchor in anchors]
+        yield progress
+    lines = [
+        CensusLine(
+            code,
+            NAMES.get(code) if rule == LIFE else None,
+            count,
+            sorted(places[code], key=lambda box: (box.top, box.left)),
+        )
+        for code, count in counts.items()
+    ]
+    return sorted(lines, key=lambda line: (-line.count, line.apgcode))
+
+
+def _objects_of(clusters: Clusters, rule: TwoStateRule) -> list[tuple[str, Cycle]]:
+    cycle = clusters.cycle
+    if clusters.needs_edge:
+        return [(HELD_BY_EDGE, cycle)]
+    cells = sum(map(len, cycle.phases))
+    if cells <= _MOST_REMEMBERED_CELLS:
+        return _remembered_objects(cycle.phases[0].tobytes(), len(cycle.phases), rule)
+    size = drawn_size(cycle)
+    if cells > _MOST_SEPARATED_CELLS or size > MOST_DRAWN:
+        return [(code_of(cycle), cycle)]
+    current_budget().claim("objects", 16 * size + 200 * cells)
+    return _separated(cycle, rule)
+
+
+@lru_cache(2**10)
+def _remembered_objects(cells: bytes, period: int, rule: TwoStateRule) -> list[tuple[str, Cycle]]:
+    cycle = cycle_of(as_cells(np.frombuffer(cells, np.int64)), rule, period)
+    assert cycle, "a survey has seen it repeat"
+    return _separated(cycle, rule)
+
+
+def _separated(cycle: Cycle, rule: TwoStateRule) -> list[tuple[str, Cycle]]:
+    objects = objects_in(cycle, rule)
+    if len(objects) == 1:
+        return [(objects[0].apgcode, cycle)]
+    period = len(cycle.phases)
+    return [(code, cycle_of(cells, rule, period) or cycle) for code, cells in objects]
+
+
+def _box(cells: Cells, shape: Shape) -> Region:
+    is_torus = shape.edge == "wrap"
+    box = bounds_of(cells if is_torus else on_board(cells, shape))
+    assert box
+    if not is_torus:
+        return box
+    top, left = on_board(as_cells([box.top, box.left]), shape)[0].tolist()
+    return Region(top, left, box.rows, box.cols)
