@@ -15,9 +15,11 @@ from lifed.formats import apgcode
 from lifed.formats.pattern import Pattern
 from lifed.formats.reading import read_pattern
 from lifed.formats.rule_finder import NO_RULE_FILES
+from lifed.formats.soups import soup_named
 from lifed.protocol.messages import Listing, best_matches
 
 _FILE_NAME = re.compile(r"([^.].*?)\.(txt|rle|cells|lif|life|mcl?)(\.gz)?", re.IGNORECASE)
+_SOUP = "soup:"
 _HEAD_BYTES = 8192  # a listing reads no further into a file
 _RULE_LINE = re.compile(
     r"^(?:x *=.*?rule *=|#(?:GOLLY|RULE|R) |[#!] *rule:) *([^\s:]+)", re.MULTILINE | re.IGNORECASE
@@ -38,6 +40,8 @@ class Library:
 
     def get(self, key: str, rules: RuleBook | None = None) -> Pattern:
         """The pattern, whose rule is looked up in `rules`, or else in the library's own."""
+        if key.startswith(_SOUP):
+            return soup_named(key.removeprefix(_SOUP))
         files = self._files()
         if _bare(key) not in files:
             if apgcode.CODE.fullmatch(key):

@@ -1,5 +1,6 @@
 """What each edit does to a board."""
 
+from collections import abc
 from dataclasses import dataclass, replace
 from functools import singledispatch
 from typing import Any, NamedTuple
@@ -9,15 +10,16 @@ from numpy.random import Generator, default_rng
 from lifed.base.errors import LifeError
 from lifed.base.geometry import UNBOUNDED, Cell, Region, Shape
 from lifed.base.text import counted, plain
-from lifed.engine.board import Board
-from lifed.engine.cells import Contents, as_cells, bounds_of, in_state, oriented
+from lifed.engine.board import Board, Progress
+from lifed.engine.cells import as_cells, in_state
 from lifed.engine.rules.rule import Rule
 from lifed.engine.rules.shapes import parse_shape
 from lifed.formats.pattern import Pattern
 from lifed.game.fitting import contents_under, fitting_warnings, lives_alike_under
-from lifed.game.history.details import Detail, RuleChange, Soup
+from lifed.game.history.details import Detail, RuleChange, Soup, Transformation
 from lifed.game.history.snapshots import Patch
 from lifed.game.loading import board_for, check_fits, filled
+from lifed.game.pieces import Piece, transformed
 from lifed.game.queries import region_of
 from lifed.game.state import Defaults, describe_board
 from lifed.protocol import commands
@@ -33,7 +35,11 @@ class Edit:
     patch: Patch | None = None  # how to get the board from the one before, if that is brief
     at: Cell | None = None
     warnings: tuple[str, ...] = ()
-    detail: Detail | None = None  # how to make it again, if it has no patch and is no fresh start
+    detail: Detail | None = None  # how to make it again, if no patch says and it is no fresh start
+    region: Region | None = None  # where a transformed region is now
+
+
+LongEdit = abc.Generator[Progress, None, Edit]
 
 
 class EditContext(NamedTuple):
@@ -49,6 +55,12 @@ class EditContext(NamedTuple):
 
 @singledispatch
 def make_edit(command: commands.Command[Any], context: EditContext) -> Edit:
+    raise NotImplementedError(command)
+
+
+@singledispatch
+def make_long_edit(command: commands.Command[Any], context: EditContext) -> LongEdit:
+    """For an edit that may have to step cells, and so yields between slices."""
     raise NotImplementedError(command)
 
 
@@ -113,28 +125,55 @@ def _rule(command: commands.Rule, context: EditContext) -> Edit:
     )
 
 
-@make_edit.register
-def _place(command: commands.Place, context: EditContext) -> Edit:
+@make_long_edit.register
+def _place(command: commands.Place, context: EditContext) -> LongEdit:
     board, defaults, random, pattern, *_ = context
-    cells, states = contents_under(board.rule, pattern)
-    cells = oriented(cells, command.flip, command.rotate)
-    size = bounds_of(cells) or Region(0, 0, 1, 1)
+    piece = Piece.of(contents_under(board.rule, pattern))
+    piece = yield from piece.advanced(command.advance, board.rule, defaults)
+    piece = piece.turned(command.flip, command.rotate)
+    piece = piece.moved(-piece.frame.top, -piece.frame.left)
+    size = piece.bounds or Region(0, 0, 1, 1)
     check_fits(size, board.extent)
     space = defaults.region_on(board.shape)
     at = command.at or (
-        int(random.integers(max(0, space.rows - size.rows) + 1)),
-        int(random.integers(max(0, space.cols - size.cols) + 1)),
+        int(random.integers(max(0, space.rows - size.rows) + 1)) - size.top,
+        int(random.integers(max(0, space.cols - size.cols) + 1)) - size.left,
     )
     warnings = pattern.warnings
     warnings += _rule_ignored(pattern, board.rule)
     if pattern.shape:
         warnings += ("the pattern's grid is ignored",)
-    patch = Patch.of(Contents(cells + as_cells(at), states))
+    if command.advance and not piece.bounds:
+        warnings += (f"nothing is left of it after {counted(command.advance, 'generation')}",)
+    piece = piece.moved(*at)
+    board.check_holds(piece.contents.cells)
+    patch = piece.pasted(command.mode, piece.bounds)
     summary = f"placed {_title(pattern)}"
     if command.replace:
         fresh = patch.applied_to(board.cleared())
         return Edit(fresh, f"cleared the board and {summary}", 0, at=at, warnings=warnings)
     return Edit(patch.applied_to(board), summary, patch=patch, at=at, warnings=warnings)
+
+
+@make_long_edit.register
+def _transform(command: commands.Transform, context: EditContext) -> LongEdit:
+    board = context.board
+    parts = {
+        "advanced": command.advance,
+        "flipped": command.flip,
+        "rotated": command.rotate,
+        "moved": any(command.move),
+    }
+    verbs = [verb for verb, is_asked_for in parts.items() if is_asked_for]
+    if not verbs:
+        raise LifeError("bad_request", "give at least one of `advance`, `flip`, `rotate` or `move`")
+    source = region_of(command, board) or board.whole
+    change = Transformation(
+        source, command.advance, command.flip, command.rotate, command.move, command.mode
+    )
+    patch, region = yield from transformed(board, change, context.defaults)
+    summary = f"{' and '.join(verbs)} a region"
+    return Edit(patch.applied_to(board), summary, patch=patch, region=region, detail=change)
 
 
 def _rule_ignored(pattern: Pattern, rule: Rule) -> tuple[str, ...]:

@@ -1,11 +1,14 @@
 """A game in memory: opening it, advancing it and saving it. Nothing is durable until `save`."""
 
+from typing import NamedTuple
+
 from msgspec.structs import replace
 from numpy.random import default_rng
 
 from lifed.analysis.settling import SettlingDetector
 from lifed.base.errors import LifeError
 from lifed.base.limits import MAX_GENERATION
+from lifed.engine.board import Board
 from lifed.game.history.journal import Head, Journal
 from lifed.game.history.replay import History
 from lifed.game.matches import clock
@@ -20,6 +23,15 @@ from lifed.protocol.messages import (
     Event,
     Role,
 )
+
+
+class _Midway(NamedTuple):
+    """A stride that needs more slices. It is no part of the state, so nobody sees or saves it."""
+
+    start: Board
+    board: Board
+    generations: int = 0
+    effort: float = 0
 
 
 class Game:
@@ -49,6 +61,7 @@ class Game:
                 head.assignment,
                 head.match,
                 head.unrated,
+                head.stride,
             )
             self.saved = head
         else:
@@ -60,6 +73,7 @@ class Game:
             self.saved = replace(head, defaults=defaults.description, owner=defaults.owner)
             journal.set_head(self.saved)
             journal.commit()
+        self._midway: _Midway | None = None
         self._detector = SettlingDetector(board)
         self._detecting_since = self.state.past.last
 
@@ -77,6 +91,7 @@ class Game:
             assignment=state.assignment,
             match=state.match,
             unrated=state.unrated,
+            stride=state.stride,
         )
 
     def save(self, head: Head | None = None) -> None:
@@ -96,24 +111,64 @@ class Game:
         self.journal.rollback()
         self.state = state
 
+    def drop_run(self, board: Board) -> None:
+        """Go back to just after the last entry, which left `board`, as if no step had followed."""
+        past = self.history.drop_run(self.state, board)
+        self.state = replace(self.state, board=board, past=past, generation=past.last.start)
+        self._detector = SettlingDetector(board)
+
     def advance(self, generations: int) -> tuple[int, float]:
         """One slice of stepping: the generations that it covered, and its effort."""
-        state = self.state
-        if state.generation + generations > MAX_GENERATION:
-            raise LifeError("too_big", "that is past the generation limit of 10^60")
-        board, done, effort = state.board.advance(generations, self.defaults.threads)
-        past = replace(state.past, effort=state.past.effort + effort)
-        self.state = replace(state, board=board, generation=state.generation + done, past=past)
+        self._check_room_for(generations)
+        board, done, effort = self.state.board.advance(generations, self.defaults.threads)
+        self._move_on(board, done, effort)
         return done, effort
 
-    def tick(self, generations: int) -> tuple[int, float, Event | None]:
-        """`advance` for the clock. It also tells, once between two edits, of a settled board."""
+    def _check_room_for(self, generations: int) -> None:
+        if self.state.generation + generations > MAX_GENERATION:
+            raise LifeError("too_big", "that is past the generation limit of 10^60")
+
+    def _move_on(self, board: Board, generations: int, effort: float) -> None:
+        state = self.state
+        past = replace(state.past, effort=state.past.effort + effort)
+        self.state = replace(
+            state, board=board, generation=state.generation + generations, past=past
+        )
+
+    def _take_strides(self, wanted: int) -> tuple[int, float]:
+        """One slice of stepping: the strides that it completed, and its effort.
+
+        A slice that ends within a stride is put aside, and the next ones only finish that stride.
+        An edit meanwhile is made on the board that everyone sees, so the stride begins again.
+        """
+        board, stride = self.state.board, self.state.stride
+        midway, self._midway = self._midway, None
+        if midway and midway.start is board:
+            goal = (midway.generations // stride + 1) * stride
+        else:
+            midway, goal = _Midway(board, board), wanted * stride
+        self._check_room_for(goal)
+        later, done, effort = midway.board.advance(goal - midway.generations, self.defaults.threads)
+        reached = _Midway(board, later, midway.generations + done, midway.effort + effort)
+        if reached.generations % stride:
+            self._midway = reached
+            return 0, effort
+        self._move_on(later, reached.generations, reached.effort)
+        return reached.generations // stride, effort
+
+    def tick(self, ticks: int) -> tuple[int, float, Event | None]:
+        """One slice of work for the clock: the ticks that it completed, and its effort.
+
+        It also tells, once between two edits, of a settled board.
+        """
         if self.state.match and self.state.match.is_live:
-            return self._tick_match(generations)
+            return self._tick_match(ticks)
         if self._detecting_since is not self.state.past.last:
             self._detector = SettlingDetector(self.state.board)
             self._detecting_since = self.state.past.last
-        done, effort = self.advance(generations)
+        done, effort = self._take_strides(ticks)
+        if self._midway:
+            return done, effort, None
         generation = self.state.generation
         settled = self._detector.observe(self.state.board, generation)
         if settled is None:
@@ -145,6 +200,8 @@ class Game:
     def checkpoint(self) -> None:
         """Save, with a snapshot if one is due."""
         state = self.state
+        if not state.running:
+            self._midway = None
         if state.past is not self.going_back_from:  # it could thin out what a replay needs
             past = self.history.add_effort(state.past, state.board, state.generation, 0)
             self.state = replace(state, past=past)

@@ -15,11 +15,11 @@ from lifed.base.errors import LifeError
 from lifed.engine.board import Board, Progress
 from lifed.formats.pattern import Pattern
 from lifed.game.cancellation import CancelToken, in_slices
-from lifed.game.edits import Edit, EditContext, make_edit
+from lifed.game.edits import Edit, EditContext, make_edit, make_long_edit
 from lifed.game.game import Game
 from lifed.game.history.details import Reversal, pack_detail
-from lifed.game.history.going_back import destination
-from lifed.game.history.journal import Author, Entry
+from lifed.game.history.going_back import Destination, destination
+from lifed.game.history.journal import Author, Entry, Moment
 from lifed.game.history.replay import Detour
 from lifed.game.history.reverting import Reverter
 from lifed.game.history.snapshots import Patch
@@ -46,6 +46,7 @@ from lifed.protocol.messages import (
     Reverted,
     Role,
     Stepped,
+    Transformed,
 )
 
 _NO_PATTERN = Pattern()
@@ -60,8 +61,8 @@ _WITH_OWN_METHODS = (
 
 def changes_a_game(kind: type[commands.Command[Any]]) -> bool:
     """Whether `perform` carries out such a command."""
-    handlers = (change_setting.registry, destination.registry, make_edit.registry, play.registry)
-    return kind in _WITH_OWN_METHODS or any(kind in each for each in handlers)
+    handlers = (change_setting, destination, make_edit, make_long_edit, play)
+    return kind in _WITH_OWN_METHODS or any(kind in each.registry for each in handlers)
 
 
 def perform(game: Game, submission: Submission) -> Work:
@@ -109,7 +110,11 @@ class _Performance:
             submission.rule,
             keeps_rule=submission.role is not Role.HOST or game.state.task is not None,
         )
-        edit = submission.budget.run(lambda: make_edit(command, context))
+        if type(command) in make_long_edit.registry:
+            work = make_long_edit(command, context)
+            edit = yield from in_slices(work, submission.token, submission.budget)
+        else:
+            edit = submission.budget.run(lambda: make_edit(command, context))
         return self._apply(edit)
 
     def _play(self, change: Change) -> Outcome:
@@ -181,12 +186,16 @@ class _Performance:
             entry = entry._replace(start=edit.restart_at, origin=None, base=entry.id)
         event = self._record(entry, edit.board, edit.patch)
         result = self._game.state.result(edit.warnings)
+        if edit.region:
+            return Outcome(Transformed(**asdict(result), region=edit.region), event)
         return Outcome(Placed(**asdict(result), at=edit.at) if edit.at else result, event)
 
     def _go_back(self, command: commands.Command[Any]) -> Work:
         game = self._game
         state, last = game.state, game.state.past.last
         goal = destination(command, state, game.history)
+        if isinstance(command, commands.Reset) and goal.moment.generation == last.start:
+            return (yield from self._drop_run(goal))
         game.going_back_from = state.past
         board = yield from game.history.board_at(goal.moment, state.past, self._submission.token)
         self._check_shape(board)
@@ -211,6 +220,23 @@ class _Performance:
         entry = self._shortened(entry._replace(base=entry.id))
         event = self._record(entry, board, None)
         result = Returned(**asdict(game.state.result()), undo=entry.undo, redo=entry.redo)
+        return Outcome(result, event)
+
+    def _drop_run(self, goal: Destination) -> Work:
+        """A reset that crosses only steps. They can be taken again, so it needs no entry."""
+        game = self._game
+        state, last = game.state, game.state.past.last
+        event = None
+        if state.generation != last.start:
+            game.going_back_from = state.past
+            start = Moment(last.id, last.start)
+            board = yield from game.history.board_at(start, state.past, self._submission.token)
+            event = self._told(goal.summary)
+            game.drop_run(board)
+        elif state.running:
+            event = self._told(goal.summary)
+        game.state = game.state.with_clock(running=False)
+        result = Returned(**asdict(game.state.result()), undo=last.undo, redo=last.redo)
         return Outcome(result, event)
 
     def _revert(self, command: commands.Revert) -> Work:

@@ -1,11 +1,13 @@
 """Commands that only read a game."""
 
 from collections.abc import Generator
+from dataclasses import replace as with_fields
 from typing import Any, NamedTuple
 
 import numpy as np
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
+from lifed.analysis.census.counting import census
 from lifed.analysis.explain import explain
 from lifed.analysis.identify import bands_of, identify
 from lifed.base.budget import current_budget
@@ -27,9 +29,12 @@ from lifed.formats.writing import write_board
 from lifed.game.fitting import contents_under
 from lifed.game.history.journal import Journal
 from lifed.game.matches.reports import match_status
+from lifed.game.pieces import Piece
 from lifed.game.state import BoardTask, Defaults, State
 from lifed.protocol import commands
 from lifed.protocol.messages import (
+    Censused,
+    CensusLine,
     Entries,
     Explained,
     Exported,
@@ -125,6 +130,7 @@ def status(state: State, viewers: int, seconds_left: float | None = None) -> Sta
         state_names=board.rule.state_names,
         shape=shape_name(board.shape),
         match=match_status(state, seconds_left),
+        stride=state.stride,
     )
 
 
@@ -199,6 +205,24 @@ def inspect(state: State, pattern: Pattern) -> Inspected:
     )
 
 
+def inspect_advanced(
+    state: State, pattern: Pattern, generations: int, defaults: Defaults
+) -> Generator[Progress, None, Inspected]:
+    """As `place` would advance it, so its states are those of the board's rule."""
+    rule = state.board.rule
+    piece = Piece.of(contents_under(rule, pattern))
+    piece = yield from piece.advanced(generations, rule, defaults)
+    (cells, states), frame = piece
+    later = with_fields(pattern, listed=cells, states=states, tree=None, rule=rule)
+    bounds = piece.bounds or frame
+    return replace(
+        inspect(state, later),
+        rule=pattern.rule.name if pattern.rule else None,
+        offset=(bounds.top - frame.top, bounds.left - frame.left),
+        frame=(frame.rows, frame.cols),
+    )
+
+
 def export(state: State, command: commands.Export) -> Exported:
     region = region_of(command, state.board)
     text, warnings = write_board(state.board, state.generation, command.format, region)
@@ -221,8 +245,22 @@ def identified(
     )
 
 
+def censused(
+    state: State, command: commands.Census, defaults: Defaults
+) -> Generator[Progress, None, Censused]:
+    board = yield from _private_copy(state.board, command, defaults)
+    found = yield from census(board, command.limit)
+    return Censused(
+        **asdict(state.result()),
+        kind=found.kind,
+        searched=found.searched,
+        since=None if found.since is None else state.generation + found.since,
+        objects=[CensusLine(*line) for line in found.objects],
+    )
+
+
 def _private_copy(
-    board: Board, command: commands.Identify, defaults: Defaults
+    board: Board, command: commands.Identify | commands.Census, defaults: Defaults
 ) -> Generator[Progress, None, Board]:
     """A board that can be stepped beside the game's. A region goes on the plane, if it can."""
     region = region_of(command, board)

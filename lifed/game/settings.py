@@ -32,6 +32,11 @@ def _speed(command: commands.Speed, state: State) -> State:
 
 
 @change_setting.register
+def _stride(command: commands.Stride, state: State) -> State:
+    return replace(state, stride=command.generations)
+
+
+@change_setting.register
 def _lock(command: commands.Lock, state: State) -> State:
     return replace(state, locked=command.locked)
 
@@ -46,4 +51,6 @@ def describe_change(old: State, new: State) -> str | None:
         return "locked the game" if new.locked else "unlocked the game"
     if new.rate != old.rate:
         return f"set the speed to {new.rate}"
+    if new.stride != old.stride:
+        return f"set the stride to {new.stride:,}"
     return None

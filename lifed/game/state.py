@@ -56,6 +56,12 @@ class State(Struct, frozen=True):
     assignment: int = 0  # as in `Head`: unlike the task, going back leaves it as it is
     match: Match | None = None
     unrated: tuple[DuelResult, ...] = ()  # as in `Head`
+    stride: int = 1
+
+    @property
+    def generations_a_tick(self) -> int:
+        """The stride, which a match takes no notice of."""
+        return 1 if self.match and self.match.is_live else self.stride
 
     @property
     def moment(self) -> Moment:

@@ -144,7 +144,7 @@ class Speed(Command[Result], frozen=True):
     positional = ("rate",)
     rate: Annotated[
         Annotated[float, Meta(ge=SLOWEST_RATE, le=FASTEST_RATE)] | Literal["max"],
-        _help("generations a second, or max"),
+        _help("ticks a second, or max"),
     ]
 
 
@@ -266,6 +266,11 @@ class Patterns(Command[messages.Listed], frozen=True):
     needs = Role.VIEWER
     positional = ("query",)
     query: Annotated[Word, _help("words to look for among their facts")] = ""
+    folder: Annotated[
+        Word | None, _help("list just this folder, or search in and below it; '' is the top")
+    ] = None
+    limit: Annotated[Annotated[int, Meta(ge=1)] | None, _help("the most to give (all)")] = None
+    skip: Annotated[Count, _help("how many to leave out at the start")] = 0
 
 
 class Identify(InRegion[messages.Identified], frozen=True):

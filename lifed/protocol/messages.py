@@ -195,7 +195,7 @@ class Status(Result, frozen=True, kw_only=True):
     shape: str | None = None  # as Golly writes it; None for the plane
     # A plain default would leave the field out, and it is to be sent as null.
     match: MatchStatus | None = field(default_factory=lambda: None)
-    stride: int = 1  # generations a tick
+    stride: int = field(default_factory=lambda: 1)  # generations a tick
     pattern: str | None = None  # the name in `about`
 
 
@@ -224,6 +224,10 @@ class Inspected(Result, frozen=True, kw_only=True):
     palette: tuple[str, ...] = ()  # of its rule, beside `states`
     marks: list[tuple[int, int, int]] | None = None  # row, column and state of those not live
     discoverer: str | None = None
+    # With `advance`, the cells lie at `offset` from the top left of the unadvanced pattern, whose
+    # rows and columns are `frame`. `place` flips and rotates that frame, and puts its corner `at`.
+    offset: Cell | None = None
+    frame: tuple[int, int] | None = None
 
 
 class Listing(Struct, frozen=True):
@@ -236,6 +240,7 @@ class Listing(Struct, frozen=True):
     speed: str | None
     discoverer: str | None
     rule: str | None = None  # unless it is Life
+    folder: str = ""  # below the daemon's `--patterns`, with / between its parts
 
     @property
     def facts(self) -> list[str]:
@@ -279,6 +284,8 @@ class Listed(Result, frozen=True, kw_only=True):
     """The result of `patterns`."""
 
     patterns: list[Listing]
+    folders: tuple[str, ...] = ()  # with `folder` and no query, those just below it, as whole paths
+    total: int | None = None  # how many patterns matched, if `skip` or `limit` left some out
 
 
 class Identified(Result, frozen=True, kw_only=True, omit_defaults=False):
@@ -293,7 +300,7 @@ class Identified(Result, frozen=True, kw_only=True, omit_defaults=False):
 
 
 class Returned(Result, frozen=True, kw_only=True):
-    """The result of `undo`, `redo`, `rewind` and `restore`."""
+    """The result of `undo`, `redo`, `rewind`, `restore` and `reset`."""
 
     undo: int | None
     redo: int | None

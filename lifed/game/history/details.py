@@ -1,16 +1,16 @@
-"""What an entry without a patch meant, as JSON. This is part of the store's format.
+"""What an entry meant, where no patch says so, as JSON. This is part of the store's format.
 
-Such an entry has a snapshot of the board that it left, which is enough to go back to it. A revert
-needs more: it makes the same edit again, on a board that has turned out differently.
+Its snapshot, or a patch of its outcome, is enough to go back to such an entry. A revert needs
+more: it makes the same edit again, on a board that has turned out differently.
 """
 
-from typing import Annotated, Self
+from typing import Annotated, Literal, Self
 
 import msgspec
 from msgspec import Meta, Struct
 from numpy.random import PCG64, Generator
 
-from lifed.base.geometry import Region
+from lifed.base.geometry import Cell, Region
 from lifed.engine.board import Board
 from lifed.engine.rules.rule import Rule
 from lifed.game.history.snapshots import BadRecord, unpack_rule
@@ -53,13 +53,24 @@ class RuleChange(Struct, frozen=True, tag="rule", omit_defaults=True):
         return unpack_rule(self.rule, self.source)
 
 
+class Transformation(Struct, frozen=True, tag="transform"):
+    """Whatever a region holds, advanced alone, flipped, rotated, moved and pasted."""
+
+    region: Region
+    advance: Annotated[int, Meta(ge=0)]
+    flip: Literal["horizontal", "vertical"] | None
+    rotate: Literal[0, 90, 180, 270]
+    move: Cell
+    mode: Literal["or", "xor", "copy"]
+
+
 class Reversal(Struct, frozen=True, tag="revert"):
     """The entries that a revert takes back."""
 
     entries: tuple[int, ...]
 
 
-Detail = Soup | RuleChange | Reversal
+Detail = Soup | RuleChange | Transformation | Reversal
 
 
 def pack_detail(detail: Detail) -> str:

@@ -1,4 +1,4 @@
-"""Undo, redo, rewind and restore: each one only chooses a moment to go to."""
+"""Undo, redo, rewind, restore and reset: each one only chooses a moment to go to."""
 
 from functools import singledispatch
 from typing import Any, NamedTuple
@@ -64,6 +64,14 @@ def _redo(command: commands.Redo, state: State, history: History) -> Destination
     if earlier.undo is not None and earlier.undo > past.horizon.entry:
         summary = f"redid '{history.entry(earlier.undo, past).summary}'"
     return Destination(undo.before, summary, earlier.undo, earlier.redo)
+
+
+@destination.register
+def _reset(command: commands.Reset, state: State, history: History) -> Destination:
+    """`undo` then takes back the edit, as it would have before the run."""
+    edit = history.last_edit(state.past)
+    summary = f"reset to generation {edit.start:,}"
+    return Destination(Moment(edit.id, edit.start), summary, edit.undo, state.past.last.redo)
 
 
 def _next_to(verb: str, number: int | None, expected: int | None) -> int:

@@ -98,6 +98,7 @@ class Head(Struct, frozen=True):
     assignment: int = 0  # the number of the last one that was set on this board
     match: Match | None = None
     unrated: tuple[DuelResult, ...] = ()  # the duels that the ladder may not have yet
+    stride: int = 1
 
 
 class Journal(Protocol):

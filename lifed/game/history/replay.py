@@ -12,8 +12,15 @@ from msgspec.structs import replace
 from lifed.base.budget import Budget
 from lifed.base.errors import LifeError
 from lifed.engine.board import Board, Progress
-from lifed.game.cancellation import CancelToken
-from lifed.game.history.details import Detail, Reversal, RuleChange, Soup, unpack_detail
+from lifed.game.cancellation import CancelToken, in_slices
+from lifed.game.history.details import (
+    Detail,
+    Reversal,
+    RuleChange,
+    Soup,
+    Transformation,
+    unpack_detail,
+)
 from lifed.game.history.journal import Entry, Journal, Moment, SnapshotInfo
 from lifed.game.history.retention import thin
 from lifed.game.history.snapshots import (
@@ -24,6 +31,7 @@ from lifed.game.history.snapshots import (
     unpack_board,
     unpack_patch,
 )
+from lifed.game.pieces import transformed
 from lifed.game.state import Defaults, HistoryState, State
 
 Leg = tuple[Moment, Moment]  # a stretch of history with no going back in it
@@ -70,8 +78,21 @@ class Recording(NamedTuple):
 
 def _effort_of(patch: Patch, board: Board) -> float:
     copied = board.nbytes / 50e6 if board.is_bounded else 0
-    erased = 0.5 if patch.erase else 0
+    erased = 0.5 if patch.erase or patch.lift or patch.toggles else 0
     return 0.02 + len(patch.cells) / 100e3 + copied + erased
+
+
+def _each_slice_as(
+    mark: tuple[Board, int, float], work: Generator[Progress, None, Patch]
+) -> Generator[tuple[Board, int, float], None, Patch]:
+    """The work, with `mark` in place of its own progress."""
+    while True:
+        try:
+            next(work)
+        except StopIteration as end:
+            patch: Patch = end.value
+            return patch
+        yield mark
 
 
 def _spacing(snapshot: bytes) -> float:
@@ -127,6 +148,17 @@ class History:
         self._journal.forget_snapshots_after(state.moment)
         past = replace(state.past, horizon=min(later.horizon, state.moment))
         return self._snapshot(past, state.board, state.generation, pinned=True)
+
+    def drop_run(self, state: State, board: Board) -> HistoryState:
+        """Forget the steps since the last entry, which left `board`."""
+        past = state.past
+        start = Moment(past.last.id, past.last.start)
+        latest, _ = self._journal.snapshot_before(state.moment)
+        if latest <= start:
+            return past
+        self._journal.forget_snapshots_after(start)
+        # The effort of getting to the entry was counted in a snapshot that has now gone.
+        return self._snapshot(past, board, start.generation)
 
     def resume(self, moment: Moment, horizon: Moment) -> tuple[Board, HistoryState]:
         snapshot, legs = self._route(moment)
@@ -204,6 +236,15 @@ class History:
         if generation < past.reach:
             raise self._forgotten(past, generation)
         return self._moment_before(past.last, generation, past)
+
+    def last_edit(self, past: HistoryState) -> Entry:
+        """The latest entry on the way to the present that is not a going back."""
+        entry = past.last
+        while entry.base == entry.id and entry.origin is not None:
+            if entry.origin < past.horizon.entry:
+                raise self._forgotten(past)
+            entry = self.origin_of(entry)
+        return entry
 
     def moment_ahead(self, past: HistoryState, generation: int) -> Moment | None:
         """The moment at `generation` in the past that rewinding most lately left behind."""
@@ -301,8 +342,26 @@ class History:
                 yield board, generation, effort
             if entry:
                 edit = self._meant_by(entry, packed)
+                if isinstance(edit, Transformation):
+                    work = in_slices(self._patch_for(entry, edit, board), CancelToken(), budget)
+                    edit = yield from _each_slice_as((board, generation, 1.0), work)
                 board = budget.run(partial(self._made_again, entry, edit, board))
                 yield board, generation, _effort_of(edit, board) if isinstance(edit, Patch) else 1
+
+    def _patch_for(
+        self, entry: Entry, change: Transformation, board: Board
+    ) -> Generator[Progress, None, Patch]:
+        try:
+            patch, _ = yield from transformed(board, change, self._defaults)
+        except LifeError as error:
+            if error.code != "out_of_bounds":
+                raise
+            raise LifeError(
+                "conflict",
+                f"entry {entry.id} ('{entry.summary}') would then take cells off the board: "
+                "revert it first, or go back with `restore`",
+            ) from None
+        return patch
 
     def _made_again(self, entry: Entry, edit: Patch | Soup | RuleChange, board: Board) -> Board:
         if isinstance(edit, RuleChange):
@@ -318,12 +377,14 @@ class History:
             )
         return edit.applied_to(board)
 
-    def _meant_by(self, entry: Entry, packed: bytes | None) -> Patch | Soup | RuleChange:
-        if packed is not None:
+    def _meant_by(
+        self, entry: Entry, packed: bytes | None
+    ) -> Patch | Soup | RuleChange | Transformation:
+        detail = self._detail_of(entry)
+        if detail is None and packed is not None:
             with self._reading():
                 return unpack_patch(packed)
-        detail = self._detail_of(entry)
-        if not isinstance(detail, Soup | RuleChange):
+        if not isinstance(detail, Soup | RuleChange | Transformation):
             raise LifeError(
                 "conflict",
                 f"entry {entry.id} ('{entry.summary}') lies between, and an earlier release kept "

@@ -17,7 +17,7 @@ from lifed.base.errors import LifeError
 from lifed.base.geometry import UNBOUNDED, Edge, Region, Shape
 from lifed.base.limits import MAX_SIDE
 from lifed.engine.board import Arrays, BadArrays, Board
-from lifed.engine.cells import Cells, Contents, States, as_cells
+from lifed.engine.cells import Cells, Contents, States, as_cells, bounds_of
 from lifed.engine.rules.book import stored_rule
 from lifed.engine.rules.rule import Rule
 from lifed.engine.rules.shapes import parse_shape, shape_name
@@ -34,12 +34,14 @@ class BadRecord(Exception):
 
 
 class Patch(NamedTuple):
-    """An edit that is smaller than the board: erase a region, then set cells."""
+    """An edit that is smaller than the board: erase up to two regions, then set cells."""
 
     cells: Cells
     alive: bool = True
     erase: Region | None = None
     states: States | None = None  # one for each cell, in place of `alive`
+    toggles: bool = False  # a cell is cleared if it has that state already, or both are live
+    lift: Region | None = None  # where the cells were taken from, which is erased too
 
     @classmethod
     def of(cls, contents: Contents) -> "Patch":
@@ -52,11 +54,36 @@ class Patch(NamedTuple):
         return self.states is None or int(self.states.max(initial=0)) < rule.states
 
     def applied_to(self, board: Board) -> Board:
-        if self.erase:
-            board = board.erased(self.erase)
+        for region in (self.lift, self.erase):
+            if region and region.area:
+                board = board.erased(region)
+        if self.toggles:
+            return board.with_contents(self._toggled_on(board))
         if self.states is None:
             return board.with_cells(self.cells, self.alive)
         return board.with_contents(Contents(self.cells, self.states))
+
+    def _toggled_on(self, board: Board) -> Contents:
+        states = np.ones(len(self.cells), np.uint8) if self.states is None else self.states
+        present, is_live = _states_at(board, self.cells), board.rule.liveness
+        cancels = (present == states) | (is_live[present] & is_live[states])
+        return Contents(self.cells, np.where(cancels, np.uint8(0), states))
+
+
+def _states_at(board: Board, cells: Cells) -> States:
+    """The state that each of these cells has on the board."""
+    bounds = bounds_of(cells)
+    if not bounds:
+        return np.zeros(0, np.uint8)
+    present = board.contents(bounds.overlap(board.extent))
+    both = np.concatenate((present.cells, cells))
+    states = np.concatenate((present.states, np.zeros(len(cells), np.uint8)))
+    # The sort is stable, so the board's own cell comes first among equal ones.
+    order = np.lexsort(both.T)
+    is_first = np.ones(len(both), np.bool_)
+    is_first[1:] = np.diff(both[order], axis=0).any(axis=1)
+    states[order] = states[order[is_first]][np.cumsum(is_first) - 1]
+    return states[len(present.cells) :]
 
 
 class _Header(Struct, kw_only=True, omit_defaults=True):
@@ -68,6 +95,8 @@ class _Header(Struct, kw_only=True, omit_defaults=True):
 class _PatchHeader(_Header):
     alive: bool
     erase: Region | None
+    toggles: bool = False
+    lift: Region | None = None
 
 
 class _BoardHeader(_Header):
@@ -85,7 +114,10 @@ HeaderT = TypeVar("HeaderT", bound=_Header)
 
 def pack_patch(patch: Patch) -> bytes:
     arrays: Arrays = [patch.cells] if patch.states is None else [patch.cells, patch.states]
-    return _pack(_PatchHeader(patch.alive, patch.erase, arrays=_layouts(arrays)), arrays)
+    header = _PatchHeader(
+        patch.alive, patch.erase, patch.toggles, patch.lift, arrays=_layouts(arrays)
+    )
+    return _pack(header, arrays)
 
 
 def unpack_patch(packed: bytes) -> Patch:
@@ -95,7 +127,7 @@ def unpack_patch(packed: bytes) -> Patch:
     cells, states = as_cells(arrays[0]), arrays[1] if len(arrays) == 2 else None
     if states is not None and (states.dtype != np.uint8 or states.shape != (len(cells),)):
         raise BadRecord("an edit does not hold a state for each cell")
-    return Patch(cells, header.alive, header.erase, states)
+    return Patch(cells, header.alive, header.erase, states, header.toggles, header.lift)
 
 
 def pack_board(board: Board) -> bytes:

@@ -46,7 +46,8 @@ def check_allowed_during(match: Match | None, command: commands.Command[Any], ro
     if not match or not match.is_live:
         return
     name = commands.name_of(type(command))
-    if not isinstance(command, commands.Play | commands.Stop | commands.Speed | commands.Lock):
+    settings = (commands.Play, commands.Stop, commands.Speed, commands.Stride, commands.Lock)
+    if not isinstance(command, settings):
         raise LifeError(
             "forbidden",
             f"during a match the board changes only by moves, so there is no {name}: "

@@ -57,7 +57,8 @@ class Resources:
 def _settings(state: State) -> object:
     """What a `status` message is sent for, when it changes."""
     board = state.board
-    return board.shape, board.rule, state.rate, state.locked, state.task, news_in(state)
+    clock = state.rate, state.stride
+    return board.shape, board.rule, clock, state.locked, state.task, news_in(state)
 
 
 class OpenGame:

@@ -1,4 +1,4 @@
-"""When generations are due."""
+"""When ticks are due."""
 
 import asyncio
 from itertools import islice
@@ -6,50 +6,53 @@ from itertools import islice
 from lifed.protocol.messages import Rate
 
 _FORGIVEN_SECONDS = 0.1  # any later than this is a pause, which is not made up for
-_SHORTEST_WAIT_SECONDS = 0.004  # faster rates take several generations a tick
-_LONGEST_STRIDE = 2**20
+_SHORTEST_WAIT_SECONDS = 0.004  # faster rates take several ticks at once
+_LARGEST_BATCH = 2**20
 _TICKS_A_TURN = 8
 
 
 class Schedule:
     """A running game's clock, which its writer owns.
 
-    Each generation is due one period after the last was *due*, so lateness never adds up.
+    Each tick is due one period after the last was *due*, so lateness never adds up.
     """
 
-    def __init__(self, rate: Rate, now: float) -> None:
+    def __init__(self, rate: Rate, now: float, stride: int = 1) -> None:
         self.rate = rate
+        self.stride = stride  # the generations in a tick
         self._period = 0.0 if rate == "max" else 1 / rate
         self._due = now + self._period
-        self._stride = 1  # about as many generations as one slice of work covers
+        self._batch = 1  # about as many ticks as one slice of work covers
+        self._is_midway = False  # a tick that needs several slices is under way
 
     def wait(self, now: float) -> float:
         """Seconds until the next tick."""
-        if self._due <= now and self._owed(now) >= self._stride:
+        if self._due <= now and self._owed(now) >= self._batch:
             return 0
         fast = self._period < _SHORTEST_WAIT_SECONDS
         return max(self._due - now, _SHORTEST_WAIT_SECONDS if fast else 0)
 
     def lateness(self, now: float) -> float:
-        return max(0, now - self._due) if self._period else 0
+        return max(0, now - self._due) if self._period and not self._is_midway else 0
 
     def take(self, now: float) -> int:
-        """How many generations to try now."""
-        if now - self._due > _FORGIVEN_SECONDS:
+        """How many ticks to try now."""
+        if now - self._due > _FORGIVEN_SECONDS and not self._is_midway:
             self._due = now
-        return min(self._owed(now), self._stride)
+        return min(self._owed(now), self._batch)
 
     def record(self, tried: int, done: int, effort: float) -> None:
+        self._is_midway = not done
         self._due += done * self._period
         if done < tried:
-            self._stride = max(1, done, tried // 2)
-        elif tried == self._stride and effort < 0.5:
-            self._stride = min(2 * tried, _LONGEST_STRIDE)
+            self._batch = max(1, done, tried // 2)
+        elif tried == self._batch and effort < 0.5:
+            self._batch = min(2 * tried, _LARGEST_BATCH)
 
     def _owed(self, now: float) -> int:
         if now < self._due:
             return 0
-        return 1 + int((now - self._due) / self._period) if self._period else self._stride
+        return 1 + int((now - self._due) / self._period) if self._period else self._batch
 
 
 class Pacer:

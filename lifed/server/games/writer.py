@@ -140,10 +140,11 @@ class Writer:
 
     def _set_the_clock(self) -> None:
         state = self._game.state
+        schedule, stride = self._schedule, state.generations_a_tick
         if not state.running:
             self._schedule = None
-        elif not self._schedule or self._schedule.rate != state.rate:
-            self._schedule = Schedule(state.rate, time.monotonic())
+        elif not schedule or (schedule.rate, schedule.stride) != (state.rate, stride):
+            self._schedule = Schedule(state.rate, time.monotonic(), stride)
 
     async def _until_needed(self) -> None:
         self._set_the_clock()
@@ -235,7 +236,8 @@ class Writer:
         self._on_lateness(lateness)
         board = self._game.state.board
         # Only on bits does a board's size bound the work of a generation.
-        is_tiny = isinstance(board, BoundedBoard) and board.nbytes * tried <= TINY_BOARD_BYTES
+        generations = tried * schedule.stride
+        is_tiny = isinstance(board, BoundedBoard) and board.nbytes * generations <= TINY_BOARD_BYTES
         # The first tick after a command may have to wait for a kernel to load.
         run = self._queue.run_here if is_tiny and self._has_ticked else self._queue.run
         events = await run(lambda: self._advance(schedule, tried))

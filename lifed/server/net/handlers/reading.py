@@ -85,6 +85,11 @@ async def _export(command: commands.Export, call: Call) -> Result:
 async def _inspect(command: commands.Inspect, call: Call) -> Result:
     call.loan.most_cells, call.loan.most_cells_name = MAX_SET_CELLS, "cells in a preview"
     pattern = await _read_pattern(command, call)
+    if command.advance:
+        game = call.game
+        async with _one_of(game.identifying, call.token.check):
+            work = queries.inspect_advanced(game.state, pattern, command.advance, game.defaults)
+            return await call.in_slices(work)
     return await call.run(
         lambda: queries.inspect(call.game.state, pattern), _has_large_file(command)
     )
@@ -100,6 +105,13 @@ async def _patterns(command: commands.Patterns, call: Call) -> Result:
 async def _identify(command: commands.Identify, call: Call) -> Result:
     async with _one_of(call.game.identifying, call.token.check):
         work = queries.identified(call.game.state, command, call.game.defaults)
+        return _warn_if_absent(await call.in_slices(work), call)
+
+
+@handle.register
+async def _census(command: commands.Census, call: Call) -> Result:
+    async with _one_of(call.game.identifying, call.token.check):
+        work = queries.censused(call.game.state, command, call.game.defaults)
         return _warn_if_absent(await call.in_slices(work), call)
 
 
