@@ -1,0 +1,64 @@
+"""Counting a run of a search's soups, on whichever thread or machine is given it."""
+
+import threading
+import time
+from typing import NamedTuple
+
+import numpy as np
+
+from lifed.analysis.census.counting import census
+from lifed.analysis.search.counting import SoupCounter
+from lifed.analysis.search.tally import SAMPLES, Search, Tally, searchable
+from lifed.analysis.stepping import finished
+from lifed.base.geometry import UNBOUNDED
+from lifed.engine.boards import empty_board
+from lifed.engine.cells import Bitmap, as_cells
+from lifed.engine.rules.parsing import parse_rule
+from lifed.engine.rules.two_state import TwoStateRule
+from lifed.formats.soups import soup_bitmaps
+
+GROWING, UNSETTLED = "zz_GROWING", "PATHOLOGICAL"  # each stands for a whole soup
+MOST_GENERATIONS = 2**17  # that a census runs a soup for
+
+
+class Batch(NamedTuple):
+    """What a worker hands back."""
+
+    tally: Tally
+    seconds: float
+
+
+class _LatestCounter(threading.local):
+    """Each thread's own counter, which is kept from batch to batch for the shapes that it knows."""
+
+    _latest: tuple[TwoStateRule, SoupCounter] | None = None
+
+    def for_rule(self, rule: TwoStateRule) -> SoupCounter:
+        if not self._latest or self._latest[0] != rule:
+            self._latest = rule, SoupCounter(rule)
+        return self._latest[1]
+
+
+_COUNTER = _LatestCounter()
+
+
+def count_batch(search: Search, numbers: range) -> Batch:
+    start = time.perf_counter()
+    rule = searchable(parse_rule(search.rule))
+    soups = soup_bitmaps([search.seed(number) for number in numbers], search.symmetry)
+    counts, places, undecided = _COUNTER.for_rule(rule).count(soups, SAMPLES)
+    samples = {code: [numbers[place] for place in places[code]] for code in counts}
+    tally = Tally(len(numbers) - len(undecided), dict(counts), samples)
+    for place in undecided:
+        objects = _objects_by_census(soups[place], rule)
+        tally = tally.plus(Tally(1, objects, {code: [numbers[place]] for code in objects}))
+    return Batch(tally, time.perf_counter() - start)
+
+
+def _objects_by_census(soup: Bitmap, rule: TwoStateRule) -> dict[str, int]:
+    """The slow way, which has the whole plane to work on."""
+    board = empty_board(UNBOUNDED, rule).with_cells(as_cells(np.argwhere(soup)))
+    found = finished(census(board, MOST_GENERATIONS))
+    if found.kind == "settled":
+        return {line.apgcode: line.count for line in found.objects}
+    return {GROWING if found.kind == "growing" else UNSETTLED: 1}
