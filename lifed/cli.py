@@ -1,4 +1,4 @@
-"""Arguments in; serve, or run a file."""
+"""Arguments in; serve, run a file, or search."""
 
 import argparse
 import logging
@@ -8,6 +8,7 @@ from dataclasses import fields
 from pathlib import Path
 from typing import get_args
 
+from lifed.analysis.search.tally import MOST_JOBS, MOST_SOUPS, Search, searchable
 from lifed.base import limits
 from lifed.base.errors import LifeError
 from lifed.base.geometry import Edge
@@ -17,6 +18,7 @@ from lifed.console.arguments import Exit, Parser, UsageError, exit_status, whole
 from lifed.console.files import data_home, user_path
 from lifed.engine.rules.book import RuleBook
 from lifed.engine.rules.rule import Rule
+from lifed.formats.soups import ASYMMETRIC, SYMMETRIES, check_seed
 from lifed.game.state import Defaults
 from lifed.offline import run_file
 from lifed.protocol.messages import Rate, Role
@@ -26,7 +28,16 @@ from lifed.server.settings import Settings
 
 def main() -> int:
     words = sys.argv[1:]
-    return exit_status("lifed", lambda: _run(words[1:]) if words[:1] == ["run"] else _serve(words))
+    return exit_status("lifed", lambda: _dispatch(words))
+
+
+def _dispatch(words: list[str]) -> int:
+    match words:
+        case ["run", *rest]:
+            return _run(rest)
+        case ["search", *rest]:
+            return _search(rest)
+    return _serve(words)
 
 
 def _serve(words: list[str]) -> int:
@@ -72,7 +83,8 @@ def _serve(words: list[str]) -> int:
 def _daemon_parser() -> Parser:
     parser = Parser(
         prog="lifed",
-        description="Serve shared games of Life. `lifed run FILE` runs a file without serving.",
+        description="Serve shared games of Life. `lifed run FILE` runs a file without serving, "
+        "and `lifed search` counts the objects that soups settle into.",
         epilog="Each option can also come from a variable: LIFED_ROWS for --rows, and so on.",
     )
     parser.add_version()
@@ -184,6 +196,61 @@ def _run(words: list[str]) -> int:
         options.rule = _rule(options.rule, options.rules)
     run_file(**vars(options))
     return Exit.DONE
+
+
+def _search(words: list[str]) -> int:
+    options = _search_parser().parse_args(words)
+    rule = searchable(_rule(options.rule, RuleBook()))
+    search = Search(options.root, options.symmetry, rule.name)
+    check_seed(search.seed(options.soups - 1))
+    from lifed.searching import run_search  # numba is slow to import
+
+    run_search(
+        search,
+        options.soups,
+        jobs=options.jobs,
+        dask=options.dask,
+        path=options.record,
+        fresh=options.fresh,
+        json=options.json,
+    )
+    return Exit.DONE
+
+
+def _search_parser() -> Parser:
+    parser = Parser(
+        prog="lifed search",
+        description="Count the objects that apgsearch's soups settle into.",
+        epilog="After Ctrl-C or a kill, the same command goes on from where it was.",
+    )
+    add = parser.add_argument
+    add("--soups", type=whole_number(1, MOST_SOUPS), required=True, metavar="N", help="how many")
+    add("--root", required=True, metavar="R", help="the soups are named R0, R1 and so on")
+    add(
+        "--symmetry",
+        choices=SYMMETRIES,
+        default=ASYMMETRIC,
+        metavar="NAME",
+        help="one of %(choices)s (%(default)s)",
+    )
+    add("--rule", default=limits.DEFAULT_RULE, help="a B/S or Hensel rule (%(default)s)")
+    add(
+        "--jobs",
+        type=whole_number(1, MOST_JOBS),
+        metavar="N",
+        help="threads (one a core); with --dask, the most batches at once",
+    )
+    add("--dask", type=_address, metavar="ADDRESS", help="count on this Dask scheduler's workers")
+    add("--json", action="store_true", help="print one JSON object, and no progress")
+    add("--record", type=user_path, metavar="FILE", help="where it is saved (your data folder)")
+    add("--fresh", action="store_true", help="start from the first soup, and replace the record")
+    return parser
+
+
+def _address(text: str) -> str:
+    if not re.fullmatch(r"\S+:[0-9]{1,5}", text):
+        raise argparse.ArgumentTypeError(f"{quoted(text)} is not like tcp://HOST:PORT")
+    return text
 
 
 def _add_rules(parser: Parser) -> None:
