@@ -14,6 +14,7 @@ for name in (
     "engines",
     "states",
     "duels",
+    "search",
     "overheads",
     "storage",
     "terminal",
