@@ -161,7 +161,7 @@ def test_a_long_advance_can_be_ended_and_changes_nothing(game, wire, name, endin
     game.random(top=0, left=0, rows=30, cols=30, seed=1)
     before, sender = cells_in(game), wire()
     fields = {} if name == "transform" else {"text": text_of(before)}
-    sender.send(id="long", cmd=name, advance=10**9, **fields)
+    sender.send(id="long", cmd=name, advance=10**9, progress=True, **fields)
     sender.receive("progress")
     sender.send(id="end", cmd=ending, **({"request": "long"} if ending == "cancel" else {}))
     assert sender.receive("error")["code"] == "cancelled"
