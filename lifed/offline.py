@@ -68,7 +68,9 @@ def run_file(
             board = _save_image(board, generations, count, cell_size, output)
         else:
             [board] = _boards(board, generations, 1)
-            text, warnings = write_board(board, generation, format_for(output))
+            text, warnings = write_board(
+                board, generation, format_for(output), credits=pattern.credits
+            )
             save_text(output, text)
             _warn(warnings)
         print(f"generation {generation} population {board.population}")

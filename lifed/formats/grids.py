@@ -26,15 +26,16 @@ def draw_states(states: States) -> list[str]:
 
 
 def as_text(heading: str, bitmap: Bitmap, live: str = LIVE) -> str:
-    """A line of heading, and the rows below it. It is built in place, as it may be large."""
-    start = len(heading) + 1
+    """A heading, and the rows below it. It is built in place, as it may be large."""
+    encoded = heading.encode()
+    start = len(encoded) + 1
     rows, cols = bitmap.shape
     text = np.full(start + rows * (cols + 1), ord("\n"), np.uint8)
-    text[: start - 1] = list(heading.encode())
+    text[: start - 1] = list(encoded)
     characters = text[start:].reshape(rows, cols + 1)[:, :cols]
     characters[:] = ord(DEAD)
     np.copyto(characters, ord(live), where=bitmap)
-    return str(text.data, "ascii")
+    return str(text.data, "utf-8")
 
 
 def check_drawable(region: Region) -> None:

@@ -1,7 +1,6 @@
 """What a file holds, whatever its format."""
 
 import re
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
@@ -11,12 +10,10 @@ from lifed.base.limits import MAX_GENERATION
 from lifed.base.text import quoted
 from lifed.engine.cells import Cells, Contents, States, as_cells, bounds_of, in_state
 from lifed.engine.rules.rule import Rule
+from lifed.formats.credits import Credits, credits_from
 
 if TYPE_CHECKING:
     from lifed.engine.hashlife.plane import Plane
-
-_MOST_COMMENTS = 100
-_LONGEST_COMMENT = 500
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,7 +26,7 @@ class Pattern:
     listed: Cells = field(default_factory=lambda: as_cells([]))  # every cell above state 0
     tree: "Plane | None" = None  # in place of `listed`, for what may be too large to list
     name: str | None = None
-    comments: tuple[str, ...] = ()
+    comments: tuple[str, ...] = ()  # as the file has them, so one may give the discoverer
     rule: Rule | None = None  # None where the format could not have named one
     shape: Shape | None = None  # if there is one, cells count from its corner
     generation: int = 0
@@ -38,6 +35,12 @@ class Pattern:
     lines: Cells | None = None  # beside each cell of a list, its line in the file
     warnings: tuple[str, ...] = ()
     states: States | None = None  # beside each listed cell, its state; None if they are all 1
+    discoverer: str | None = None
+    is_shipped: bool = False  # it is from lifed's own library
+
+    @property
+    def credits(self) -> Credits:
+        return credits_from(self.name, self.discoverer, self.comments, self.is_shipped)
 
     @property
     def cells(self) -> Cells:
@@ -68,11 +71,6 @@ def bad_line(number: int, cause: str) -> LifeError:
 
 def bad_state(number: int, state: int, rule: Rule) -> LifeError:
     return bad_line(number, f"there is no state {state}: {rule.name} has 0 to {rule.states - 1}")
-
-
-def comments_from(lines: Iterable[str]) -> tuple[str, ...]:
-    kept = [line.strip()[:_LONGEST_COMMENT] for line in lines if line.strip()]
-    return tuple(kept[:_MOST_COMMENTS])
 
 
 def generation_on_line(number: int, text: str) -> int:

@@ -11,6 +11,7 @@ from lifed.base.errors import LifeError
 from lifed.base.text import counted, quoted
 from lifed.engine.rules.book import RuleBook
 from lifed.formats import apgcode, archives
+from lifed.formats.credits import discoverer_among, name_among, one_line
 from lifed.formats.decoding import lines_of
 from lifed.formats.golly import life, macrocell, mcell, rle
 from lifed.formats.lists import coords, json_lists, table
@@ -73,7 +74,12 @@ def read_pattern(
         pattern = _read_zip(archives.files_in(content), format_name, finder)
     else:
         pattern = _read_file(content, format_name, finder)
-    return replace(pattern, warnings=pattern.warnings + finder.warnings(pattern.rule))
+    return replace(
+        pattern,
+        name=one_line(pattern.name or name_among(pattern.comments)),
+        discoverer=one_line(pattern.discoverer or discoverer_among(pattern.comments)),
+        warnings=pattern.warnings + finder.warnings(pattern.rule),
+    )
 
 
 def _read_file(content: str | bytes, format_name: str | None, rules: RuleFinder) -> Pattern:

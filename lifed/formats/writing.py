@@ -9,6 +9,7 @@ from lifed.engine.board import Board, Unbounded
 from lifed.engine.cells import Bitmap, Contents, bounds_of
 from lifed.engine.hashlife.tiers import Tiers
 from lifed.formats import grids
+from lifed.formats.credits import NO_CREDITS, Credits
 from lifed.formats.golly import life, macrocell, rle
 from lifed.formats.golly.placing import golly_corner
 from lifed.formats.lists import coords
@@ -21,15 +22,21 @@ _DEAD_CELL = Region(0, 0, 1, 1)
 
 
 def write_board(
-    board: Board, generation: int, format_name: str, region: Region | None = None
+    board: Board,
+    generation: int,
+    format_name: str,
+    region: Region | None = None,
+    credits: Credits = NO_CREDITS,
+    walls: bool = True,
 ) -> tuple[str, tuple[str, ...]]:
     """The text, and warnings of what it leaves out or why it would not load.
 
-    A region is written with no shape.
+    A region is written with no shape, as is a board without its `walls`. The formats coords and
+    lab have no place for credits.
     """
-    shape = None if region or board.edge == "unbounded" else board.shape
+    shape = None if region or not walls or board.edge == "unbounded" else board.shape
     try:
-        text = _text(board, generation, format_name, region, shape)
+        text = _text(board, generation, format_name, region, shape, credits)
     except TooManyCells as error:
         raise LifeError(error.code, f"{error}: {_way_out(board, region)}") from None
     cells = _listed_on_loading(board, text, format_name, region)
@@ -59,24 +66,33 @@ def _way_out(board: Board, region: Region | None) -> str:
 
 
 def _text(
-    board: Board, generation: int, format_name: str, region: Region | None, shape: Shape | None
+    board: Board,
+    generation: int,
+    format_name: str,
+    region: Region | None,
+    shape: Shape | None,
+    credits: Credits,
 ) -> str:
     match format_name:
         case "coords":
             text = coords.write(board.cells(region))
         case "life106":
-            text = life.write(board.cells(region))
+            text = life.write(board.cells(region), credits)
         case "rle" if board.is_bounded:
             pieces, bounds = bands.contents_in(board, region), bands.bounds_in(board, region)
-            text = rle.write(pieces, bounds, board.rule, shape, generation)
+            text = rle.write(pieces, bounds, board.rule, shape, generation, credits)
         case "rle":
             contents = board.contents(region)
             bounds = bounds_of(contents.cells)
-            text = rle.write([contents] if bounds else [], bounds, board.rule, shape, generation)
+            text = rle.write(
+                [contents] if bounds else [], bounds, board.rule, shape, generation, credits
+            )
         case "macrocell":
-            text = macrocell.write(_tiers(board, region, shape), board.rule, shape, generation)
+            text = macrocell.write(
+                _tiers(board, region, shape), board.rule, shape, generation, credits
+            )
         case "cells":
-            text = picture.write_cells(_drawable(board, region or board.bounds))
+            text = picture.write_cells(_drawable(board, region or board.bounds), credits)
         case "lab":
             text = picture.write_lab(_drawable(board, region or board.whole))
         case _:

@@ -8,9 +8,10 @@ from lifed.base.text import quoted
 from lifed.engine.cells import Cells, as_cells, check_listable
 from lifed.engine.rules.parsing import LIFE
 from lifed.engine.rules.rule import Rule
+from lifed.formats.credits import NO_CREDITS, Credits, comments_from, description_lines
 from lifed.formats.golly.placing import enlarged, golly_corner
 from lifed.formats.lists import coords
-from lifed.formats.pattern import Pattern, bad_line, comments_from
+from lifed.formats.pattern import Pattern, bad_line
 from lifed.formats.pictures import marks
 from lifed.formats.rule_finder import RuleFinder
 
@@ -52,5 +53,5 @@ def _pair(text: str, place: int) -> tuple[int, int]:
     return numbers[0], numbers[1]
 
 
-def write(cells: Cells) -> str:
-    return f"#Life 1.06\n{coords.write(cells[:, ::-1])}"
+def write(cells: Cells, credits: Credits = NO_CREDITS) -> str:
+    return f"#Life 1.06\n{description_lines(credits)}{coords.write(cells[:, ::-1])}"

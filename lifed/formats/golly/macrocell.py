@@ -15,9 +15,10 @@ from lifed.engine.hashlife.tiers import Tiers
 from lifed.engine.rules.parsing import LIFE, parse_rule
 from lifed.engine.rules.rule import MAX_STATES, Rule
 from lifed.engine.rules.two_state import TwoStateRule
+from lifed.formats.credits import NO_CREDITS, Credits, comments_from, tagged_lines
 from lifed.formats.golly import nodes
 from lifed.formats.golly.placing import enlarged, golly_corner, rule_with_shape
-from lifed.formats.pattern import Pattern, comments_from, generation_on_line
+from lifed.formats.pattern import Pattern, generation_on_line
 from lifed.formats.rule_finder import RuleFinder, RuleText, rule_name_in, text_to_carry
 
 BYTES_A_NODE = 320  # at the peak of reading or writing one
@@ -69,8 +70,15 @@ def _without_cells(tagged: list[tuple[int, str]], rules: RuleFinder) -> Pattern:
             generation = generation_on_line(place, line[2:])
     shape, warnings = enlarged(shape, rule)
     comments = comments_from(line[2:] for _, line in notes[:end])
+    first_by_tag = {line[:3]: line[3:] for _, line in reversed(notes[:end])}
     return Pattern(
-        comments=comments, rule=rule, shape=shape, generation=generation, warnings=warnings
+        name=first_by_tag.get("#N "),
+        discoverer=first_by_tag.get("#O "),
+        comments=comments,
+        rule=rule,
+        shape=shape,
+        generation=generation,
+        warnings=warnings,
     )
 
 
@@ -89,11 +97,14 @@ def _tiers(lines: list[str], start: int, rule: Rule) -> Tiers:
     return tiers.converted(np.arange(MAX_STATES, dtype=np.uint8), leaf_level)
 
 
-def write(tiers: Tiers, rule: Rule, shape: Shape | None, generation: int) -> str:
+def write(
+    tiers: Tiers, rule: Rule, shape: Shape | None, generation: int, credits: Credits = NO_CREDITS
+) -> str:
     _claim_squares(4 * len(tiers.leaves) + sum(map(len, tiers.branches)))
     header = ["[M2] (lifed)", f"#R {rule_with_shape(rule, shape)}"]
     if generation:
         header.append(f"#G {generation}")
+    header += tagged_lines(credits).splitlines()
     for line in text_to_carry(rule).split("\n"):
         for start in range(0, len(line), _LONGEST_COMMENT):
             tag = _CONTINUED if start else _COMMENT

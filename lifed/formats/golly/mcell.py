@@ -14,9 +14,10 @@ from lifed.base.text import quoted
 from lifed.engine.cells import Cells, as_cells, bounds_of
 from lifed.engine.rules.parsing import LIFE
 from lifed.engine.rules.rule import MAX_STATES, Rule
+from lifed.formats.credits import comments_from
 from lifed.formats.golly import runs
 from lifed.formats.golly.placing import enlarged, golly_corner
-from lifed.formats.pattern import Pattern, bad_line, comments_from
+from lifed.formats.pattern import Pattern, bad_line
 from lifed.formats.rule_finder import RuleFinder
 
 _TAGGED = re.compile(r"\s*+#([A-Za-z]*+)(.*)")

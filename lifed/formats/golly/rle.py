@@ -11,13 +11,13 @@ from lifed.base.geometry import Cell, Region, Shape
 from lifed.engine.cells import Cells, Contents, as_cells
 from lifed.engine.rules.parsing import LIFE
 from lifed.engine.rules.rule import Rule
+from lifed.formats.credits import NO_CREDITS, Credits, comments_from, tagged_lines
 from lifed.formats.golly import runs
 from lifed.formats.golly.placing import enlarged, golly_corner, rule_with_shape
 from lifed.formats.lists.coords import number_in
 from lifed.formats.pattern import (
     Pattern,
     bad_line,
-    comments_from,
     generation_on_line,
 )
 from lifed.formats.rule_finder import RuleFinder, rule_texts_in, text_to_carry
@@ -35,6 +35,7 @@ class _Preamble:
     """Collects what the comments and the header say, above the cells."""
 
     name: str | None = None
+    discoverer: str | None = None
     comments: list[str] = field(default_factory=list)
     rule: tuple[int, str] | None = None  # its line, and its text
     size: Cell = (0, 0)
@@ -54,6 +55,8 @@ class _Preamble:
             self.rule = self.rule or (place, text)
         elif tag not in "PR":
             self.comments.append(text if tag in "CcDON" else line[1:])
+            if tag == "O" and line[2:3].isspace():
+                self.discoverer = self.discoverer or text
 
     def take_header(self, place: int, line: str) -> None:
         if not (size := _SIZE.match(line)):
@@ -87,6 +90,7 @@ def read(lines: list[str], rules: RuleFinder) -> Pattern:
         cells + _offset(preamble, shape),
         states=states,
         name=preamble.name,
+        discoverer=preamble.discoverer,
         comments=comments_from(preamble.comments),
         rule=rule,
         shape=shape,
@@ -131,7 +135,7 @@ def _offset(preamble: _Preamble, shape: Shape | None) -> Cells:
 
 def stated_size(text: str) -> Cell:
     """The rows and columns in the header of a file that `write` gave."""
-    size = _SIZE.search(text)
+    size = _SIZE.match(text, text.index("\nx = "))
     assert size
     return int(size[2]), int(size[1])
 
@@ -142,6 +146,7 @@ def write(
     rule: Rule,
     shape: Shape | None,
     generation: int,
+    credits: Credits = NO_CREDITS,
 ) -> str:
     """Each piece holds whole rows and is not empty, and `bounds` are those of them all."""
     bounds = bounds or Region(0, 0, 0, 0)
@@ -150,6 +155,7 @@ def write(
     moved = (Contents(cells - corner, states) for cells, states in pieces)
     return (
         f"#CXRLE Pos={left},{top}{f' Gen={generation}' if generation else ''}\n"
+        f"{tagged_lines(credits)}"
         f"x = {bounds.cols}, y = {bounds.rows}, rule = {rule_with_shape(rule, shape)}\n"
         f"{runs.encode(moved, rule.states > 2)}{text_to_carry(rule)}"
     )

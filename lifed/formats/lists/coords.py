@@ -10,8 +10,9 @@ from lifed.base.errors import LifeError
 from lifed.base.limits import MAX_COORDINATE
 from lifed.base.text import counted, quoted
 from lifed.engine.cells import Cells, check_listable
+from lifed.formats.credits import comments_from
 from lifed.formats.lists import list_headers
-from lifed.formats.pattern import Pattern, bad_line, comments_from
+from lifed.formats.pattern import Pattern, bad_line
 
 _SEPARATORS = str.maketrans(dict.fromkeys(",;|()[]{}\"'", " ") | {"\N{MINUS SIGN}": "-"})
 _NUMBER = re.compile(r"[-+]?[0-9]{1,20}(\.[0-9]{0,20})?([eE][-+]?[0-9]{1,2})?")

@@ -13,8 +13,9 @@ from lifed.base.geometry import Shape
 from lifed.base.text import counted, quoted
 from lifed.engine.cells import Bitmap
 from lifed.formats import grids
+from lifed.formats.credits import NO_CREDITS, Credits, comments_from, plaintext_lines
 from lifed.formats.lists import coords
-from lifed.formats.pattern import Pattern, bad_line, comments_from
+from lifed.formats.pattern import Pattern, bad_line
 from lifed.formats.pictures import digits, marks, sizes
 
 Row = tuple[int, str]  # a line's number, and its cells
@@ -199,5 +200,5 @@ def write_lab(bitmap: Bitmap) -> str:
     return grids.as_text("0", bitmap)
 
 
-def write_cells(bitmap: Bitmap) -> str:
-    return grids.as_text("!Name: lifed board", bitmap, live="O")
+def write_cells(bitmap: Bitmap, credits: Credits = NO_CREDITS) -> str:
+    return grids.as_text(plaintext_lines(credits).removesuffix("\n"), bitmap, live="O")

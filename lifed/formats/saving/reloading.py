@@ -73,7 +73,7 @@ def _bytes_to_load(text: str, format_name: str, cells: int) -> int:
 
 
 def _passed_size_limit(text: str) -> str | None:
-    if len(text) > MAX_TEXT_BYTES:  # every format is written in ASCII
+    if len(text) > MAX_TEXT_BYTES:  # all but a few lines of credits are ASCII
         return f"the file limit of {MAX_TEXT_BYTES >> 20} MiB"
     if text.count("\n") > MAX_LINES:
         return f"the limit of {MAX_LINES:,} lines"
