@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lifed.analysis.census.counting import census
+from lifed.analysis.census.counting import Census, census
 from lifed.analysis.search.counting import SoupCounter
 from lifed.analysis.search.tally import SAMPLES, Search, Tally, searchable
 from lifed.analysis.stepping import finished
@@ -19,6 +19,7 @@ from lifed.formats.soups import soup_bitmaps
 
 GROWING, UNSETTLED = "zz_GROWING", "PATHOLOGICAL"  # each stands for a whole soup
 MOST_GENERATIONS = 2**17  # that a census runs a soup for
+_CLEAR_GROWTH = 500  # cells gained after the first eighth of those
 
 
 class Batch(NamedTuple):
@@ -58,7 +59,20 @@ def count_batch(search: Search, numbers: range) -> Batch:
 def _objects_by_census(soup: Bitmap, rule: TwoStateRule) -> dict[str, int]:
     """The slow way, which has the whole plane to work on."""
     board = empty_board(UNBOUNDED, rule).with_cells(as_cells(np.argwhere(soup)))
-    found = finished(census(board, MOST_GENERATIONS))
+    work = census(board, MOST_GENERATIONS)
+    try:
+        while next(work) != (MOST_GENERATIONS, MOST_GENERATIONS):
+            pass
+    except StopIteration as stop:
+        return _objects_in(stop.value)
+    # At its limit a census takes a last, long look, which costs many seconds for a replicator.
+    earlier = board.after(MOST_GENERATIONS // 8).population
+    if board.after(MOST_GENERATIONS).population > earlier + _CLEAR_GROWTH:
+        return {GROWING: 1}
+    return _objects_in(finished(work))
+
+
+def _objects_in(found: Census) -> dict[str, int]:
     if found.kind == "settled":
         return {line.apgcode: line.count for line in found.objects}
     return {GROWING if found.kind == "growing" else UNSETTLED: 1}
