@@ -41,7 +41,9 @@ def run_search(
             with closing(workers), event.install_listener("numba:compile", _CompileNotice()):
                 tally = _count(search, tally, soups, workers, record, is_quiet=json)
     except KeyboardInterrupt:
-        _say(f"stopped with {counted(record.saved, 'soup')} saved; the same command goes on")
+        again = "the same command without --fresh" if fresh else "the same command"
+        advice = f"; {again} goes on from there" if record.saved else ""
+        _say(f"stopped with {counted(record.saved, 'soup')} saved{advice}")
         # An ordinary exit would wait for the threads, and nothing can interrupt a compilation.
         sys.stderr.flush()
         os._exit(Exit.INTERRUPTED)

@@ -84,10 +84,11 @@ def test_it_waits_for_a_worker_and_says_so_if_that_has_no_lifed(cluster):
 def test_losing_the_scheduler_ends_the_search(cluster):
     searching = cluster.search(10)
     assert "has no workers" in searching.stderr.readline()
+    cluster.client.close()
     cluster.scheduler.kill()
     assert searching.wait(PATIENCE) == 1
-    (said,) = searching.stderr.read().splitlines()
-    assert "lost the connection" in said
+    said = searching.stderr.read()
+    assert "lost the connection" in said and len(said.splitlines()) == 1, said
 
 
 def test_a_scheduler_that_is_not_there_is_reported():

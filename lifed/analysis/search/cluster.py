@@ -24,7 +24,8 @@ class Cluster:
             raise LifeError(
                 "unsupported", "--dask needs the dask extra: pip install 'lifed[dask]'"
             ) from None
-        logging.getLogger("distributed").setLevel(logging.CRITICAL)  # each failure is raised too
+        for name in ("distributed", "distributed.client"):  # what they would log is raised too
+            logging.getLogger(name).setLevel(logging.CRITICAL)
         self._label = f"the Dask scheduler at {quoted(address, 100)}"
         try:
             self._client = distributed.Client(
