@@ -36,11 +36,11 @@ class Backwards:
 
 def test_each_tally_is_of_the_first_soups_however_batches_end():
     workers = Backwards()
-    for tally in tallies(SEARCH, Tally(2, {"sum": 1}, {"sum": [0, 1]}), 2000, workers):
+    for tally in tallies(SEARCH, Tally(2, {"sum": 1}, {"sum": [0, 1]}), 20_000, workers):
         assert tally.counts == {"sum": sum(range(tally.soups))}
         assert tally.samples == {"sum": list(range(min(tally.soups, 5)))}
         if workers.pending:
             workers.finish()
-    assert (tally.soups, sum(workers.sizes)) == (2000, 1998)
+    assert (tally.soups, sum(workers.sizes)) == (20_000, 19_998)
     assert workers.most_pending == 3
     assert 10 <= max(workers.sizes) <= 20
