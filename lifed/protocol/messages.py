@@ -248,17 +248,30 @@ class Listing(Struct, frozen=True):
         facts = (self.rule, self.kind, period, self.speed, self.discoverer)
         return [fact for fact in facts if fact]
 
+    @property
+    def search_text(self) -> str:
+        """All that a query's words are looked for in."""
+        return _spaced(" ".join([self.name, self.key, *self.facts]))
+
     def _rank(self, query: str) -> int | None:
         """How well it matches, from 0 for its very name; None if it does not."""
         names = [_spaced(self.name), _spaced(self.key)]
-        words = query.split()
-        tests = (
-            query in names,
-            any(name.startswith(query) for name in names),
-            all(word in " ".join(names) for word in words),
-            all(word in _spaced(" ".join([*names, *self.facts])) for word in words),
-        )
-        return tests.index(True) if any(tests) else None
+        if query in names:
+            return 0
+        if any(name.startswith(query) for name in names):
+            return 1
+        if has_words(" ".join(names), query.split()):
+            return 2
+        return 3 if has_words(self.search_text, query.split()) else None
+
+
+def has_words(text: str, words: list[str]) -> bool:
+    return all(word in text for word in words)
+
+
+def words_in(query: str) -> list[str]:
+    """As they would stand in a listing's `search_text`."""
+    return _spaced(query).split()
 
 
 def _spaced(text: str) -> str:
