@@ -14,6 +14,7 @@ from lifed.engine.board import Board, Progress
 from lifed.engine.cells import as_cells, in_state
 from lifed.engine.rules.rule import Rule
 from lifed.engine.rules.shapes import parse_shape
+from lifed.formats.credits import NO_CREDITS, Credits
 from lifed.formats.pattern import Pattern
 from lifed.game.fitting import contents_under, fitting_warnings, lives_alike_under
 from lifed.game.history.details import Detail, RuleChange, Soup, Transformation
@@ -37,6 +38,7 @@ class Edit:
     warnings: tuple[str, ...] = ()
     detail: Detail | None = None  # how to make it again, if no patch says and it is no fresh start
     region: Region | None = None  # where a transformed region is now
+    credits: Credits = NO_CREDITS  # that a fresh start brings
 
 
 LongEdit = abc.Generator[Progress, None, Edit]
@@ -151,7 +153,8 @@ def _place(command: commands.Place, context: EditContext) -> LongEdit:
     summary = f"placed {_title(pattern)}"
     if command.replace:
         fresh = patch.applied_to(board.cleared())
-        return Edit(fresh, f"cleared the board and {summary}", 0, at=at, warnings=warnings)
+        summary = f"cleared the board and {summary}"
+        return Edit(fresh, summary, 0, at=at, warnings=warnings, credits=pattern.credits)
     return Edit(patch.applied_to(board), summary, patch=patch, at=at, warnings=warnings)
 
 
@@ -208,11 +211,9 @@ def _load(command: commands.Load, context: EditContext) -> Edit:
     if pattern.rule and pattern.rule.fills_space:
         warnings += ("under B0 Golly may show these cells inverted; lifed takes them as written",)
     try:
-        return Edit(
-            filled(empty, pattern, defaults), summary, pattern.generation, warnings=warnings
-        )
+        loaded = filled(empty, pattern, defaults)
     except LifeError as error:
         if error.code != "out_of_bounds" or not command.grow or empty.shape == UNBOUNDED:
             raise
-    plane = defaults.plane(empty.rule)
-    return Edit(filled(plane, pattern, defaults), summary, pattern.generation, warnings=warnings)
+        loaded = filled(defaults.plane(empty.rule), pattern, defaults)
+    return Edit(loaded, summary, pattern.generation, warnings=warnings, credits=pattern.credits)

@@ -9,7 +9,7 @@ from lifed.analysis.settling import SettlingDetector
 from lifed.base.errors import LifeError
 from lifed.base.limits import MAX_GENERATION
 from lifed.engine.board import Board
-from lifed.game.history.journal import Head, Journal
+from lifed.game.history.journal import Head, Journal, stored_credits
 from lifed.game.history.replay import History
 from lifed.game.matches import clock
 from lifed.game.matches.playing import check_allowed_during
@@ -62,6 +62,7 @@ class Game:
                 head.match,
                 head.unrated,
                 head.stride,
+                stored_credits(journal, past.last),
             )
             self.saved = head
         else:

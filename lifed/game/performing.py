@@ -13,13 +13,14 @@ from msgspec.structs import asdict, replace
 
 from lifed.base.errors import LifeError
 from lifed.engine.board import Board, Progress
+from lifed.formats.credits import NO_CREDITS, Credits
 from lifed.formats.pattern import Pattern
 from lifed.game.cancellation import CancelToken, in_slices
 from lifed.game.edits import Edit, EditContext, make_edit, make_long_edit
 from lifed.game.game import Game
 from lifed.game.history.details import Reversal, pack_detail
 from lifed.game.history.going_back import Destination, destination
-from lifed.game.history.journal import Author, Entry, Moment
+from lifed.game.history.journal import Author, Entry, Moment, stored_credits
 from lifed.game.history.replay import Detour
 from lifed.game.history.reverting import Reverter
 from lifed.game.history.snapshots import Patch
@@ -183,8 +184,11 @@ class _Performance:
         if edit.detail:
             entry = entry._replace(detail=pack_detail(edit.detail))
         if edit.restart_at is not None:
-            entry = entry._replace(start=edit.restart_at, origin=None, base=entry.id)
-        event = self._record(entry, edit.board, edit.patch)
+            credits = entry.id if edit.credits else None
+            entry = entry._replace(
+                start=edit.restart_at, origin=None, base=entry.id, credits=credits
+            )
+        event = self._record(entry, edit.board, edit.patch, edit.credits)
         result = self._game.state.result(edit.warnings)
         if edit.region:
             return Outcome(Transformed(**asdict(result), region=edit.region), event)
@@ -199,6 +203,7 @@ class _Performance:
         game.going_back_from = state.past
         board = yield from game.history.board_at(goal.moment, state.past, self._submission.token)
         self._check_shape(board)
+        reached = game.journal.entry(goal.moment.entry)
         entry = self._next_entry(goal.summary)._replace(
             kind=commands.name_of(type(command)),
             start=goal.moment.generation,
@@ -206,7 +211,8 @@ class _Performance:
             undo=goal.undo,
             redo=goal.redo,
             steps_back=goal.steps_back,
-            task=game.journal.entry(goal.moment.entry).task,
+            task=reached.task,
+            credits=reached.credits,
         )
         # One person's steps backwards make one entry, as a stroke does.
         follows_on = (last.who, last.start) == (entry.who, state.generation)
@@ -273,12 +279,12 @@ class _Performance:
         self._check_shape(board)
         verb = "assigned" if isinstance(submission.command, commands.Assign) else "started"
         entry = self._next_entry(f"{verb} the task '{chosen.task.title}'")
-        entry = entry._replace(start=0, origin=None, base=entry.id, task=entry.id)
+        entry = entry._replace(start=0, origin=None, base=entry.id, task=entry.id, credits=None)
         game.defaults.check_disk()  # before the first write: a refusal rolls nothing back
         game.journal.put_task(as_stored(chosen, entry.id))
         event = self._write(entry, board, None)
         assignment = max(game.state.assignment, chosen.assignment)
-        game.state = replace(game.state, task=chosen, assignment=assignment)
+        game.state = replace(game.state, task=chosen, assignment=assignment, credits=NO_CREDITS)
         return Outcome(game.state.result(), event)
 
     def _check(self) -> Work:
@@ -344,15 +350,22 @@ class _Performance:
             author=submission.author.key,
             identity=submission.author.identity,
             task=last.task,
+            credits=last.credits,
         )
 
-    def _record(self, entry: Entry, board: Board, patch: Patch | None) -> Event:
+    def _record(
+        self, entry: Entry, board: Board, patch: Patch | None, brought: Credits = NO_CREDITS
+    ) -> Event:
         game = self._game
         game.defaults.check_disk()
+        if brought:
+            game.journal.put_credits(entry.id, brought)
+        has_same_credits = entry.credits == game.state.past.last.credits
+        credits = game.state.credits if has_same_credits else stored_credits(game.journal, entry)
         is_same_task = entry.task == game.state.past.last.task
         task = game.state.task if is_same_task else stored_task(game.journal, entry)
         event = self._write(entry, board, patch)
-        game.state = replace(game.state, task=task)
+        game.state = replace(game.state, task=task, credits=credits)
         return event
 
     def _write(self, entry: Entry, board: Board, patch: Patch | None) -> Event:

@@ -21,6 +21,7 @@ from lifed.engine.rules.rule import Rule
 from lifed.engine.rules.shapes import shape_name
 from lifed.engine.states.zooming import live_among
 from lifed.formats import grids
+from lifed.formats.credits import NO_CREDITS
 from lifed.formats.decoding import lines_of
 from lifed.formats.library import Library
 from lifed.formats.pattern import Pattern
@@ -35,6 +36,7 @@ from lifed.protocol import commands
 from lifed.protocol.messages import (
     Censused,
     CensusLine,
+    Credits,
     Entries,
     Explained,
     Exported,
@@ -131,6 +133,7 @@ def status(state: State, viewers: int, seconds_left: float | None = None) -> Sta
         shape=shape_name(board.shape),
         match=match_status(state, seconds_left),
         stride=state.stride,
+        pattern=state.credits.name,
     )
 
 
@@ -198,6 +201,7 @@ def inspect(state: State, pattern: Pattern) -> Inspected:
         cols=size.cols,
         rule=rule.name if rule else None,
         comments=pattern.comments,
+        discoverer=pattern.discoverer,
         cells=(cells - corner).tolist(),
         states=None if states is None else states.tolist(),
         palette=palette,
@@ -225,8 +229,24 @@ def inspect_advanced(
 
 def export(state: State, command: commands.Export) -> Exported:
     region = region_of(command, state.board)
-    text, warnings = write_board(state.board, state.generation, command.format, region)
+    has_credits = command.credits
+    if has_credits is None:
+        has_credits = not region and not state.credits.is_shipped
+    credits = state.credits if has_credits else NO_CREDITS
+    text, warnings = write_board(
+        state.board, state.generation, command.format, region, credits, command.walls
+    )
     return Exported(**asdict(state.result(warnings)), text=text)
+
+
+def about(state: State) -> Credits:
+    credits = state.credits
+    return Credits(
+        **asdict(state.result()),
+        name=credits.name,
+        discoverer=credits.discoverer,
+        comments=credits.comments,
+    )
 
 
 def explained(state: State, cell: Cell) -> Explained:
@@ -278,7 +298,15 @@ def _private_copy(
 
 
 def patterns(state: State, command: commands.Patterns, library: Library) -> Listed:
-    return Listed(**asdict(state.result()), patterns=library.search(command.query))
+    index, folder = library.index(), command.folder
+    found = index.search(command.query, folder)
+    given = found[command.skip :][: command.limit]
+    return Listed(
+        **asdict(state.result(index.warnings)),
+        patterns=given,
+        folders=() if folder is None or command.query.strip() else index.folders_in(folder),
+        total=len(found) if len(given) < len(found) else None,
+    )
 
 
 def history(state: State, journal: Journal, limit: int) -> Entries:

@@ -17,6 +17,7 @@ from lifed.engine.rules.parsing import LIFE
 from lifed.engine.rules.rule import Rule
 from lifed.engine.rules.shapes import shape_name
 from lifed.engine.rules.trees import TreeRule
+from lifed.formats.credits import NO_CREDITS, Credits
 from lifed.game.history.journal import Entry, Moment, Owner
 from lifed.game.matches.match import DuelResult, Match
 from lifed.game.tasks.reading import Task
@@ -57,6 +58,7 @@ class State(Struct, frozen=True):
     match: Match | None = None
     unrated: tuple[DuelResult, ...] = ()  # as in `Head`
     stride: int = 1
+    credits: Credits = NO_CREDITS  # of the pattern that the board began with
 
     @property
     def generations_a_tick(self) -> int:

@@ -219,6 +219,10 @@ class Export(InRegion[messages.Exported], frozen=True):
     walls: Annotated[
         bool, _help("give the board's size and edge (the default), or leave them out")
     ] = True
+    credits: Annotated[
+        bool | None,
+        _help("give what `about` does; by default, not for a region or lifed's own patterns"),
+    ] = None
 
 
 class View(InView[messages.Viewed], frozen=True, kw_only=True):

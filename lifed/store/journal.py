@@ -16,6 +16,7 @@ from typing import Any, TypeVar
 import msgspec
 
 from lifed.base.errors import LifeError
+from lifed.formats.credits import Credits
 from lifed.game.history.journal import Entry, Head, Moment, SnapshotInfo, StoredTask
 from lifed.store import database, migrations
 
@@ -38,8 +39,8 @@ def _key(moment: Moment) -> tuple[int, str]:
     return moment.entry, _text(moment.generation)
 
 
-def _facts(head: Head) -> str:
-    return msgspec.json.encode(head).decode()
+def _facts(record: Head | Credits) -> str:
+    return msgspec.json.encode(record).decode()
 
 
 class SqliteJournal:
@@ -67,10 +68,7 @@ class SqliteJournal:
         if not self._has_head:
             return None
         [facts] = self._one("SELECT CAST(facts AS BLOB) FROM head")
-        try:
-            return msgspec.json.decode(facts, type=Head)
-        except (msgspec.DecodeError, UnicodeDecodeError) as error:
-            raise self.damaged(error) from error
+        return self._decoded(facts, Head)
 
     def set_head(self, head: Head) -> None:
         self._write("INSERT OR REPLACE INTO head (id, facts) VALUES (0, ?)", _facts(head))
@@ -149,6 +147,15 @@ class SqliteJournal:
     def put_task(self, task: StoredTask) -> None:
         self._write(f"INSERT OR REPLACE INTO tasks ({_TASK}) VALUES (?, ?, ?, ?)", *task)
 
+    def credits(self, number: int) -> Credits:
+        [facts] = self._one("SELECT CAST(facts AS BLOB) FROM credits WHERE id = ?", number)
+        return self._decoded(facts, Credits)
+
+    def put_credits(self, number: int, credits: Credits) -> None:
+        self._write(
+            "INSERT OR REPLACE INTO credits (id, facts) VALUES (?, ?)", number, _facts(credits)
+        )
+
     def snapshot_before(self, moment: Moment) -> tuple[Moment, bytes]:
         entry, generation, board = self._one(
             "SELECT entry, generation, board FROM snapshots WHERE (entry, generation) <= (?, ?) "
@@ -191,6 +198,10 @@ class SqliteJournal:
         self._write("DELETE FROM entries WHERE id < ?", moment.entry)
         self._write(
             "DELETE FROM tasks WHERE id NOT IN (SELECT task FROM entries WHERE task IS NOT NULL)"
+        )
+        self._write(
+            "DELETE FROM credits WHERE id NOT IN "
+            "(SELECT credits FROM entries WHERE credits IS NOT NULL)"
         )
 
     def forget_snapshots_after(self, moment: Moment) -> None:
@@ -238,6 +249,12 @@ class SqliteJournal:
         if not (isinstance(text, str) and text[2:].isdecimal()):
             raise self.damaged("a generation is not a number")
         return int(text[2:])
+
+    def _decoded(self, facts: bytes, kind: type[ValueT]) -> ValueT:
+        try:
+            return msgspec.json.decode(facts, type=kind)
+        except (msgspec.DecodeError, UnicodeDecodeError) as error:
+            raise self.damaged(error) from error
 
     def _checked(self, value: object, kind: type[ValueT]) -> ValueT:
         """SQLite lets any column hold a value of any type."""

@@ -48,7 +48,14 @@ _TO_VERSION_4 = ()
 # In version 5 the head may hold a match, which an earlier release would drop.
 _TO_VERSION_5 = ()
 
-_STEPS = (_TO_VERSION_1, _TO_VERSION_2, _TO_VERSION_3, _TO_VERSION_4, _TO_VERSION_5)
+# In version 6 a board has credits. Its head may also hold a stride, and its patches may toggle or
+# move cells, which an earlier release would misread.
+_TO_VERSION_6 = (
+    "ALTER TABLE entries ADD COLUMN credits INTEGER",
+    "CREATE TABLE credits (id INTEGER PRIMARY KEY, facts TEXT NOT NULL)",
+)
+
+_STEPS = (_TO_VERSION_1, _TO_VERSION_2, _TO_VERSION_3, _TO_VERSION_4, _TO_VERSION_5, _TO_VERSION_6)
 FORMAT_VERSION = len(_STEPS)
 
 

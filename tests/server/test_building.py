@@ -1,5 +1,7 @@
 """Advancing, pasting and transforming cells, through a real daemon."""
 
+import hashlib
+
 import pytest
 
 from lifeclient import LifeError
@@ -166,3 +168,28 @@ def test_a_long_advance_can_be_ended_and_changes_nothing(game, wire, name, endin
     sender.send(id="end", cmd=ending, **({"request": "long"} if ending == "cancel" else {}))
     assert sender.receive("error")["code"] == "cancelled"
     assert cells_in(game) == before
+
+
+def test_a_census_of_a_region_counts_from_the_games_generation(game):
+    game.step(10)
+    game.set(sorted(oracle.moved(R_PENTOMINO, 5, 5) | {(30, 30), (30, 31), (30, 32)}))
+    found = game.census(top=0, left=0, rows=10, cols=10)
+    assert (found.kind, found.since, found.generation) == ("settled", 1113, 10)
+    counts = {line.name.lower(): line.count for line in found.objects}
+    assert counts == {
+        "block": 8,
+        "glider": 6,
+        "beehive": 4,
+        "blinker": 4,
+        "boat": 1,
+        "loaf": 1,
+        "ship": 1,
+    }
+
+
+def test_a_soup_is_placed_by_its_name(game):
+    bits = "".join(f"{byte:08b}" for byte in hashlib.sha256(b"k_1").digest())
+    game.place("soup:k_1", at=(0, 0), replace=True)
+    expected = {divmod(place, 16) for place, bit in enumerate(bits) if bit == "1"}
+    assert cells_in(game) == oracle.at_origin(expected)
+    assert game.about().name == "k_1"

@@ -31,7 +31,11 @@ LIKELY = {
     "scale": [1, 2, 3, 64, 2**52, 2**53],
     "at": [[row, col] for row in PLACES for col in PLACES],
     "cells": [[], [[0, 0], [1, 1], [0, 1]], [[2**52 - 1, -(2**52)]], [[39, 79], [40, 0]]],
-    "pattern": ["glider", "u", "xq4_153", "none", ""],
+    "pattern": ["glider", "u", "xq4_153", "none", "", "soup:a", "soup:D8_1/a", "soup:/", "../u"],
+    "advance": [0, 1, 5, 10**70],
+    "mode": ["or", "xor", "copy"],
+    "move": [[row, col] for row in PLACES for col in PLACES],
+    "folder": ["", "rules", ".."],
     "text": FILES,
     "data": ["MSAy", "H4sI", "!"],
     "format": ["rle", "coords", "cells", "lab", "life106", "macrocell", "apgcode"],
@@ -57,6 +61,7 @@ LIKELY = {
     "kind": ["duel", "arena"],
     "level": ["easy", "hard"],
     **{flag: [True, False] for flag in ("alive", "replace", "grow", "keep", "locked", "people")},
+    **{flag: [True, False] for flag in ("walls", "credits")},
     **{flag: [True, False] for flag in ("fallback", "assigned", "here", "qr", "muted", "states")},
 }
 MATCH_COMMANDS = [
@@ -88,7 +93,7 @@ def request_from(chance, left_out):
             request[field] = chance.choice(LIKELY.get(field, SMALL))
     if chance.random() < 0.2:
         request[chance.choice([*request, "progress", "extra"])] = chance.choice(UNLIKELY)
-    if name == "identify":
+    if name in ("identify", "census"):
         request.setdefault("limit", 20)
     return request
 

@@ -186,3 +186,16 @@ def test_a_store_of_version_5_opens_whole(start_daemon, wire, tmp_path):
     assert (ada.ask("seat")["cells"], bo.ask("seat")["ready"]) == (block(8, 1), True)
     ada.ask("ready")
     match_when(bo, phase="over", scores=[8, 3])
+
+
+def test_a_store_of_version_6_opens_whole(start_daemon, tmp_path):
+    """The fixture is never rewritten. The requests in `version-6/script` made it."""
+    shutil.copytree(ROOT / "tests/store/version-6", tmp_path / "data")
+    blinker = {(19, 38), (19, 39), (19, 40)}
+    with connect_blocking(start_daemon().url) as game:
+        assert (game.about().discoverer, game.status().stride) == ("John Conway", 30)
+        assert picture(game.view().grid) == blinker | {(5, 2)}
+        game.revert(entry=2)  # which toggles the block and moves it again
+        assert picture(game.view().grid) == blinker | {(5, 1), (5, 2), (6, 1), (6, 2)}
+        game.restore(5)  # which replays their patches
+        assert picture(game.view().grid) == blinker | {(5, 2)}

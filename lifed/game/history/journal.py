@@ -12,6 +12,7 @@ from typing import NamedTuple, Protocol
 from msgspec import Struct
 
 from lifed.base.errors import LifeError
+from lifed.formats.credits import NO_CREDITS, Credits
 from lifed.game.matches.match import DuelResult, Match
 from lifed.protocol.messages import Rate
 
@@ -42,6 +43,7 @@ class Entry(NamedTuple):
     identity: str | None = None
     detail: str | None = None  # what it meant, where it has no patch to say so: see `details`
     task: int | None = None  # the `StoredTask` that is set once it has happened
+    credits: int | None = None  # the entry that brought those which the board then has
 
     @property
     def before(self) -> Moment:
@@ -136,6 +138,10 @@ class Journal(Protocol):
 
     def put_task(self, task: StoredTask) -> None: ...
 
+    def credits(self, number: int) -> Credits: ...
+
+    def put_credits(self, number: int, credits: Credits) -> None: ...
+
     def snapshot_before(self, moment: Moment) -> tuple[Moment, bytes]:
         """The latest one that is not after the moment."""
 
@@ -159,3 +165,8 @@ class Journal(Protocol):
     def commit(self) -> None: ...
 
     def rollback(self) -> None: ...
+
+
+def stored_credits(journal: Journal, entry: Entry) -> Credits:
+    """Those that the board has once the entry has happened."""
+    return NO_CREDITS if entry.credits is None else journal.credits(entry.credits)

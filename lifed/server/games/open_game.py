@@ -58,7 +58,8 @@ def _settings(state: State) -> object:
     """What a `status` message is sent for, when it changes."""
     board = state.board
     clock = state.rate, state.stride
-    return board.shape, board.rule, clock, state.locked, state.task, news_in(state)
+    pattern = state.credits.name
+    return board.shape, board.rule, clock, state.locked, state.task, pattern, news_in(state)
 
 
 class OpenGame:

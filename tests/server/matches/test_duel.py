@@ -79,6 +79,19 @@ def test_a_move_keeps_to_its_budget_its_territory_and_dead_cells(room, duel):
     assert ada.ask("enlist", team=2)["code"] == "forbidden"
 
 
+def test_nothing_is_built_during_a_match_and_it_takes_no_notice_of_a_stride(room, duel):
+    ada, bo = duel
+    host = room.teacher
+    assert host.ask("transform", flip="vertical")["code"] == "forbidden"
+    assert host.ask("place", pattern="glider", advance=1, mode="xor")["code"] == "forbidden"
+    assert host.ask("reset")["code"] == ada.ask("stride", generations=7)["code"] == "forbidden"
+    host.ask("stride", generations=7)
+    play_round({ada: block(1, 1), bo: []})
+    match_when(ada, round=2)
+    status = ada.ask("status")
+    assert (status["generation"], status["stride"]) == (10, 7)
+
+
 def test_teammates_see_each_others_moves_and_share_the_budget(room, duel):
     ada, _ = duel
     cy = room.keyed("Cy")
@@ -96,7 +109,7 @@ def test_teammates_see_each_others_moves_and_share_the_budget(room, duel):
 def test_nobody_else_can_learn_a_hidden_move(room, duel):
     """Whatever is asked, the answers are the same for two different moves."""
     ada, bo = duel
-    host, reads = room.teacher, "status view export history who identify preview seat wall"
+    host, reads = room.teacher, "status view export history who identify census preview seat wall"
     ada.ask("watch", top=3, left=3, rows=4, cols=4)
 
     def seen_by(wire):

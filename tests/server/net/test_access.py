@@ -10,9 +10,9 @@ from tests.nginx import nginx_before
 
 LEAST_ROLE = {
     "viewer": "status cancel inspect export view watch unwatch patterns identify history games "
-    "explain cursor who share rename ping wall puzzles seat preview replay ladder",
+    "explain cursor who share rename ping wall puzzles seat preview replay ladder census about",
     "player": "play stop step speed clear set place random load erase undo redo rewind restore "
-    "fork revert say attempt check enlist move ready rematch",
+    "fork revert say attempt check enlist move ready rematch transform reset stride",
     "host": "new rule lock delete remove invite mute dismiss restrict purge spotlight assign "
     "report match abandon",
 }
@@ -20,6 +20,8 @@ FIELDS = {
     "cancel": {"request": 1},
     "rename": {"name": "ada"},
     "speed": {"rate": 5},
+    "stride": {"generations": 2},
+    "transform": {"flip": "vertical"},
     "set": {"cells": [[0, 0]]},
     "place": {"pattern": "block"},
     "inspect": {"pattern": "block"},

@@ -46,6 +46,11 @@ async def _status(command: commands.Status, call: Call) -> Result:
 
 
 @handle.register
+async def _about(command: commands.About, call: Call) -> Result:
+    return await call.game.read(queries.about)
+
+
+@handle.register
 async def _cancel(command: commands.Cancel, call: Call) -> Result:
     return await call.game.result()  # the connection acted on it as it arrived
 
