@@ -46,6 +46,8 @@ COMPOUND_COMMANDS = ("record", "script", "tournament")
 SEAT_COMMANDS = ("enlist", "move", "ready", "seat", "preview", "rematch")
 _LIST_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods")
 _OWN_OPTIONS = ("frames", "json", "events", "reconnect", "csv", "sheet")  # never sent
+_KEY_IN_A_FOLDER = re.compile(r"[^./~\\][^\\]*/[^/\\]+")
+_PATTERN_FILE = re.compile(r".*\.[a-z]{2,5}", re.IGNORECASE)
 _OWNER_ONLY = 0o600
 _QUOTED_OR_ESCAPED = re.compile(r"""'[^']*'|"(?:\\.|[^"\\])*"|\\(?P<name>[\w.])|\\.""")
 
@@ -193,7 +195,7 @@ def parse(words: list[str], may_read_input: bool = False) -> ShellCommand:
         by_name = {"pattern", "puzzle"} & set(kind.__struct_fields__)
         if kind is commands.Rule and not is_rule_file(name):
             values["rule"] = name
-        elif by_name and not _is_file_name(name):
+        elif by_name and (not _is_file_name(name) or ("pattern" in by_name and _is_key(name))):
             values[by_name.pop()] = name
         elif name == STANDARD_INPUT and not may_read_input:
             raise UsageError("- is standard input, which the commands come from: name a file")
@@ -232,3 +234,11 @@ def _is_file_name(name: str) -> bool:
     return (
         name == STANDARD_INPUT or any(mark in name for mark in "./\\") or user_path(name).is_file()
     )
+
+
+def _is_key(name: str) -> bool:
+    """Whether a name that looks like a path is a soup's, or a key such as `Life/Guns/p59`."""
+    if name.startswith("soup:"):
+        return True
+    is_like_a_key = _KEY_IN_A_FOLDER.fullmatch(name) and not _PATTERN_FILE.fullmatch(name)
+    return bool(is_like_a_key) and not user_path(name).exists()

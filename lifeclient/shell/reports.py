@@ -56,10 +56,14 @@ def _lines(result: Result | Notice) -> list[str]:
         case messages.Stepped(completed=False):
             return [f"{summary} (ended early)"]
         case messages.Listed():
-            return [
-                f"{each.key:22} {each.name:22} {', '.join(each.facts)}".rstrip()
-                for each in result.patterns
-            ]
+            return _listings(result)
+        case messages.Transformed():
+            return [f"{summary} now at {_value(msgspec.to_builtins(result.region))}"]
+        case messages.Censused():
+            return _census(result)
+        case messages.Credits():
+            facts = _facts({"name": result.name, "discoverer": result.discoverer})
+            return [*facts, *result.comments] or ["this board has no name or comments"]
         case messages.Entries():
             return [entry_line(entry) for entry in result.entries]
         case messages.Games():
@@ -91,15 +95,39 @@ def _lines(result: Result | Notice) -> list[str]:
         case messages.Identified():
             return [describe_identified(result)]
         case messages.Inspected():
-            facts = {"name": result.name, "rows": result.rows, "cols": result.cols}
-            return [
-                *_facts(facts | {"rule": result.rule, "cells": len(result.cells)}),
-                *_counts_by_state(result.states or []),
-                *result.comments,
-            ]
+            return _inspected(result)
     if type(result) in (Result, messages.Stepped, messages.Returned):
         return [summary]
     return _facts(msgspec.to_builtins(result) | {"warnings": None})
+
+
+def _listings(listed: messages.Listed) -> list[str]:
+    lines = [f"{folder}/" for folder in listed.folders]
+    for each in listed.patterns:
+        lines.append(f"{each.key:22} {each.name:22} {', '.join(each.facts)}".rstrip())
+    if listed.total is not None:
+        lines.append(f"{len(listed.patterns):,} of {counted(listed.total, 'pattern')}")
+    return lines
+
+
+def _inspected(pattern: messages.Inspected) -> list[str]:
+    facts: dict[str, object] = {"name": pattern.name, "discoverer": pattern.discoverer}
+    facts |= {"rows": pattern.rows, "cols": pattern.cols, "offset": pattern.offset}
+    facts |= {"rule": pattern.rule, "cells": len(pattern.cells)}
+    return [*_facts(facts), *_counts_by_state(pattern.states or []), *pattern.comments]
+
+
+def _census(census: messages.Censused) -> list[str]:
+    searched = counted(census.searched, "generation")
+    if census.kind == "growing":
+        return [f"still growing after {searched}"]
+    if census.since is None:
+        return [f"not settled within {searched}"]
+    if not census.objects:
+        return [f"dies out at generation {census.since}"]
+    total = sum(line.count for line in census.objects)
+    rows = [[str(line.count), line.name or "-", line.apgcode] for line in census.objects]
+    return [f"settles at generation {census.since} into {counted(total, 'object')}", *table(rows)]
 
 
 def _picture(view: Frame | messages.Viewed) -> list[str]:
@@ -115,6 +143,8 @@ def state_label(state: int, names: Sequence[str] = ()) -> str:
 def _status(status: messages.Status) -> list[str]:
     told_otherwise = ["warnings", "palette", "state_names", "match"]
     facts = msgspec.to_builtins(status) | dict.fromkeys(told_otherwise)
+    if status.stride == 1:
+        del facts["stride"]
     if task := status.task:
         del facts["task"]  # so that it comes last, beside its own facts
         facts |= {"task": task.title} | msgspec.to_builtins(task) | {"title": None}
