@@ -86,3 +86,14 @@ def test_an_arena_takes_a_shape_once_it_is_sent(open_terminal, game):
     terminal.shows("0 of 4 cells earned")
     terminal.type(f"{UP * 4} {ENTER}")
     terminal.shows("you have earned 0")
+
+
+def test_the_offer_to_pass_ends_with_its_round(open_terminal, game):
+    game.match("duel", rows=16, cols=20, computer=1, seconds=600)
+    terminal = open_terminal(first="J Join")
+    terminal.type("j")
+    terminal.shows("cells left")
+    terminal.type(ENTER)
+    terminal.shows("Pass this round?")
+    game.abandon()
+    terminal.hides("Pass this round?")

@@ -35,6 +35,7 @@ class Question:
 
     label: str
     accept: Callable[[], None]
+    is_for_round: bool = False  # whether it lapses when a match's round ends
 
 
 class Choice(NamedTuple):

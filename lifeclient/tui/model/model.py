@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from lifeclient.shell.reports import describe_event
 from lifeclient.tui.model.activities import Activities
 from lifeclient.tui.model.camera import Camera
-from lifeclient.tui.model.dialogs import Dialog
+from lifeclient.tui.model.dialogs import Dialog, Question
 from lifeclient.tui.model.drawing import Ghost, Stroke
 from lifeclient.tui.model.match import MatchModel
 from lifeclient.tui.model.meter import RateMeter
@@ -254,6 +254,8 @@ class Model:
         if not self.match.is_finished:
             self.plain_games.discard(self.hello.game)
         self.ghost = self.anchor = None
+        if isinstance(self.dialog, Question) and self.dialog.is_for_round:
+            self.dialog = None
         self.say("")
         self._start_in_territory()
 

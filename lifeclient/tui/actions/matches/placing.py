@@ -146,7 +146,7 @@ def finish(session: Session) -> None:
         session.start(be_ready())
     else:
         label = "You have placed no cells. Pass this round? (y/n)"
-        model.dialog = Question(label, lambda: session.start(be_ready()))
+        model.dialog = Question(label, lambda: session.start(be_ready()), is_for_round=True)
 
 
 def preview(session: Session) -> None:
