@@ -28,6 +28,7 @@ from lifeclient.tui.actions.company import open_chosen
 from lifeclient.tui.actions.matches.mouse import MatchMouse
 from lifeclient.tui.actions.mouse import Mouse
 from lifeclient.tui.autostart import Folders, join_or_start
+from lifeclient.tui.input.held_keys import HeldKeys
 from lifeclient.tui.input.key_parser import PAUSE_SECONDS
 from lifeclient.tui.input.keyboard import Keyboard
 from lifeclient.tui.input.keys import key_bindings
@@ -108,6 +109,15 @@ class _Screen:
             terminal_size_polling_interval=None if hasattr(signal, "SIGWINCH") else 0.5,
         )
         self._app.ttimeoutlen = PAUSE_SECONDS
+        self._held = HeldKeys()
+
+    def hold_keys(self) -> None:
+        self._held.is_holding = True
+
+    def release_keys(self) -> None:
+        if self._app.is_running and not self._app.is_done:
+            self._held.release(self._app.key_processor)
+            self.redraw()
 
     def redraw(self) -> None:
         self._app.invalidate()
@@ -171,4 +181,4 @@ class _Screen:
             [Float(CompletionsMenu(max_height=10), xcursor=True, ycursor=True)],
         )
         self._app.layout = Layout(screen, focused_element=field)
-        self._app.key_bindings = key_bindings(session, buffer)
+        self._app.key_bindings = key_bindings(session, buffer, self._held)

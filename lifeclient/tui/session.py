@@ -39,6 +39,12 @@ class Terminal(Protocol):
     def copy(self, text: str) -> None:
         """To the system's clipboard."""
 
+    def hold_keys(self) -> None:
+        """Keep the keys that are pressed from now on."""
+
+    def release_keys(self) -> None:
+        """Act on the keys that were kept, in order."""
+
     def quit(self, error: BaseException | None = None) -> None: ...
 
 
@@ -236,6 +242,18 @@ class Session:
         task = asyncio.create_task(report())
         self._tasks.add(task)
         task.add_done_callback(self._finished)
+
+    def start_holding_keys(self, work: Coroutine[Any, Any, object]) -> None:
+        """As `start`, for work that decides what the next keys apply to. They wait for it."""
+
+        async def then_release() -> None:
+            try:
+                await work
+            finally:
+                asyncio.get_running_loop().call_soon(self.terminal.release_keys)
+
+        self.terminal.hold_keys()
+        self.start(then_release())
 
     def _finished(self, task: asyncio.Task[None]) -> None:
         self._tasks.remove(task)

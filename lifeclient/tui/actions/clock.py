@@ -6,15 +6,48 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from lifeclient.tui.actions import Action, sends
+from lifeclient.tui.actions import Action
 from lifeclient.tui.model.dialogs import Prompt
 from lifeclient.tui.session import Session
-from lifed.base.text import quoted
+from lifed.base.text import counted, quoted
 from lifed.console.arguments import UsageError, number_in
 from lifed.protocol import commands
 from lifed.protocol.messages import Rate
 
 _RATES = (0.2, 0.5, 1, 2, 5, 10, 20, 30, 60, 120, 500, 2000, 10_000, 100_000)
+_STRIDES = (1, 2, 4, 8, 15, 30, 60, 120, *(10**power for power in range(3, 16)))
+
+
+def step(session: Session) -> None:
+    session.send(commands.Step(session.model.status.stride), "Stepping")
+
+
+def _set_stride(session: Session, stride: int) -> None:
+    if not _STRIDES[0] <= stride <= _STRIDES[-1]:
+        raise UsageError(f"a step size is from {_STRIDES[0]} to {_STRIDES[-1]:,}")
+
+    async def send() -> None:
+        await session.request(commands.Stride(stride))
+        session.model.status = replace(session.model.status, stride=stride)
+        session.model.say(f"N, B and the clock now go by {counted(stride, 'generation')}")
+
+    session.start_holding_keys(send())
+
+
+def change_stride(session: Session, larger: bool) -> None:
+    now = session.model.status.stride
+    if larger:
+        _set_stride(session, min((each for each in _STRIDES if each > now), default=now))
+    else:
+        _set_stride(session, max((each for each in _STRIDES if each < now), default=now))
+
+
+def ask_for_stride(session: Session) -> None:
+    def accept(line: str) -> None:
+        sign, number = generations_in(line)
+        _set_stride(session, -number if sign == "-" else number)
+
+    session.model.dialog = Prompt("Step size, in generations:", accept)
 
 
 def change_speed(session: Session, faster: bool) -> None:
@@ -24,7 +57,8 @@ def change_speed(session: Session, faster: bool) -> None:
     if faster:
         rate = next((each for each in _RATES if each > now), "max")
     model.status = replace(model.status, rate=rate)  # so that the next press goes on from here
-    model.say("As fast as it goes" if rate == "max" else f"Generations a second: {rate:,}")
+    unit = "Generations" if model.status.stride == 1 else "Steps"
+    model.say("As fast as it goes" if rate == "max" else f"{unit} a second: {rate:,}")
     session.send(commands.Speed(rate))
 
 
@@ -52,8 +86,11 @@ def jump(session: Session) -> None:
 
 
 CLOCK_ACTIONS = (
-    Action(("n",), "Next generation", sends(commands.Step(), "Stepping")),
+    Action(("n",), "Next generation, or as many as the step size", step),
     Action(("]", ">"), "Faster", partial(change_speed, faster=True)),
     Action(("[", "<"), "Slower", partial(change_speed, faster=False)),
+    Action(("}",), "Larger step size", partial(change_stride, larger=True)),
+    Action(("{",), "Smaller step size", partial(change_stride, larger=False)),
+    Action(("^",), "Type a step size, such as a gun's period", ask_for_stride),
     Action(("j",), "Jump to a generation", jump),
 )

@@ -53,13 +53,9 @@ def select(session: Session) -> None:
 def select_all(session: Session) -> None:
     async def around_live_cells() -> None:
         if bounds := (await session.request(commands.Status())).bounds:
-            session.model.anchor = bounds.top, bounds.left
-            session.model.cursor, session.model.selection_scale = (
-                (bounds.bottom - 1, bounds.right - 1),
-                1,
-            )
+            session.model.select(bounds)
 
-    session.start(around_live_cells())
+    session.start_holding_keys(around_live_cells())
 
 
 def _taken_selection(session: Session) -> Region:
@@ -80,7 +76,16 @@ def copy(session: Session, cut: bool = False) -> None:
         size = f"{counted(region.rows, 'row')} by {counted(region.cols, 'column')}"
         session.model.say(f"{'Cut' if cut else 'Copied'} {size}: V to paste")
 
-    session.start(fetch(_taken_selection(session)))
+    async def fetch_board() -> None:
+        exported = await session.request(commands.Export("rle", walls=False), "Copying")
+        session.terminal.copy(exported.text)
+        session.model.clipboard = exported.text
+        session.model.say("Copied the whole board as RLE, without its walls")
+
+    if cut or session.model.selection:
+        session.start(fetch(_taken_selection(session)))
+    else:
+        session.start_holding_keys(fetch_board())
 
 
 def erase(session: Session) -> None:
@@ -116,13 +121,17 @@ def _other_rule(found: Inspected, source: commands.Place, present: str) -> str |
     return rule if needs_it and rule.lower() != present.lower() else None
 
 
-def _ghost_of(source: commands.Place, found: Inspected) -> Ghost:
+def ghost_of(source: commands.Place, found: Inspected) -> Ghost:
     """It shows marks and walls as well as live cells."""
     cells, states = found.cells, found.states
     if found.marks:
         cells = cells + [(row, col) for row, col, _ in found.marks]
         states = (states or []) + [state for _, _, state in found.marks]
-    return Ghost(source, cells, found.rows, found.cols, states)
+    if found.offset:
+        down, across = found.offset
+        cells = [(row + down, col + across) for row, col in cells]
+    rows, cols = found.frame or (found.rows, found.cols)
+    return Ghost(source, cells, rows, cols, states)
 
 
 def _offer_rule(session: Session, rule: str, source: commands.Place) -> None:
@@ -146,49 +155,37 @@ def pick_up(
     """Raise the ghost of a pattern, or else of what was copied."""
     model = session.model
     model.say("")
-    typed_ahead = model.keys_for_ghost = []
     model.point_at(model.focus())
 
     async def fetch() -> None:
-        try:
-            async with session.one_at_a_time:  # a copy may still be on its way
-                chosen = source or commands.Place(text=model.clipboard)
-            if not source and model.clipboard is None:
-                raise LifeError(
-                    "not_found", "nothing is copied; RLE can be pasted into the terminal too"
-                )
-            chosen = await _compressed(chosen)
-            inspect = commands.Inspect(chosen.pattern, text=chosen.text, data=chosen.data)
-            found = await session.request(inspect, "Reading the pattern")
-        finally:
-            model.keys_for_ghost = None
+        async with session.one_at_a_time:  # a copy may still be on its way
+            chosen = source or commands.Place(text=model.clipboard)
+        if not source and model.clipboard is None:
+            raise LifeError(
+                "not_found", "nothing is copied; RLE can be pasted into the terminal too"
+            )
+        chosen = await _compressed(chosen)
+        inspect = commands.Inspect(chosen.pattern, text=chosen.text, data=chosen.data)
+        found = await session.request(inspect, "Reading the pattern")
         if not found.rows:  # marks and walls take room, though they are not among the cells
             raise LifeError("bad_pattern", "there are no live cells to paste")
         model.anchor = None
-        model.ghost = _ghost_of(chosen, found)
+        model.ghost = ghost_of(chosen, found)
         if offers_rule and (rule := _other_rule(found, chosen, model.status.rule)):
             _offer_rule(session, rule, chosen)
-            return
-        for key in typed_ahead:
-            key()
 
-    session.start(fetch())
+    session.start_holding_keys(fetch())
 
 
 def land_ghost(session: Session) -> None:
     model = session.model
     if ghost := model.ghost:
         at, model.ghost = ghost.region_at(model.focus(), model.board), None
-        session.send(replace(ghost.source, at=(at.top, at.left)))
-
-
-def turn_ghost(session: Session, flip: bool) -> None:
-    if ghost := session.model.ghost:
-        session.model.ghost = ghost.flipped() if flip else ghost.rotated()
+        session.send(replace(ghost.source, at=(at.top, at.left), mode=model.paste_mode))
 
 
 def back_out(session: Session) -> None:
-    """End one thing: the long command, the ghost, the selection, the talk or the cursor."""
+    """End one thing: a long command, the ghost, the selection, marks, talk or the cursor."""
     model = session.model
     if model.activities.cancel():
         model.say("Cancelled")
@@ -196,6 +193,8 @@ def back_out(session: Session) -> None:
         model.ghost = None
     elif model.anchor:
         model.anchor = None
+    elif model.shown_found:
+        model.found = None
     elif model.talk.fresh(time.monotonic()):
         model.talk.put_away()
     elif (model.cursor and not model.shown_match) or model.camera.following is not None:
@@ -208,17 +207,11 @@ EDIT_ACTIONS = (
     Action(("space",), "Toggle the cell under the cursor", toggle),
     Action(("m",), "Mark a corner of a selection; move or drag to the other", select),
     Action(("c-a",), "Select all the live cells", select_all),
-    Action(("y",), "Copy the selection, also to the system's clipboard", copy),
+    Action(("y",), "Copy the selection, or the board without walls, as RLE", copy),
     Action(("x",), "Cut the selection", partial(copy, cut=True)),
     Action(("e", "delete"), "Erase the selection", erase),
     Action(("v",), "Paste; then R rotates, F flips and Enter lands it", pick_up),
     Action(("z",), "Fill the selection, or the view, at random", soup),
     Action(("d",), "Describe the selection or board: still life, spaceship...", identify),
     Action(("escape",), "Cancel; drop the ghost, the selection or the cursor", back_out),
-)
-
-GHOST_ACTIONS = (
-    Action(("enter", "c-j", "space"), "Land it", land_ghost),
-    Action(("r",), "Rotate it", partial(turn_ghost, flip=False)),
-    Action(("f",), "Flip it", partial(turn_ghost, flip=True)),
 )

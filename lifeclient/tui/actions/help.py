@@ -7,13 +7,17 @@ from functools import partial
 from lifeclient.shell import commands as shell_commands
 from lifeclient.shell import reports
 from lifeclient.tui.actions import Action
+from lifeclient.tui.actions.building.about import ABOUT_ACTIONS
+from lifeclient.tui.actions.building.census import CENSUS_ACTIONS
+from lifeclient.tui.actions.building.piece import PIECE_ACTIONS
+from lifeclient.tui.actions.building.selection import SELECTION_ACTIONS
 from lifeclient.tui.actions.clock import CLOCK_ACTIONS
 from lifeclient.tui.actions.company import COMPANY_ACTIONS
 from lifeclient.tui.actions.editing import EDIT_ACTIONS
 from lifeclient.tui.actions.history import HISTORY_ACTIONS
 from lifeclient.tui.actions.library import LIBRARY_ACTIONS
 from lifeclient.tui.actions.matches.lobby import LOBBY_ACTIONS
-from lifeclient.tui.actions.menu import MENU
+from lifeclient.tui.actions.menu import MENU, SAVING_ACTIONS
 from lifeclient.tui.actions.settings import SETTINGS_ACTIONS
 from lifeclient.tui.actions.states import STATE_ACTIONS
 from lifeclient.tui.actions.tasks import TASK_ACTIONS
@@ -51,7 +55,9 @@ _OTHER_KEYS = (
     "Ctrl-Z      Suspend",
 )
 _LINK = re.compile(r"https?://\S+")
-_KEY_NAMES = (("c-a", "Ctrl-A"), ("delete", "Del"), ("escape", "Esc"))
+_NUDGING = "Shift-Arrow Nudge them by one cell"
+_KEY_NAMES = (("c-@", "Ctrl-Spc"), ("c-j", ""), ("delete", "Del"), ("escape", "Esc"))
+_LONG_COMMANDS = (commands.Step, commands.Identify, commands.Rewind, commands.Census)
 _THE_TERMINALS_OWN = (commands.Watch, commands.Unwatch, commands.Ack, commands.Cancel)
 
 
@@ -59,14 +65,21 @@ def _text(lines: Iterable[str], style: str = "") -> list[Choice]:
     return [Choice(line, lambda: None, style) for line in lines]
 
 
+def _help_line(action: Action) -> str:
+    names = (dict(_KEY_NAMES).get(key, key.replace("c-", "ctrl-").title()) for key in action.keys)
+    return f"{' '.join(filter(None, names)):12}{action.help}"
+
+
 def show_help(session: Session) -> None:
     choices = [*_text(["The rules of Life"], "bold"), *_text(_RULES_OF_LIFE)]
     for title, actions in SECTIONS:
         choices += _text(["", title], "bold")
-        for action in actions:
-            keys = " ".join(dict(_KEY_NAMES).get(key, key.title()) for key in action.keys)
-            choices.append(Choice(f"{keys:12}{action.help}", partial(action.run, session)))
-    choices += [*_text(_OTHER_KEYS), *_text(["", "Mouse"], "bold"), *_text(_MOUSE)]
+        choices += [Choice(_help_line(each), partial(each.run, session)) for each in actions]
+    choices += _text(_OTHER_KEYS)
+    for title, actions in _SECTIONS_FOR_A_PIECE:
+        choices += _text(["", title], "bold")
+        choices += [Choice(_help_line(each), partial(each.run, session)) for each in actions]
+    choices += [*_text([_NUDGING]), *_text(["", "Mouse"], "bold"), *_text(_MOUSE)]
     choices += [*_text(["", "Cells with states"], "bold"), *_text(_ABOUT_STATES)]
     session.model.dialog = Picker("Help: Down for more; Enter does a key's job", choices)
 
@@ -95,7 +108,7 @@ def command_line(session: Session) -> None:
             model.say(text.strip())
 
     async def run(line: str, parsed: shell_commands.ShellCommand) -> None:
-        if isinstance(parsed.command, commands.Step | commands.Identify | commands.Rewind):
+        if isinstance(parsed.command, _LONG_COMMANDS):
             result = await session.request_long(parsed.command, line)
         else:
             result = await session.run_shell_command(parsed, line)
@@ -148,7 +161,12 @@ SECTIONS = (
     ("Going back", HISTORY_ACTIONS),
     ("Moving", VIEW_ACTIONS),
     ("Editing", EDIT_ACTIONS),
+    ("Studying and sharing", (*CENSUS_ACTIONS, *ABOUT_ACTIONS, *SAVING_ACTIONS)),
     ("States, under rules such as WireWorld", STATE_ACTIONS),
     ("With others", COMPANY_ACTIONS),
     ("Finding", (*LIBRARY_ACTIONS, *SETTINGS_ACTIONS, *HELP_ACTIONS)),
+)
+_SECTIONS_FOR_A_PIECE = (
+    ("With a piece in hand", PIECE_ACTIONS),
+    ("With a selection", SELECTION_ACTIONS),
 )

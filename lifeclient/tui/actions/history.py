@@ -4,7 +4,7 @@ import time
 from functools import partial
 
 from lifeclient.shell.reports import entry_line, game_line
-from lifeclient.tui.actions import Action, sends
+from lifeclient.tui.actions import Action
 from lifeclient.tui.model.dialogs import Choice, Picker, Prompt, Question
 from lifeclient.tui.session import Session
 from lifed.base.errors import LifeError
@@ -53,6 +53,18 @@ async def _redo(session: Session) -> None:
             await _take_back(session, commands.Redo)
         else:
             session.model.say("You have taken nothing back: H goes back for everyone")
+
+
+def step_back(session: Session) -> None:
+    session.send(commands.Rewind(back=session.model.status.stride), "Stepping back")
+
+
+def reset(session: Session) -> None:
+    async def go() -> None:
+        generation = (await session.request(commands.Reset(), "Resetting")).generation
+        session.model.say(f"Reset to generation {generation:,}, just after the last edit")
+
+    session.start(go())
 
 
 def history(session: Session) -> None:
@@ -110,7 +122,8 @@ HISTORY_ACTIONS = (
         lambda session: session.start(_undo(session)),
     ),
     Action(("r",), "Redo", lambda session: session.start(_redo(session))),
-    Action(("b",), "Back one generation", sends(commands.Rewind(back=1), "Stepping back")),
+    Action(("b",), "Back one generation, or as many as the step size", step_back),
+    Action(("c-r", "\\"), "Reset: back to just after the last edit", reset),
     Action(("h",), "History: go back, for everyone", history),
     Action(("g",), "Games: switch, fork, delete", games),
 )

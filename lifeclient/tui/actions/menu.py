@@ -38,9 +38,12 @@ def custom(session: Session) -> None:
     session.model.dialog = Prompt("Row and column (empty line ends):", accept, repeats=True)
 
 
-def save(session: Session) -> None:
+def save(session: Session, walls: bool = True) -> None:
     async def write(path: Path) -> None:
-        result = await session.run_shell_command(shell_commands.save_command(path), "Saving")
+        command = shell_commands.save_command(path)
+        if not walls:
+            command = shell_commands.ShellCommand(commands.Export("rle", walls=False), target=path)
+        result = await session.run_shell_command(command, "Saving")
         _report(session, f"Saved {counted(result.population, 'cell')} to {path}", result.warnings)
 
     def accept(name: str) -> None:
@@ -51,7 +54,8 @@ def save(session: Session) -> None:
         else:
             session.start(write(path))
 
-    session.model.dialog = Prompt("Save to file:", accept, Completing.FILES)
+    asking = "Save to file:" if walls else "Save RLE without walls to file:"
+    session.model.dialog = Prompt(asking, accept, Completing.FILES)
 
 
 def load(session: Session) -> None:
@@ -79,6 +83,9 @@ def _report(session: Session, message: str, warnings: tuple[str, ...]) -> None:
     session.model.say("; ".join((message, *warnings)))
 
 
+SAVING_ACTIONS = (
+    Action(("c-s",), "Save RLE without the board's walls, for a forum", partial(save, walls=False)),
+)
 MENU = (
     Action(
         ("i",), "Initial: a clear board with the U", partial(add_pattern, key="u", replace=True)

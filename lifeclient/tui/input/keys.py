@@ -20,9 +20,11 @@ from prompt_toolkit.key_binding import (
 from prompt_toolkit.keys import Keys
 
 from lifeclient.tui.actions import Action, company, editing, view
+from lifeclient.tui.actions.building import census, piece, selection
 from lifeclient.tui.actions.help import SECTIONS
 from lifeclient.tui.actions.matches import keys as match_keys
 from lifeclient.tui.actions.matches import placing
+from lifeclient.tui.input.held_keys import HeldKeys
 from lifeclient.tui.input.key_parser import ALT_SECONDS, PAUSE_SECONDS
 from lifeclient.tui.input.suspending import suspend
 from lifeclient.tui.model.dialogs import Completing, Picker, Prompt, Question
@@ -92,22 +94,22 @@ def _board_keys(session: Session) -> _Mode:
     return mode
 
 
-def _ghost_keys(session: Session) -> _Mode:
+def _building_keys(session: Session) -> list[_Mode]:
+    """They lie over the board's keys while there are marks, a selection or a piece in hand."""
     model = session.model
 
-    def run_or_keep(action: Action) -> None:
-        if model.keys_for_ghost is None:
-            action.run(session)
-        else:
-            model.keys_for_ghost.append(partial(action.run, session))
+    def mode_when(holds: Callable[[], object]) -> _Mode:
+        return _Mode(session, lambda: bool(holds() and not (model.dialog or model.shown_match)))
 
-    mode = _Mode(
-        session,
-        lambda: (bool(model.ghost) or model.keys_for_ghost is not None) and not model.dialog,
-    )
-    for action in editing.GHOST_ACTIONS:
-        mode.bind(action.keys, partial(run_or_keep, action))
-    return mode
+    marked = mode_when(lambda: model.shown_found)
+    marked.bind(["tab"], partial(census.next_place, session))
+    selecting = mode_when(lambda: model.selection)
+    selecting.bind_actions(selection.SELECTION_ACTIONS)
+    for key, down, across in view.ARROWS:
+        selecting.bind([f"s-{key}"], partial(selection.nudge, session, down, across))
+    holding = mode_when(lambda: model.ghost)
+    holding.bind_actions(piece.PIECE_ACTIONS)
+    return [marked, selecting, holding]
 
 
 def _match_keys(session: Session) -> list[_Mode]:
@@ -139,7 +141,7 @@ def _match_keys(session: Session) -> list[_Mode]:
         far = partial(placing.move_cursor, session, _LONG_STEP * down, _LONG_STEP * across)
         seated.bind([f"s-{key}", f"c-{key}"], far)
     stamping = mode_when(lambda _: model.ghost)
-    stamping.bind_actions((*editing.GHOST_ACTIONS, *match_keys.STAMP_ACTIONS))
+    stamping.bind_actions((*piece.TURNING_ACTIONS, *match_keys.STAMP_ACTIONS))
     over = mode_when(lambda status: status.phase == "over")
     over.bind_actions(match_keys.OVER_ACTIONS)
     previewing = mode_when(lambda _: model.is_previewing)
@@ -241,7 +243,7 @@ def _wall_keys(session: Session, buffer: Buffer) -> _Mode:
     return mode
 
 
-def key_bindings(session: Session, buffer: Buffer) -> KeyBindingsBase:
+def key_bindings(session: Session, buffer: Buffer, held: HeldKeys) -> KeyBindingsBase:
     """Where two modes hold, the later one wins."""
     always = KeyBindings()
     always.add("c-z")(lambda event: suspend())
@@ -249,11 +251,13 @@ def key_bindings(session: Session, buffer: Buffer) -> KeyBindingsBase:
     always.add(Keys.SIGINT)(lambda event: session.terminal.quit())
     modes = (
         _board_keys(session),
-        _ghost_keys(session),
+        *_building_keys(session),
         *_match_keys(session),
         _prompt_keys(session, buffer),
         _picker_keys(session, buffer),
         _question_keys(session),
         _wall_keys(session, buffer),
     )
-    return merge_key_bindings([*(mode.bindings for mode in modes), always])
+    named = {binding.keys[0] for mode in modes for binding in mode.keys.bindings}
+    holding = held.bindings(session, named)
+    return merge_key_bindings([*(mode.bindings for mode in modes), holding, always])

@@ -50,7 +50,7 @@ class Ghost:
     """A pattern that follows the cursor until it is placed."""
 
     source: commands.Place  # the daemon does the real flipping and turning
-    cells: list[Cell]
+    cells: list[Cell]  # once it is advanced, they may have left its box
     rows: int
     cols: int
     states: list[int] | None = None  # of `cells`, if there are more than two
@@ -75,6 +75,13 @@ class Ghost:
         return replace(
             self, source=source, cells=[(row, self.cols - 1 - col) for row, col in self.cells]
         )
+
+    def turned_as(self, other: "Ghost") -> Self:
+        """This one has not been flipped or rotated yet."""
+        turned = self.flipped() if other.source.flip else self
+        for _ in range(other.source.rotate // 90):
+            turned = turned.rotated()
+        return turned
 
     def region_at(self, cursor: Cell, board: Region) -> Region:
         """Around the cursor, but on the board."""

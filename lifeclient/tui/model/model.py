@@ -2,7 +2,6 @@
 
 import math
 import time
-from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from lifeclient.shell.reports import describe_event
@@ -10,6 +9,7 @@ from lifeclient.tui.model.activities import Activities
 from lifeclient.tui.model.camera import Camera
 from lifeclient.tui.model.dialogs import Dialog, Question
 from lifeclient.tui.model.drawing import Ghost, Stroke
+from lifeclient.tui.model.found import Found
 from lifeclient.tui.model.match import MatchModel
 from lifeclient.tui.model.meter import RateMeter
 from lifeclient.tui.model.spotlight import Spotlight
@@ -19,6 +19,7 @@ from lifeclient.tui.rendering.styles import Appearance
 from lifed.base.geometry import LIVE, Cell, Region, Shape
 from lifed.base.text import plain
 from lifed.console.states import has_states
+from lifed.protocol.commands import PasteMode
 from lifed.protocol.messages import (
     Event,
     Explained,
@@ -73,8 +74,9 @@ class Model:
     chosen_state: int = 1
     strokes: list[Stroke] = field(default_factory=list)
     ghost: Ghost | None = None
-    keys_for_ghost: list[Callable[[], object]] | None = None  # keys pressed while it is on its way
     clipboard: str | None = None
+    paste_mode: PasteMode = "or"
+    found: Found | None = None
 
     patterns: dict[str, Inspected | str] = field(default_factory=dict)  # or why it cannot be shown
     pattern_keys: list[str] = field(default_factory=list)
@@ -135,6 +137,12 @@ class Model:
         return squares.scaled_up(scale).overlap(self.board)
 
     @property
+    def shown_found(self) -> Found | None:
+        """A census's places are true at one generation only."""
+        generation = (self.frame or self.status).generation
+        return self.found if self.found and self.found.generation == generation else None
+
+    @property
     def has_company(self) -> bool:
         """This person's other windows do not count."""
         identity = self.hello.identity
@@ -176,6 +184,10 @@ class Model:
         self.camera.show_cell(self.cursor)
         return self.cursor
 
+    def select(self, region: Region) -> None:
+        self.anchor, self.cursor = (region.top, region.left), (region.bottom - 1, region.right - 1)
+        self.selection_scale = 1
+
     def focus(self) -> Cell:
         """The cursor if it is in sight, or else the middle of the screen."""
         shown = self.camera.viewport.region
@@ -200,7 +212,7 @@ class Model:
             if not hello.status.match:
                 self.say("The game was edited while you were away: H lists the edits")
         if is_another:
-            self.match = MatchModel()
+            self.match, self.found = MatchModel(), None
         elif hello.status.match:
             self.say("")
         self.match.forget_own_moves()
@@ -305,6 +317,8 @@ class Model:
             return False
         if not self.is_mine(event):
             return True
+        if event.kind == "transform" and self.selection:  # it would cover the selection's keys
+            return False
         return event.entry is not None and event.kind != "set" and not self.dialog
 
     def _receive_edit(self, event: Event, entry: int) -> None:
@@ -315,6 +329,7 @@ class Model:
             self.undo_targets.learn(event.undo, event.redo)
         self.own_edits.learn(entry, event.kind, self.is_mine(event))
         self._withdraw_offer()
+        self.found = None
         if event.kind == "load":
             self.loads += 1
 

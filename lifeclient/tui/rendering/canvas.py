@@ -165,6 +165,9 @@ def painted(model: Model) -> Canvas:
         canvas.paint(zip(stroke.cells, repeat(stroke.state)), ALIVE)
     if model.status.task and model.status.task.area:
         canvas.mark_region(model.status.task.area, AREA)
+    if found := model.shown_found:
+        for place in found.places:
+            canvas.mark_region(place.grown(1), SELECTED)
     if model.selection:
         canvas.mark_region(model.selection, SELECTED)
     if model.ghost:

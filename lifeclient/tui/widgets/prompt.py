@@ -57,9 +57,13 @@ def _hint(model: Model) -> str:
     if model.shown_match:
         return advice(model, model.shown_match)
     if model.ghost:
-        return "Arrows move it, R rotates, F flips, Enter lands it, Escape drops it"
+        age = f" +{model.ghost.source.advance}" if model.ghost.source.advance else ""
+        return f"Enter lands it  R rotate  F flip  , advance{age}  M mode: {model.paste_mode}  Esc"
     if region := model.selection:
-        return f"{region.rows}x{region.cols}: Y copy, X cut, E erase, Z soup, D describe, Escape"
+        size = f"{region.rows}x{region.cols}"
+        return f"{size}: Y copy  X cut  E erase  R F turn  , advance  Shift-arrows nudge"
+    if model.shown_found:
+        return model.shown_found.text
     if following is not None:
         return f"Following {leader}: move the view to stop"
     if model.explanation and model.explanation.at == model.cursor:

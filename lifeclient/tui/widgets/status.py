@@ -13,7 +13,7 @@ from lifed.base.geometry import LIVE
 from lifed.base.limits import MAIN_GAME
 from lifed.base.text import counted
 
-_ALWAYS_SHOWN = 5  # of the parts
+_ALWAYS_SHOWN = 6  # of the parts
 _STATE_COLUMNS = 22
 
 
@@ -46,6 +46,7 @@ def status_text(model: Model, width: int) -> str:
         f"generation {_number(now.generation)}",
         f"population {_number(now.population)}",
         _state(model),
+        f"step {_number(status.stride)}" if status.stride > 1 else "",
         "more off screen" if _is_partly_off_screen(model) else "",
         counted(status.viewers, "viewer") if model.connected else "",
         "muted" if model.hello.muted else "",

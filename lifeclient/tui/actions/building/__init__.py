@@ -1,0 +1,1 @@
+"""Keys for building patterns and studying them."""

@@ -1,0 +1,26 @@
+"""Reading a pattern's name, discoverer and comments."""
+
+from lifeclient.tui.actions import Action
+from lifeclient.tui.model.dialogs import Choice, Picker
+from lifeclient.tui.session import Session
+from lifed.protocol import commands
+from lifed.protocol.messages import Credits, Inspected
+
+
+def credit_lines(pattern: Credits | Inspected) -> list[str]:
+    name = [f"Name: {pattern.name}"] if pattern.name else []
+    discoverer = [f"Discoverer: {pattern.discoverer}"] if pattern.discoverer else []
+    lines = [*name, *discoverer, *pattern.comments]
+    return lines or ["This pattern has no name, discoverer or comments"]
+
+
+def about(session: Session) -> None:
+    async def fill() -> None:
+        lines = credit_lines(await session.request(commands.About()))
+        picker.choices = [Choice(line, lambda: None) for line in lines]
+
+    picker = session.model.dialog = Picker("About the pattern that the board began with", wraps=True)
+    session.start(fill())
+
+
+ABOUT_ACTIONS = (Action(('"',), "Read the pattern's name, discoverer and comments", about),)

@@ -1,0 +1,97 @@
+"""Counting the objects that the board settles into, and showing where they are."""
+
+from functools import partial
+
+from msgspec.structs import asdict
+
+from lifeclient.tui.actions import Action
+from lifeclient.tui.model.dialogs import Choice, Picker, Question
+from lifeclient.tui.model.found import Found
+from lifeclient.tui.rendering.wrapping import padded
+from lifeclient.tui.session import Session
+from lifed.base.text import counted
+from lifed.console.arguments import UsageError
+from lifed.protocol import commands
+from lifed.protocol.messages import Censused, CensusLine, Role
+
+_NAME_COLUMNS = 28
+
+
+def _mark(session: Session, found: Found) -> None:
+    model = session.model
+    model.found, model.anchor = found, None
+    model.say("")
+    if not model.camera.viewport.region.covers(found.extent):
+        model.camera.fit(found.extent.grown(2).overlap(model.board))
+
+
+def _show(session: Session, line: CensusLine, since: int) -> None:
+    """The places hold at one generation, and going there moves everyone's board: so it asks."""
+    model = session.model
+    found = Found(line.name or line.apgcode, line.count, line.places, since)
+    now = model.frame or model.status
+
+    async def go() -> None:
+        generation = (await session.request(commands.Stop())).generation
+        if generation < since:
+            await session.request_long(commands.Step(since - generation), "Stepping")
+        elif generation > since:
+            await session.request_long(commands.Rewind(since), "Rewinding")
+        _mark(session, found)
+
+    if not line.places:
+        raise UsageError(f"the census gives no place for {found.name}")
+    if now.generation == since and not now.running:
+        _mark(session, found)
+    elif model.hello.role is Role.VIEWER:
+        raise UsageError(f"the places are those of generation {since:,}, where a player can go")
+    else:
+        label = f"The places are those of generation {since:,}. Go there and stop? (y/n)"
+        model.dialog = Question(label, lambda: session.start(go()))
+
+
+def _list(session: Session, result: Censused) -> None:
+    model, since = session.model, result.since
+    if since is None:
+        verdict = "Growing" if result.kind == "growing" else "Not settled"
+        model.say(f"{verdict} after {counted(result.searched, 'generation')}: no ash to count")
+        return
+    if not result.objects:
+        model.say(f"Nothing is alive from generation {since:,} on")
+        return
+    choices = [
+        Choice(
+            f"{line.count:7,}  {padded(line.name or '', _NAME_COLUMNS)} {line.apgcode}",
+            partial(_show, session, line, since),
+        )
+        for line in result.objects
+    ]
+    total = counted(sum(line.count for line in result.objects), "object")
+    title = f"Census: {total} at generation {since:,}. Enter shows where"
+    if model.dialog:
+        model.say("The census is ready, but a list or a question is open: close it and press %")
+    else:
+        model.dialog = Picker(title, choices)
+
+
+def census(session: Session) -> None:
+    async def count(command: commands.Census) -> None:
+        _list(session, await session.request_long(command, "Taking a census"))
+
+    selection = session.model.selection
+    session.start(count(commands.Census(**asdict(selection)) if selection else commands.Census()))
+
+
+def next_place(session: Session) -> None:
+    model = session.model
+    if found := model.shown_found:
+        place = found.next_place()
+        if model.camera.viewport.scale > 1:
+            model.camera.fit(place.grown(8).overlap(model.board))
+        model.camera.reveal(place)
+        model.point_at((place.top + place.rows // 2, place.left + place.cols // 2))
+
+
+CENSUS_ACTIONS = (
+    Action(("%",), "Census: count what the selection or board settles into", census),
+)

@@ -1,0 +1,40 @@
+"""Changing the selected cells in place, while the rest of the board stands still."""
+
+from functools import partial
+
+from msgspec.structs import asdict, replace
+
+from lifeclient.tui.actions import Action
+from lifeclient.tui.session import Session
+from lifed.base.geometry import Region
+from lifed.protocol import commands
+
+
+def transform(session: Session, change: commands.Transform) -> None:
+    """The selection follows its cells."""
+    model = session.model
+
+    async def send(region: Region) -> None:
+        result = await session.request(replace(change, **asdict(region)), "Changing the selection")
+        if model.selection == region:
+            model.select(result.region)
+            if not model.camera.viewport.region.overlap(result.region).area:
+                model.camera.reveal(result.region)
+
+    if model.selection:
+        session.start_holding_keys(send(model.selection))
+
+
+def nudge(session: Session, down: int, across: int) -> None:
+    transform(session, commands.Transform(move=(down, across)))
+
+
+SELECTION_ACTIONS = tuple(
+    Action(keys, help_text, partial(transform, change=change))
+    for keys, help_text, change in (
+        (("r", ">"), "Rotate its cells clockwise", commands.Transform(rotate=90)),
+        (("<",), "Rotate them the other way", commands.Transform(rotate=270)),
+        (("f",), "Flip them left to right", commands.Transform(flip="horizontal")),
+        ((",", "c-@"), "Advance them alone, by one generation", commands.Transform(advance=1)),
+    )
+)
