@@ -1,10 +1,8 @@
 """The pattern library."""
 
-from functools import partial
-
 from lifeclient.tui.actions import Action
 from lifeclient.tui.actions.editing import pick_up
-from lifeclient.tui.model.dialogs import Choice, Picker
+from lifeclient.tui.model.library import Library
 from lifeclient.tui.session import Session
 from lifed.protocol import commands
 
@@ -13,14 +11,15 @@ def library(session: Session) -> None:
     def take(key: str) -> None:
         pick_up(session, commands.Place(key))
 
+    def show(picker: Library) -> None:
+        session.model.dialog = picker
+
     async def fill() -> None:
-        picker.choices = [
-            Choice(f"{each.name:24} {each.kind or each.key}", partial(take, each.key), listing=each)
-            for each in (await session.request(commands.Patterns())).patterns
-        ]
+        picker.fill((await session.request(commands.Patterns(), "Listing the library")).patterns)
 
-    picker = session.model.dialog = Picker("Library: Enter picks a pattern up")
-    session.start(fill())
+    picker = Library(take, show)
+    show(picker)
+    session.start_holding_keys(fill())
 
 
-LIBRARY_ACTIONS = (Action(("o",), "Open the pattern library", library),)
+LIBRARY_ACTIONS = (Action(("o",), "Open the library; there, soup:NAME is a search's soup", library),)

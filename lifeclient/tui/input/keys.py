@@ -20,7 +20,7 @@ from prompt_toolkit.key_binding import (
 from prompt_toolkit.keys import Keys
 
 from lifeclient.tui.actions import Action, company, editing, view
-from lifeclient.tui.actions.building import census, piece, selection
+from lifeclient.tui.actions.building import about, census, piece, selection
 from lifeclient.tui.actions.help import SECTIONS
 from lifeclient.tui.actions.matches import keys as match_keys
 from lifeclient.tui.actions.matches import placing
@@ -205,7 +205,18 @@ def _picker_keys(session: Session, buffer: Buffer) -> _Mode:
             _close(session, buffer)
             choice.accept()
 
+    def show(following: Picker | None) -> None:
+        _close(session, buffer)
+        buffer.insert_text(following.query if following else "")
+        session.model.dialog = following
+
+    def read() -> None:
+        if reading := about.about_chosen(session, picker()):
+            show(reading)
+
     mode = _typing_mode(session, buffer, Picker)
+    mode.bind(_CANCEL, lambda: show(picker().parent))
+    mode.bind(["tab"], read)
     mode.bind(_ACCEPT, accept)
     for key, down in (("up", -1), ("down", 1), ("pageup", -15), ("pagedown", 15)):
         mode.bind([key], partial(lambda down: picker().move(down), down))

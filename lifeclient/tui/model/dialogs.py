@@ -65,6 +65,7 @@ class Picker:
     label: str = "Search:"
     fetch: Callable[[], Awaitable[list[Choice]]] | None = None  # the choices, if they can change
     wraps: bool = False  # whether a long line goes on below, or is cut off
+    parent: "Picker | None" = None  # the list that Escape goes back to
 
     @property
     def matches(self) -> list[Choice]:

@@ -23,4 +23,19 @@ def about(session: Session) -> None:
     session.start(fill())
 
 
+def about_chosen(session: Session, library: Picker) -> Picker | None:
+    """A list with all that the chosen pattern says of itself. Enter on it picks the pattern up."""
+    choice = library.chosen
+    if not (choice and choice.listing):
+        return None
+
+    async def fill(key: str) -> None:
+        lines = credit_lines(await session.request(commands.Inspect(key), "Reading the pattern"))
+        picker.choices = [Choice(line, choice.accept) for line in lines]
+
+    picker = Picker(f"{choice.listing.key}: Enter picks it up", wraps=True, parent=library)
+    session.start(fill(choice.listing.key))
+    return picker
+
+
 ABOUT_ACTIONS = (Action(('"',), "Read the pattern's name, discoverer and comments", about),)

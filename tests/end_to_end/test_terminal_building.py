@@ -1,0 +1,83 @@
+"""Building and studying patterns, in a real terminal of 80 by 24."""
+
+import base64
+
+from tests import oracle
+from tests.end_to_end.terminal import DOWN, ENTER, RIGHT, TAB
+from tests.end_to_end.test_editor import holds
+from tests.harness import until
+from tests.oracle import GLIDER, moved, picture
+
+SHIFT_RIGHT, SHIFT_DOWN = "\x1b[1;2C", "\x1b[1;2B"
+CTRL_R, CTRL_S, BACKSPACE = "\x12", "\x13", "\x7f"
+BLINKER = {(30, 60), (30, 61), (30, 62)}
+
+
+def test_a_piece_is_advanced_alone_and_lands_where_it_was_shown(terminal, game):
+    game.set(sorted(BLINKER))
+    terminal.type(f"@11 11{ENTER}oglider{ENTER}rf,,,,,,{BACKSPACE}")
+    expected = oracle.step(moved(picture("..X X.X .XX"), 10, 10), 5) | BLINKER
+    terminal.shows("advance +5")
+    terminal.shows_cells(expected)
+    terminal.type(ENTER)
+    holds(game, expected)
+    assert game.status().generation == 0
+
+
+def test_paste_modes_toggle_and_overwrite(terminal, game):
+    game.set([(10, 10), (10, 11)])
+    terminal.type(f"@11 11{ENTER}oglider{ENTER}m")
+    terminal.shows("mode: xor")
+    terminal.type(ENTER)
+    holds(game, moved(GLIDER, 10, 10) ^ {(10, 10), (10, 11)})
+    terminal.type(f"oglider{ENTER}m{ENTER}")
+    holds(game, moved(GLIDER, 10, 10))
+
+
+def test_a_selection_follows_its_cells_through_keys_typed_ahead(terminal, game):
+    game.set(sorted(moved(GLIDER, 5, 5) | BLINKER))
+    terminal.type(f"@5 5{ENTER}m{DOWN * 2}{RIGHT * 2}{SHIFT_RIGHT * 6}{SHIFT_DOWN}rf")
+    turned = moved(picture("..X X.X .XX"), 6, 11)
+    holds(game, turned | BLINKER)
+    terminal.type(",,,,")
+    holds(game, oracle.step(turned, 4) | BLINKER)
+    terminal.type(f"{SHIFT_DOWN * 5}e")
+    holds(game, BLINKER)
+
+
+def test_the_step_size_serves_stepping_and_the_clock_and_reset_goes_back(terminal, game):
+    game.place("glider", at=(0, 0))
+    terminal.type(f"^7{ENTER}nn")
+    terminal.shows("generation 14 ", "step 7")
+    terminal.type("b")
+    terminal.shows("generation 7 ")
+    terminal.type("p")
+    until(lambda: game.status().generation > 14)
+    assert game.status().generation % 7 == 0
+    terminal.type(CTRL_R)
+    terminal.shows("generation 0 ", "stopped")
+    holds(game, GLIDER)
+    terminal.type("{{{")
+    terminal.hides("step ")
+
+
+def test_a_census_lists_the_ash_and_goes_to_where_it_is(terminal, game):
+    game.set([(5, 5), (5, 6), (6, 5), *sorted(BLINKER)])  # three cells become a block
+    terminal.type("%")
+    terminal.shows("2 objects at generation 1", "xs4_33", "xp2_7")
+    terminal.type(f"blinker{ENTER}")
+    terminal.shows("Go there")
+    terminal.type("y")
+    terminal.shows("generation 1 ", "1 marked")
+    terminal.type(TAB)
+    terminal.shows("30,61")
+
+
+def test_the_board_is_copied_and_saved_without_its_walls(terminal, game, tmp_path):
+    game.place("glider", at=(5, 5))
+    terminal.type(f"{CTRL_S}forum.rle{ENTER}")
+    terminal.shows("Saved 5 cells")
+    saved = (tmp_path / "forum.rle").read_bytes()
+    assert b"x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!" in saved
+    terminal.type("y")
+    terminal.writes(base64.b64encode(saved))
