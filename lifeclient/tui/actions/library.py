@@ -22,4 +22,6 @@ def library(session: Session) -> None:
     session.start_holding_keys(fill())
 
 
-LIBRARY_ACTIONS = (Action(("o",), "Open the library; there, soup:NAME is a search's soup", library),)
+LIBRARY_ACTIONS = (
+    Action(("o",), "Open the library; there, soup:NAME is a search's soup", library),
+)

@@ -42,7 +42,9 @@ class Library(Picker):
         return [*patterns, *folders]
 
     def _contents(self) -> list[Choice]:
-        here = [self._pattern_choice(each) for each in self._listings if each.folder == self._folder]
+        here = [
+            self._pattern_choice(each) for each in self._listings if each.folder == self._folder
+        ]
         if not self._folder:
             return [*self._subfolders(), *here]
         above = Choice("../", partial(self._open, self._folder.rpartition("/")[0]), "bold")

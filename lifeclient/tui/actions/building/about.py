@@ -19,7 +19,9 @@ def about(session: Session) -> None:
         lines = credit_lines(await session.request(commands.About()))
         picker.choices = [Choice(line, lambda: None) for line in lines]
 
-    picker = session.model.dialog = Picker("About the pattern that the board began with", wraps=True)
+    picker = session.model.dialog = Picker(
+        "About the pattern that the board began with", wraps=True
+    )
     session.start(fill())
 
 

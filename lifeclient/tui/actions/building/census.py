@@ -92,6 +92,4 @@ def next_place(session: Session) -> None:
         model.point_at((place.top + place.rows // 2, place.left + place.cols // 2))
 
 
-CENSUS_ACTIONS = (
-    Action(("%",), "Census: count what the selection or board settles into", census),
-)
+CENSUS_ACTIONS = (Action(("%",), "Census: count what the selection or board settles into", census),)
