@@ -137,7 +137,7 @@ def test_step_speed_and_jump(terminal, game):
 
 def test_initial_comes_back_from_far_out(terminal, game):
     game.new(edge="unbounded")
-    terminal.shows("unbounded")  # only then is the view at home, and the far cell off screen
+    terminal.shows("unbounded  B3")  # once the status bar says so, the view is at home
     game.set([(0, 0), (5000, 5000)])
     terminal.shows("more off screen", "population 2")
     terminal.type("f")

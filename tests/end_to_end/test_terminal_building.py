@@ -1,6 +1,7 @@
 """Building and studying patterns, in a real terminal of 80 by 24."""
 
 import base64
+import hashlib
 
 from tests import oracle
 from tests.end_to_end.terminal import DOWN, ENTER, RIGHT, TAB
@@ -81,3 +82,32 @@ def test_the_board_is_copied_and_saved_without_its_walls(terminal, game, tmp_pat
     assert b"x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!" in saved
     terminal.type("y")
     terminal.writes(base64.b64encode(saved))
+
+
+def test_the_library_is_browsed_by_folder_and_credits_stay_text(
+    open_terminal, start_daemon, tmp_path
+):
+    folder = tmp_path / "mine" / "Ships" / "Small"
+    folder.mkdir(parents=True)
+    credits = "#N Walker\n#O Nobody known\n#C It walks\x1b]0;owned\x07 away.\n"
+    (folder / "walker.rle").write_text(f"{credits}x = 3, y = 3\nbo$2bo$3o!\n")
+    terminal = open_terminal(url=start_daemon("--patterns", tmp_path / "mine").url)
+    terminal.type(f"o{ENTER}")
+    terminal.shows("Search in Ships:", "Small/")
+    terminal.type(f"walk{TAB}")
+    terminal.shows("Enter picks it up", "Discoverer: Nobody known", "away.")
+    terminal.escape("Enter picks it up")
+    terminal.shows("Search in Ships: walk")
+    terminal.type(f"{ENTER}{ENTER}")
+    terminal.shows("population 5")
+    terminal.type(f"l{folder / 'walker.rle'}{ENTER}")
+    terminal.shows("Loaded 5 cells")
+    terminal.type('"')
+    terminal.shows("Name: Walker", "Discoverer: Nobody known", "away.")
+    assert b"\x1b]0;owned" not in terminal.output
+
+
+def test_a_soup_is_picked_up_by_its_name(terminal, game):
+    terminal.type(f"osoup:k_Test1{ENTER}{ENTER}")
+    cells = until(lambda: picture(game.view().grid))
+    assert len(cells) == int.from_bytes(hashlib.sha256(b"k_Test1").digest()).bit_count()
