@@ -42,10 +42,51 @@ def test_period_and_speed(listing):
 
 
 @of_kind("gun")
-def test_a_gun_returns_with_one_more_glider(listing):
-    gun = cells_of(listing)
+def test_a_gun_returns_with_one_more_glider_for_each_barrel(listing):
+    gun, barrels = cells_of(listing), 2 if listing.key == "b-52-bomber" else 1
     later = oracle.step(gun, listing.period)
-    assert gun < later and len(later - gun) == 5
+    assert gun < later and len(later - gun) == 5 * barrels
+    assert len(oracle.step(later, listing.period) - gun) == 10 * barrels
+
+
+def heading_of(glider):
+    """The rows and columns that five cells move in four generations, if they are a glider."""
+    later = oracle.step(glider, 4)
+    headings = [(down, across) for down in (-1, 1) for across in (-1, 1)]
+    [heading] = [each for each in headings if oracle.moved(glider, *each) == later]
+    assert len(glider) == 5
+    return heading
+
+
+@of_kind("reflector")
+def test_a_reflector_turns_its_glider_and_recovers(listing):
+    start = cells_of(listing)
+    later = oracle.step(start, 300)
+    reflector = start & later
+    assert oracle.step(reflector, listing.period) == reflector
+    coming, going = heading_of(start - reflector), heading_of(later - reflector)
+    angle = {0: 90, -2: 180}[coming[0] * going[0] + coming[1] * going[1]]
+    assert f"by {angle} degrees" in LIBRARY.get(listing.key).comments[-1]
+
+
+def test_the_eaters_eat_on_each_of_their_lanes():
+    eater_2, eater_5 = (cells_of(LIBRARY.search(name)[0]) for name in ("eater 2", "eater 5"))
+    for lane in range(4):
+        assert oracle.step(eater_2 | oracle.moved(oracle.GLIDER, -7, lane - 8), 60) == eater_2
+    mirrored = {(row, -col) for row, col in oracle.GLIDER}
+    for glider in (oracle.moved(oracle.GLIDER, -7, -2), oracle.moved(mirrored, -7, 7)):
+        assert oracle.step(eater_5 | glider, 60) == eater_5
+
+
+@of_kind("puffer")
+def test_a_puffer_flies_on_and_leaves_debris(listing):
+    puffer = cells_of(listing)
+    once = oracle.step(puffer, listing.period)
+    twice = oracle.step(once, listing.period)
+    assert listing.speed == "c/2 orthogonal"
+    assert oracle.moved(puffer, -listing.period // 2, 0) < once
+    assert oracle.moved(puffer, -listing.period, 0) < twice
+    assert len(twice) > len(once)
 
 
 @of_kind("methuselah")
@@ -117,7 +158,9 @@ def test_the_classics_say_who_found_them():
 def test_search_and_a_folder_of_ones_own(tmp_path):
     (tmp_path / "Block.cells").write_text("!Name: My block\nOOO\nOOO\n")
     library = Library(tmp_path)
-    assert [listing.key for listing in library.search("GOSPER gun period")] == ["gosper-glider-gun"]
+    assert [listing.key for listing in library.search("GOSPER gun period 30")] == [
+        "gosper-glider-gun"
+    ]
     assert [listing.name for listing in library.search("block")] == ["My block"]
     assert len(library.get("block").cells) == 6
 
@@ -127,7 +170,7 @@ def test_search_and_a_folder_of_ones_own(tmp_path):
     [
         ("gosper", ["gosper-glider-gun", "eater-1"]),
         ("LWSS", ["lwss"]),
-        ("glider", ["glider", "gosper-glider-gun", "simkin-glider-gun"]),
+        ("glider", ["glider", "gosper-glider-gun", "period-60-glider-gun"]),
         ("r pentomino", ["r-pentomino"]),
         ("pattern3", ["pattern3"]),
     ],
