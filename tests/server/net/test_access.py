@@ -80,7 +80,7 @@ def test_every_command_under_every_role(wire, url, host, role, locked):
     if locked and role == "player":
         expected = {
             *LEAST_ROLE["viewer"].split(),
-            *["fork", "say", "enlist", "move", "ready", "rematch"],
+            *["fork", "say", "enlist", "move", "ready"],
         }
     assert allowed == expected
 
