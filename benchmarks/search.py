@@ -24,7 +24,7 @@ MILLION = 10**6
 
 
 def searched(jobs: int) -> Timed:
-    """Its `population` is the number of objects. New threads have to meet every shape again."""
+    """Its `population` is the number of objects."""
     start = time.perf_counter()
     with closing(Threads(jobs)) as workers:
         *_, tally = tallies(SEARCH, Tally(), SOUPS, workers)
@@ -40,7 +40,7 @@ def speeds(folder: Path) -> None:
     cells = np.argwhere(np.random.default_rng(1).random((1024, 1024)) < 0.37)
     path = folder / "soup.rle"
     path.write_text(plain_rle(set(map(tuple, cells.tolist())), 1024, 1024, SEARCH.rule))
-    searched(2)  # which compiles the kernels
+    searched(2)  # compiles the kernels and meets the shapes, as a long search soon has
     one, two, quicklife = in_turns(
         lambda: searched(1), lambda: searched(2), lambda: peers.bgolly(path, 1000, "QuickLife")
     )

@@ -2,6 +2,7 @@
 
 import threading
 import time
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -29,8 +30,13 @@ class Batch(NamedTuple):
     seconds: float
 
 
+@lru_cache(4)
+def _rule_named(name: str) -> TwoStateRule:
+    return searchable(parse_rule(name))
+
+
 class _LatestCounter(threading.local):
-    """Each thread's own counter, which is kept from batch to batch for the shapes that it knows."""
+    """Each thread's own counter, whose working space is kept from batch to batch."""
 
     _latest: tuple[TwoStateRule, SoupCounter] | None = None
 
@@ -45,7 +51,7 @@ _COUNTER = _LatestCounter()
 
 def count_batch(search: Search, numbers: range) -> Batch:
     start = time.perf_counter()
-    rule = searchable(parse_rule(search.rule))
+    rule = _rule_named(search.rule)
     soups = soup_bitmaps([search.seed(number) for number in numbers], search.symmetry)
     counts, places, undecided = _COUNTER.for_rule(rule).count(soups, SAMPLES)
     samples = {code: [numbers[place] for place in places[code]] for code in counts}

@@ -1,6 +1,7 @@
 """The objects that a batch of soups settles into. Only a new shape is looked at in Python."""
 
 from collections import Counter, defaultdict
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -23,13 +24,17 @@ class Counted(NamedTuple):
 
     counts: Counter[str]  # by apgcode
     soups: dict[str, list[int]]  # for each apgcode, the first soups that gave it, in order
-    undecided: list[
-        int
-    ]  # those that the kernel could not settle; they are in neither of the others
+    undecided: list[int]  # those that the kernel could not settle, and has not counted
+
+
+@lru_cache(4)
+def _known_shapes(rule: TwoStateRule) -> dict[int, list[str]]:
+    """Apgcodes by a cluster's key. Threads share them, since finding one holds the GIL."""
+    return {}
 
 
 class SoupCounter:
-    """The kernel's space for one rule, and the shapes that it has met. One thread uses it."""
+    """The kernel's space for one rule. One thread uses it."""
 
     def __init__(self, rule: TwoStateRule) -> None:
         """The rule is isotropic, and gives no birth with fewer than two neighbours."""
@@ -37,7 +42,7 @@ class SoupCounter:
         self._circuit = circuit_for(rule)
         self._field = empty_field(min([3, *(each.bit_count() for each in rule.born)]))
         self._survey, self._ash = empty_survey(), empty_ash()
-        self._codes: dict[int, list[str]] = {}  # by a cluster's key
+        self._codes = _known_shapes(rule)
 
     def count(self, soups: Bitmap, samples: int) -> Counted:
         """`soups` has a bitmap for each. It keeps up to `samples` soups for each apgcode."""
@@ -72,11 +77,12 @@ class SoupCounter:
 
     def _codes_of(self, cluster: Cluster) -> list[str]:
         key = int(cluster["key"])
-        if key not in self._codes:
-            if len(self._codes) == _MOST_SHAPES:
+        codes = self._codes.get(key)
+        if codes is None:
+            if len(self._codes) >= _MOST_SHAPES:
                 self._codes.clear()
             places = self._ash.cells[cluster["first"] :][: cluster["count"]]
             cycle = cycle_of(from_columns(*np.divmod(places, CELLS)), self._rule, cluster["span"])
             assert cycle, "a survey has seen it repeat"
-            self._codes[key] = [each.apgcode for each in objects_in(cycle, self._rule)]
-        return self._codes[key]
+            codes = self._codes[key] = [each.apgcode for each in objects_in(cycle, self._rule)]
+        return codes
