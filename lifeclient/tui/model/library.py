@@ -38,8 +38,9 @@ class Library(Picker):
         if query.startswith(_SOUP):
             return [Choice(f"Pick up {query}", partial(self._take, query))]
         patterns = map(self._pattern_choice, best_matches(self._within(), query))
-        folders = (choice for choice in self._subfolders() if choice.matches(query.lower()))
-        return [*patterns, *folders]
+        start = query.lower()
+        folders = (each for each in self._subfolders() if each.text.lower().startswith(start))
+        return [*folders, *patterns] if query.endswith("/") else [*patterns, *folders]
 
     def _contents(self) -> list[Choice]:
         here = [
@@ -72,7 +73,7 @@ class Library(Picker):
         ]
 
     def _pattern_choice(self, listing: Listing) -> Choice:
-        text = f"{listing.name:{_NAME_COLUMNS}} {listing.kind or listing.key}"
+        text = f"{listing.name:{_NAME_COLUMNS}} {listing.kind or listing.folder or listing.key}"
         return Choice(text, partial(self._take, listing.key), listing=listing)
 
     def _open(self, folder: str) -> None:

@@ -18,6 +18,7 @@ from lifed.protocol import commands
 from lifed.protocol.messages import MENU_FILES, Inspected, Listing, MatchStatus
 
 _FARTHEST_LOOK = 120  # generations, of a preview and of a stamp's growth
+_MOST_STAMPS = 100  # to try, since each takes a request
 
 
 def _placing(model: Model) -> MatchStatus:
@@ -184,7 +185,9 @@ def stamps(session: Session) -> None:
 
     async def fill() -> None:
         ranked = []
-        for listing in (await session.request(commands.Patterns())).patterns:
+        listings = (await session.request(commands.Patterns(folder=""))).patterns
+        listings.sort(key=lambda listing: not listing.kind)  # lifed's own all say their kind
+        for listing in listings[:_MOST_STAMPS]:
             if listing.rule or listing.key in MENU_FILES or model.dialog is not picker:
                 continue
             found = await _inspected(session, listing)
