@@ -222,7 +222,9 @@ def _survey_due(field: Field, ash: Ash, generation: int, sample: int, steady: in
     end = sample % _SAMPLES_KEPT + 1
     if end % _FEW_SAMPLES == 0:
         start = 0 if end == _SAMPLES_KEPT else end - _FEW_SAMPLES
-        return _SAMPLE * _period_in(ash.history[start:end])
+        # An oscillator that turns or flips repeats its population 2 or 4 times in a period.
+        turns = (2, 4, 1, 4)[end % _SAMPLES_KEPT // _FEW_SAMPLES]
+        return _SAMPLE * _period_in(ash.history[start:end]) * turns
     return _SAMPLE if steady > 2 and not without_lowest(steady) else 0
 
 
