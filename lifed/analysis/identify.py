@@ -1,22 +1,21 @@
 """What a board holds, or becomes: it is run until the same cells come round again."""
 
-import hashlib
 from collections import defaultdict
-from collections.abc import Generator, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
-import numpy as np
-
+from lifed.analysis.fingerprints import fingerprint, is_torus, normalised
+from lifed.analysis.scouting import scout
+from lifed.analysis.stepping import Work, bands_of, stepped, without_marks
 from lifed.base.budget import current_budget
-from lifed.base.geometry import Cell, Region, Shape
-from lifed.engine.board import COPIES_AT_ONCE, Board, Progress, Unbounded
-from lifed.engine.cells import Cells, Contents, as_cells, at_origin
-from lifed.engine.rules.history import HistoryRule
+from lifed.base.geometry import Cell, Shape
+from lifed.engine.board import COPIES_AT_ONCE, Board
+from lifed.engine.cells import Cells
 from lifed.formats import apgcode
 
+__all__ = ["Classification", "bands_of", "identify"]
+
 _MOST_CODED_CELLS = 2**18  # over all phases
-_CELLS_A_LISTED_ONE = 128  # listing a live cell takes about as long as a bitmap of so many
-_CELLS_A_BAND = 2**19
 _BYTES_A_GENERATION = 400  # to remember it by
 
 
@@ -32,16 +31,20 @@ class Classification(NamedTuple):
     warnings: tuple[str, ...] = ()
 
 
-def identify(board: Board, limit: int) -> Generator[Progress, None, Classification]:
+def identify(board: Board, limit: int) -> Work[Classification]:
     """Yields its progress after each slice of work. Nobody else may be stepping the board."""
     seen: defaultdict[bytes, list[tuple[int, Cell]]] = defaultdict(list)
-    board = yield from _without_marks(board, (0, limit))
+    board = yield from without_marks(board, (0, limit))
     at_seam = [-1, -1]  # the last age at which cells could cross the top or bottom, and the sides
-    for age in range(limit + 1):
+    start = yield from scout(board, limit)
+    if not start:
+        return Classification("unknown", searched=limit)
+    first_age, board = start
+    for age in range(first_age, limit + 1):
         current_budget().claim("board", COPIES_AT_ONCE * board.nbytes + age * _BYTES_A_GENERATION)
         if not board.population and not board.rule.fills_space:
             return Classification("dies out", searched=age, since=age)
-        digest, corner = yield from _fingerprint(board, (age, limit))
+        digest, corner = yield from fingerprint(board, (age, limit))
         for first, earlier_corner in seen[digest]:
             period, moved = age - first, _displacement(earlier_corner, corner, board)
             has_jumped = any(moved[axis] and at_seam[axis] >= first for axis in (0, 1))
@@ -51,31 +54,9 @@ def identify(board: Board, limit: int) -> Generator[Progress, None, Classificati
         seen[digest].append((age, corner))
         for axis in _axes_at_seams(board):
             at_seam[axis] = age
-        done = 0
-        while not done and age < limit:
-            board, done, _ = board.advance(1)
-            yield age, limit
+        if age < limit:
+            board = yield from stepped(board, 1, (age, limit))
     return Classification("unknown", searched=limit)
-
-
-def _without_marks(board: Board, progress: Progress) -> Generator[Progress, None, Board]:
-    """A History board under its base rule, unless walls matter: a trail hides a spaceship."""
-    rule = board.rule
-    if not isinstance(rule, HistoryRule):
-        return board
-    if isinstance(board, Unbounded):
-        if np.isin(board.tiers().leaves, rule.obstacles).any():
-            return board
-    else:
-        for band in bands_of(board.extent):
-            if np.isin(board.states(band), rule.obstacles).any():
-                return board
-            yield progress
-    return board.with_rule(rule.base)
-
-
-def _is_torus(board: Board) -> bool:
-    return board.edge == "wrap" and board.is_bounded and not board.shape.shift
 
 
 def _axes_at_seams(board: Board) -> list[int]:
@@ -84,7 +65,7 @@ def _axes_at_seams(board: Board) -> list[int]:
     What crosses there comes back far away, and that distance is no displacement. A plain torus
     has no such place, since its distances are taken the short way round.
     """
-    if not board.shape.joins_edges or _is_torus(board) or not board.bounds:
+    if not board.shape.joins_edges or is_torus(board) or not board.bounds:
         return []
     near, extent = board.bounds.grown(board.rule.reach), board.extent
     crosses = (
@@ -94,68 +75,10 @@ def _axes_at_seams(board: Board) -> list[int]:
     return [axis for axis in (0, 1) if crosses[axis]]
 
 
-def _fingerprint(board: Board, progress: Progress) -> Generator[Progress, None, tuple[bytes, Cell]]:
-    """A digest that is the same for the same cells wherever they lie, and where they lie.
-
-    Sparse cells are quickest as a list. Dense ones are read as bitmaps, a band at a time.
-    """
-    region = board.extent if _is_torus(board) else board.bounds
-    if not region or region.area > board.population * _CELLS_A_LISTED_ONE:
-        (cells, states), corner = _normalised(board)
-        return hashlib.sha256(cells.tobytes() + states.tobytes()).digest(), corner
-    top, left = region.top, region.left
-    if _is_torus(board):
-        used_rows, used_cols = [], np.zeros(region.cols, np.bool_)
-        for band in bands_of(region):
-            states = board.states(band)
-            used_rows.append(states.any(axis=1))
-            used_cols |= states.any(axis=0)
-            yield progress
-        top = _after_widest_gap(np.flatnonzero(np.concatenate(used_rows)), region.rows)
-        left = _after_widest_gap(np.flatnonzero(used_cols), region.cols)
-    digest = hashlib.sha256(b"%d" % region.cols)
-    for first, last in ((top, region.bottom), (region.top, top)):
-        for band in bands_of(Region.between(first, region.left, last, region.right)):
-            states = board.states(band)
-            if left != region.left:
-                states = np.roll(states, -left, axis=1)
-            digest.update((states if board.rule.states > 2 else np.packbits(states, 1)).tobytes())
-            yield progress
-    return digest.digest(), (top, left)
-
-
-def bands_of(region: Region) -> Iterator[Region]:
-    """The region from top to bottom, in pieces that are quick to work on."""
-    rows = max(1, _CELLS_A_BAND // max(region.cols, 1))
-    for top in range(region.top, region.bottom, rows):
-        yield Region(top, region.left, min(rows, region.bottom - top), region.cols)
-
-
-def _normalised(board: Board) -> tuple[Contents, Cell]:
-    """The cells from their own top left, and where that is."""
-    cells, states = contents = board.contents()
-    if not len(cells):
-        return contents, (0, 0)
-    if not _is_torus(board):
-        top, left = cells.min(axis=0).tolist()
-        return Contents(at_origin(cells), states), (top, left)
-    size = board.extent.rows, board.extent.cols
-    top, left = (_after_widest_gap(cells[:, axis], size[axis]) for axis in (0, 1))
-    cells = (cells - as_cells([top, left])) % as_cells(size)
-    order = np.lexsort((cells[:, 1], cells[:, 0]))
-    return Contents(cells[order], states[order]), (top, left)
-
-
-def _after_widest_gap(places: Cells, length: int) -> int:
-    """Where a pattern begins on a torus, though it may lie across the seam."""
-    used = np.unique(places)
-    return int(used[np.diff(used, prepend=used[-1] - length).argmax()])
-
-
 def _displacement(start: Cell, end: Cell, board: Board) -> Cell:
     """The short way round, on a torus."""
     down, across = end[0] - start[0], end[1] - start[1]
-    if not _is_torus(board):
+    if not is_torus(board):
         return down, across
     rows, cols = board.extent.rows, board.extent.cols
     return (down + rows // 2) % rows - rows // 2, (across + cols // 2) % cols - cols // 2
@@ -165,14 +88,14 @@ def _is_travel(moved: Cell, period: int, board: Board) -> bool:
     """On a torus a pattern can come back elsewhere without having gone there."""
     size = board.extent.rows, board.extent.cols
     halfway = any(2 * abs(cells) == length for cells, length in zip(moved, size, strict=True))
-    return not _is_torus(board) or (
+    return not is_torus(board) or (
         max(map(abs, moved)) <= period * board.rule.reach and not halfway
     )
 
 
 def _classified(
     found: Classification, board: Board, period: int, moved: Cell
-) -> Generator[Progress, None, Classification]:
+) -> Work[Classification]:
     if not board.population and period == 1:
         return found._replace(kind="dies out")
     if any(moved):
@@ -209,5 +132,5 @@ def _edge_warnings(shape: Shape, moved: Cell) -> tuple[str, ...]:
 
 def _phases(board: Board, period: int) -> Iterator[Cells]:
     for _ in range(period):
-        yield _normalised(board)[0].cells
+        yield normalised(board)[0].cells
         board = board.after(1)

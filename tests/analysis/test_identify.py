@@ -3,6 +3,7 @@ import pytest
 
 from lifeclient import LifeError
 from lifed.analysis import identify as identify_module
+from lifed.analysis import stepping
 from lifed.base.geometry import UNBOUNDED, Shape
 from lifed.engine.boards import empty_board
 from lifed.engine.cells import Contents, as_cells
@@ -84,7 +85,7 @@ def test_a_ring_round_a_torus_is_no_spaceship(game):
 
 @pytest.mark.parametrize("edge", ["dead", "wrap", "unbounded"])
 def test_a_dense_fleet_is_read_in_bands_and_across_the_seam(monkeypatch, edge):
-    monkeypatch.setattr(identify_module, "_CELLS_A_BAND", 50)
+    monkeypatch.setattr(stepping, "_CELLS_A_BAND", 50)
     fleet = {cell for down in (0, 6) for across in (0, 7) for cell in moved(GLIDER, down, across)}
     corner = (11, 10) if edge == "wrap" else (1, 1)
     board = Defaults(20, 20, edge).board().with_cells(as_cells(sorted(moved(fleet, *corner))))

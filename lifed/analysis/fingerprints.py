@@ -1,0 +1,89 @@
+"""Telling whether two boards hold the same cells, wherever on them they lie."""
+
+import hashlib
+
+import numpy as np
+
+from lifed.analysis.stepping import Work, bands_of
+from lifed.base.geometry import Cell, Region
+from lifed.engine.board import Board, Progress
+from lifed.engine.cells import Cells, Contents, as_cells
+
+_CELLS_A_LISTED_ONE = 128  # listing a live cell takes about as long as a bitmap of so many
+_MIXER = np.uint64(0x9E3779B97F4A7C15)
+_FEW_CELLS = 2**11  # a tree lists so many sooner than it finds their bounds
+
+
+def is_torus(board: Board) -> bool:
+    return board.edge == "wrap" and board.is_bounded and not board.shape.shift
+
+
+def fingerprint(board: Board, progress: Progress) -> Work[tuple[bytes, Cell]]:
+    """A digest that is the same for the same cells wherever they lie, and where they lie.
+
+    Sparse cells are quickest as a list. Dense ones are read as bitmaps, a band at a time.
+    """
+    region: Region | None = board.extent
+    if not is_torus(board):
+        is_few = not board.is_bounded and board.population <= _FEW_CELLS
+        region = None if is_few else board.bounds
+    if not region or region.area > board.population * _CELLS_A_LISTED_ONE:
+        (cells, states), corner = normalised(board)
+        return hashlib.sha256(cells.tobytes() + states.tobytes()).digest(), corner
+    top, left = region.top, region.left
+    if is_torus(board):
+        used_rows, used_cols = [], np.zeros(region.cols, np.bool_)
+        for band in bands_of(region):
+            states = board.states(band)
+            used_rows.append(states.any(axis=1))
+            used_cols |= states.any(axis=0)
+            yield progress
+        top = _after_widest_gap(np.flatnonzero(np.concatenate(used_rows)), region.rows)
+        left = _after_widest_gap(np.flatnonzero(used_cols), region.cols)
+    digest = hashlib.sha256(b"%d" % region.cols)
+    for first, last in ((top, region.bottom), (region.top, top)):
+        for band in bands_of(Region.between(first, region.left, last, region.right)):
+            states = board.states(band)
+            if left != region.left:
+                states = np.roll(states, -left, axis=1)
+            digest.update((states if board.rule.states > 2 else np.packbits(states, 1)).tobytes())
+            yield progress
+    return digest.digest(), (top, left)
+
+
+def hash_of_shape(board: Board) -> bytes:
+    """A quicker and weaker digest, for some live cells of two states on the plane."""
+    from lifed.engine.hashlife.listing import unordered_cells  # numba loads when it is needed
+    from lifed.engine.hashlife.plane import Plane
+
+    cells = (
+        unordered_cells(board.tree, board.population) if isinstance(board, Plane) else board.cells()
+    )
+    mixed = np.zeros(len(cells), np.uint64)
+    for axis in (*cells.T, cells[:, 0]):
+        mixed += (axis - axis.min() + 1).view(np.uint64)
+        mixed *= _MIXER
+        mixed ^= mixed >> 29
+    return bytes(mixed.sum().tobytes())
+
+
+def normalised(board: Board) -> tuple[Contents, Cell]:
+    """The cells from their own top left, and where that is."""
+    cells, states = contents = board.contents()
+    if not len(cells):
+        return contents, (0, 0)
+    if not is_torus(board):
+        corner = cells.min(axis=0)
+        top, left = corner.tolist()
+        return Contents(cells - corner, states), (top, left)
+    size = board.extent.rows, board.extent.cols
+    top, left = (_after_widest_gap(cells[:, axis], size[axis]) for axis in (0, 1))
+    cells = (cells - as_cells([top, left])) % as_cells(size)
+    order = np.lexsort((cells[:, 1], cells[:, 0]))
+    return Contents(cells[order], states[order]), (top, left)
+
+
+def _after_widest_gap(places: Cells, length: int) -> int:
+    """Where a pattern begins on a torus, though it may lie across the seam."""
+    used = np.unique(places)
+    return int(used[np.diff(used, prepend=used[-1] - length).argmax()])
