@@ -33,7 +33,7 @@ HELD_BY_EDGE = "zz_EDGE"
 _FIRST_STRIDE = 128
 _KEPT_BOARDS = 2  # from the last checkpoints, to bisect from
 _USUAL_PERIOD = 120  # a multiple of the period of nearly all ash
-_SHORTEST_WINDOW, _LONGEST_WINDOW = 4, 2**12  # in generations
+_SHORTEST_WINDOW, _USUAL_WINDOW = 4, 128  # in generations
 # Surveys are paid for in listed cells.
 _CELLS_A_PHASE = 2000  # listing even an empty board costs as much
 _CELLS_A_SLICE = 20_000  # earned by each slice of stepping
@@ -131,10 +131,10 @@ def _survey(
     cost = board.population + _CELLS_A_PHASE
     longest = int(min(allowance, _MOST_CELLS_A_SURVEY)) // cost
     if (yield from _looks_settled(board, progress)):
-        longest = max(longest, min(_USUAL_PERIOD, max(_MOST_CELLS_A_SURVEY // cost, 16)))
+        longest = max(longest, min(_USUAL_WINDOW, max(_MOST_CELLS_A_SURVEY // cost, 16)))
     phases: list[Cells] = []
     window, listed, later = _SHORTEST_WINDOW, 0, board
-    while window < min(2 * longest, 2 * _LONGEST_WINDOW) and longest >= _SHORTEST_WINDOW:
+    while window <= longest:
         lead = window // 2
         while len(phases) <= lead + window:
             listed += later.population
@@ -148,7 +148,7 @@ def _survey(
             first = yield from stepped(board, lead, progress)
             if (yield from stay_apart(found, first, window, progress[1], progress)):
                 return _Ash(age + lead, found)
-            if window >= _USUAL_PERIOD or all(len(each.cycle.phases) <= 4 for each in found):
+            if window >= _USUAL_WINDOW or all(len(each.cycle.phases) <= 4 for each in found):
                 return None  # a longer window would show nothing new
         window *= 2
     return None
