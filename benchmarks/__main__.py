@@ -13,6 +13,7 @@ print(f"{len(names)} × {names[0]}, {vectors}, Python {platform.python_version()
 for name in (
     "engines",
     "states",
+    "workbench",
     "duels",
     "search",
     "overheads",

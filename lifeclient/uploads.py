@@ -2,7 +2,7 @@
 
 from os import PathLike
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Protocol, TypeVar, runtime_checkable
 
 from msgspec.structs import replace
 
@@ -16,6 +16,13 @@ CommandT = TypeVar("CommandT", bound=Command[Any])
 _SOURCES = ("pattern", "puzzle", "rule", "text", "data")
 
 
+@runtime_checkable
+class Sendable(Protocol):
+    """What can stand for a file, as a `lifed.Pattern` does. The client never imports that class."""
+
+    def _lifed_file_(self) -> str: ...
+
+
 def read_for(kind: type[Command[Any]], path: Path) -> bytes:
     """A file's content for this kind of command. A pattern brings the rule that lies beside it."""
     content = read_file(path)
@@ -23,18 +30,22 @@ def read_for(kind: type[Command[Any]], path: Path) -> bytes:
 
 
 def with_content(command: CommandT) -> CommandT:
-    """The command with a file's content in place of any path, compressed if it is large."""
+    """The command with a file's content in place of a path or Pattern, compressed if large."""
     if not isinstance(command, WithFile):
         return command
     sources = {name: getattr(command, name, None) for name in _SOURCES}
     given = [(name, value) for name, value in sources.items() if value is not None]
     if len(given) != 1:
+        if any(isinstance(value, Sendable) for _, value in given):
+            raise LifeError("bad_request", "give a Pattern alone, with no other pattern or file")
         if any(isinstance(value, PathLike) for _, value in given):
             raise LifeError("bad_request", "give a path alone, with no other pattern or file")
         return command  # the daemon says what is wrong
     [(name, value)] = given
     if isinstance(value, PathLike):
         content = read_for(type(command), Path(value))
+    elif isinstance(value, Sendable):
+        content = value._lifed_file_().encode(errors="replace")
     elif name in ("text", "data") and len(value) > LARGEST_SENT_PLAIN:
         content = value.encode(errors="replace") if isinstance(value, str) else value
     else:

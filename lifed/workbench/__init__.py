@@ -1,0 +1,1 @@
+"""`lifed.Pattern`: the engine as a library, without a daemon."""

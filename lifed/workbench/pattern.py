@@ -1,0 +1,330 @@
+"""`lifed.Pattern`. Whatever here has no leading underscore is public, and in docs/library.md."""
+
+import operator
+import warnings
+from collections.abc import Iterable, Mapping
+from os import PathLike
+from pathlib import Path
+from typing import Any, final
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from lifed.analysis.census.counting import census
+from lifed.analysis.identify import identify
+from lifed.analysis.stepping import finished
+from lifed.base.errors import LifeError
+from lifed.base.geometry import UNBOUNDED, Cell, Region
+from lifed.base.limits import MAX_GENERATION
+from lifed.base.text import quoted
+from lifed.console.files import format_for, read_file, save_text
+from lifed.console.rule_files import with_rule_beside
+from lifed.engine.board import Board
+from lifed.engine.boards import check_runs
+from lifed.engine.cells import Contents
+from lifed.engine.hashlife.plane import Plane
+from lifed.engine.hashlife.tiers import Tiers
+from lifed.engine.rules.book import stored_rule
+from lifed.engine.rules.files import read_rule
+from lifed.engine.rules.parsing import LIFE, parse_rule
+from lifed.engine.rules.rule import Rule
+from lifed.formats import pattern as files
+from lifed.formats.credits import NO_CREDITS, Credits, credits_from
+from lifed.formats.library import Library
+from lifed.formats.reading import read_pattern
+from lifed.formats.writing import write_board
+from lifed.protocol.messages import Identified
+from lifed.workbench import bodies, lists
+from lifed.workbench.bodies import Body, Flip
+from lifed.workbench.lists import Kept
+
+_MOST_ARRAY_CELLS = 2**30
+
+
+class Counts(dict[str, int]):
+    """How many objects there are of each apgcode, the commonest first."""
+
+    since: int  # the generation at which the pattern settled
+
+
+@final
+class Pattern:
+    """Cells on the unbounded plane, under a rule. It never changes, so threads may share it.
+
+    `cells` are (row, col) pairs, or a mapping from those to states. `rule` is a name such as
+    "B36/S23", or the Path of a .rule file. Patterns are equal if their rules, cells and states are.
+    """
+
+    __slots__ = ("_body", "_credits", "_rule")
+    __module__ = "lifed"
+
+    _body: Body
+    _credits: Credits
+    _rule: Rule
+
+    def __new__(
+        cls,
+        cells: Iterable[Cell] | Mapping[Cell, int] = (),
+        rule: str | PathLike[str] = "B3/S23",
+        *,
+        name: str | None = None,
+        discoverer: str | None = None,
+        comments: str | Iterable[str] = (),
+    ) -> "Pattern":
+        found = _rule_of(rule)
+        lines = tuple(comments.splitlines() if isinstance(comments, str) else comments)
+        body = bodies.of_list(lists.given(cells, found), found)
+        return _made(body, found, credits_from(name, discoverer, lines))
+
+    @staticmethod
+    def parse(text: str | bytes, format: str | None = None) -> "Pattern":
+        """The pattern in a file's content, or of an apgcode. The format is usually detected."""
+        return _from_file(read_pattern(text, format))
+
+    @staticmethod
+    def read(path: str | PathLike[str], format: str | None = None) -> "Pattern":
+        """The pattern in a file. A .rule file that it names may lie beside it."""
+        content = with_rule_beside(Path(path), read_file(Path(path)))
+        return _from_file(read_pattern(content, format))
+
+    @staticmethod
+    def named(key: str) -> "Pattern":
+        """A pattern from the library, such as "glider", or the object with an apgcode."""
+        return _from_file(Library().get(key))
+
+    @staticmethod
+    def from_numpy(array: ArrayLike, rule: str | PathLike[str] = "B3/S23") -> "Pattern":
+        """The pattern whose cell at (row, col) has the state `array[row, col]`."""
+        found = _rule_of(rule)
+        states = lists.checked_states(array, found)
+        if states.ndim != 2:
+            raise LifeError("bad_request", f"the array needs 2 dimensions, and has {states.ndim}")
+        contents = Contents(np.argwhere(states), states[states != 0])
+        return _made(bodies.of_list(contents, found), found)
+
+    @property
+    def rule(self) -> str:
+        return self._rule.name
+
+    @property
+    def name(self) -> str | None:
+        return self._credits.name
+
+    @property
+    def discoverer(self) -> str | None:
+        return self._credits.discoverer
+
+    @property
+    def comments(self) -> tuple[str, ...]:
+        return self._credits.comments
+
+    @property
+    def cells(self) -> frozenset[Cell]:
+        """The (row, col) of each live cell."""
+        if isinstance(self._body, Plane):
+            cells = self._body.cells()
+        elif self._rule.states == 2:
+            cells = self._body.cells
+        else:
+            cells = self._body.cells[self._rule.liveness[self._body.states]]
+        return frozenset(zip(*cells.T.tolist(), strict=True))
+
+    @property
+    def states(self) -> dict[Cell, int]:
+        """The state of each cell that is not in state 0, in a new dict."""
+        cells, states = bodies.contents_of(self._body)
+        return dict(zip(zip(*cells.T.tolist(), strict=True), states.tolist(), strict=True))
+
+    @property
+    def population(self) -> int:
+        if isinstance(self._body, Plane):
+            return self._body.population
+        return int(np.count_nonzero(self._rule.liveness.take(self._body.states)))
+
+    @property
+    def bounds(self) -> Region | None:
+        """The smallest rectangle that holds every cell that is not in state 0."""
+        return bodies.bounds(self._body)
+
+    def after(self, generations: int) -> "Pattern":
+        """The pattern so many generations later."""
+        generations = operator.index(generations)
+        if not 0 <= generations <= MAX_GENERATION:
+            raise LifeError("bad_request", "generations must be from 0 to 10^60")
+        return self._with(bodies.after(self._body, self._rule, generations))
+
+    def moved(self, rows: int, cols: int) -> "Pattern":
+        """The pattern so many rows down and columns to the right."""
+        down, across = operator.index(rows), operator.index(cols)
+        return self._with(bodies.moved(self._body, self._rule, down, across))
+
+    def rotated(self, degrees: int = 90) -> "Pattern":
+        """The pattern turned clockwise. The top left of its bounds stays where it is."""
+        if operator.index(degrees) % 90:
+            raise LifeError("bad_request", f"{degrees} degrees is not a multiple of 90")
+        return self._with(bodies.turned(self._body, self._rule, None, degrees % 360))
+
+    def flipped(self, direction: Flip = "horizontal") -> "Pattern":
+        """The mirror image within the same bounds. A horizontal flip swaps left and right."""
+        if direction not in ("horizontal", "vertical"):
+            raise LifeError("bad_request", f"flip horizontal or vertical, not {direction!r}")
+        return self._with(bodies.turned(self._body, self._rule, direction, 0))
+
+    def find(self, part: "Pattern") -> list[Cell]:
+        """Each (rows, cols) for which `part.moved(rows, cols)` is here, touching no other cell."""
+        self._check_goes_with(part)
+        if not part:
+            raise LifeError("bad_request", "the pattern to find is empty")
+        offsets = lists.offsets_of(bodies.contents_of(part._body), bodies.contents_of(self._body))
+        return [(down, across) for down, across in offsets.tolist()]
+
+    def identify(self, limit: int = 4000) -> Identified:
+        """What the pattern is or becomes as a whole, if it repeats within `limit` generations."""
+        found = finished(identify(self._board(), _checked_limit(limit)))
+        return Identified(generation=0, population=self.population, **found._asdict())
+
+    def census(self, limit: int = 100_000) -> Counts:
+        """The objects that it settles into, counted by apgcode. It raises if it does not settle."""
+        found = finished(census(self._board(), _checked_limit(limit)))
+        if found.since is None:
+            state = "is still growing" if found.kind == "growing" else "has not settled"
+            raise LifeError("too_big", f"the pattern {state} after {found.searched:,} generations")
+        counts = Counts((line.apgcode, line.count) for line in found.objects)
+        counts.since = found.since
+        return counts
+
+    def to_numpy(self) -> NDArray[np.uint8]:
+        """A new array of the states within `bounds`."""
+        box = self.bounds or Region(0, 0, 0, 0)
+        if box.area > _MOST_ARRAY_CELLS:
+            size = f"{box.rows:,} rows by {box.cols:,} columns"
+            raise LifeError("too_big", f"{size} is over the limit of 2^30 cells for an array")
+        if isinstance(self._body, Plane):
+            return self._body.states(box).copy()
+        array = np.zeros((box.rows, box.cols), np.uint8)
+        rows, cols = self._body.cells.T
+        array[rows - box.top, cols - box.left] = self._body.states
+        return array
+
+    def export(self, format: str = "rle") -> str:
+        """The text of a file: rle, macrocell, cells, life106, coords or lab."""
+        text, losses = self._written(format)
+        _warn(losses, stacklevel=3)
+        return text
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write a file in the format that its extension names, such as .rle or .mc.gz."""
+        text, losses = self._written(format_for(Path(path)))
+        save_text(Path(path), text)
+        _warn(losses, stacklevel=3)
+
+    def __or__(self, other: "Pattern") -> "Pattern":
+        return self._combined(other, Kept(first_only=True, both=True, second_only=True))
+
+    def __and__(self, other: "Pattern") -> "Pattern":
+        return self._combined(other, Kept(first_only=False, both=True, second_only=False))
+
+    def __sub__(self, other: "Pattern") -> "Pattern":
+        return self._combined(other, Kept(first_only=True, both=False, second_only=False))
+
+    def __xor__(self, other: "Pattern") -> "Pattern":
+        return self._combined(other, Kept(first_only=True, both=False, second_only=True))
+
+    def __bool__(self) -> bool:
+        return isinstance(self._body, Plane) or bool(len(self._body.cells))
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Pattern):
+            return NotImplemented
+        return self._rule == other._rule and bodies.are_equal(self._body, other._body)
+
+    def __hash__(self) -> int:
+        if isinstance(self._body, Plane):
+            return hash((self.rule, self.population, self.bounds))
+        return hash((self.rule, self._body.cells.tobytes(), self._body.states.tobytes()))
+
+    def __repr__(self) -> str:
+        name = f" {quoted(self.name)}" if self.name else ""
+        return f"<Pattern{name}: {self.rule}, population {self.population:,}>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        cells = self._body.tiers() if isinstance(self._body, Plane) else self._body
+        return _unpickled, (cells, self._rule.name, self._rule.source, self._credits)
+
+    def _repr_png_(self) -> bytes:
+        from lifed.workbench.pictures import png_of  # Pillow is slow to import
+
+        return png_of(self._board())
+
+    def _lifed_file_(self) -> str:
+        """The text that a client sends for this pattern: see `lifeclient.uploads.Sendable`."""
+        return self._written("macrocell" if isinstance(self._body, Plane) else "rle")[0]
+
+    def _written(self, format_name: str) -> tuple[str, tuple[str, ...]]:
+        return write_board(self._board(), 0, format_name, credits=self._credits)
+
+    def _board(self) -> Board:
+        return bodies.board_of(self._body, self._rule)
+
+    def _with(self, body: Body) -> "Pattern":
+        return _made(body, self._rule, self._credits)
+
+    def _combined(self, other: "Pattern", kept: Kept) -> "Pattern":
+        self._check_goes_with(other)
+        return _made(bodies.combined(self._body, other._body, self._rule, kept), self._rule)
+
+    def _check_goes_with(self, other: object) -> None:
+        if not isinstance(other, Pattern):
+            raise TypeError(f"a Pattern goes with another Pattern, not a {type(other).__name__}")
+        if other._rule is not self._rule and other._rule != self._rule:
+            raise LifeError(
+                "bad_rule", f"the patterns have different rules: {self.rule} and {other.rule}"
+            )
+
+
+def _made(body: Body, rule: Rule, credits: Credits = NO_CREDITS) -> Pattern:
+    pattern = object.__new__(Pattern)
+    pattern._body, pattern._rule, pattern._credits = body, rule, credits
+    return pattern
+
+
+def _unpickled(
+    cells: Contents | Tiers, rule_name: str, source: str | None, credits: Credits
+) -> Pattern:
+    rule = stored_rule(rule_name, source)
+    body = bodies.of_tiers(cells, rule) if isinstance(cells, Tiers) else cells
+    return _made(body, rule, credits)
+
+
+def _rule_of(rule: str | PathLike[str]) -> Rule:
+    if isinstance(rule, str):
+        found = parse_rule(rule)
+    else:
+        found = read_rule(read_file(Path(rule)).decode(errors="replace"))
+    check_runs(UNBOUNDED, found)
+    return found
+
+
+def _from_file(file: files.Pattern) -> Pattern:
+    rule = file.rule or LIFE
+    check_runs(UNBOUNDED, rule)
+    if file.tree:
+        body = bodies.of_board(file.tree)
+    else:
+        lists.check_coordinates(file.listed)
+        body = bodies.of_list(lists.in_order(file.contents), rule)
+    has_edge = file.shape and file.shape != UNBOUNDED
+    ignored = ("the file's grid is ignored: a Pattern lies on the plane",) if has_edge else ()
+    _warn(file.warnings + ignored, stacklevel=4)
+    return _made(body, rule, file.credits)
+
+
+def _checked_limit(limit: int) -> int:
+    if operator.index(limit) < 1:
+        raise LifeError("bad_request", "the limit must be at least 1 generation")
+    return operator.index(limit)
+
+
+def _warn(messages: tuple[str, ...], stacklevel: int) -> None:
+    for message in messages:
+        warnings.warn(message, stacklevel=stacklevel)
