@@ -4,8 +4,12 @@ import sqlite3
 from contextlib import closing
 
 import pytest
+from msgspec.structs import replace
 
 from lifeclient import connect_blocking
+from lifed.game.state import Defaults
+from lifed.server.games.schedule import Schedule
+from lifed.store.folder import Folder
 from tests import oracle
 from tests.harness import until
 from tests.server.test_revert import cells_in
@@ -94,3 +98,20 @@ def test_a_stride_of_many_slices_is_seen_whole_or_not_at_all(game):
     assert stopped.generation % 10_007 == 0
     game.reset()
     assert game.step(stopped.generation).population == stopped.population
+
+
+def test_a_tick_is_a_stride(tmp_path):
+    with closing(Folder(tmp_path)) as folder:
+        game, journal = folder.open("main", Defaults(), 0)
+        game.state = replace(game.state, stride=30)
+        ticks, _, _ = game.tick(3)
+        assert (ticks, game.state.generation) == (3, 90)
+        journal.close()
+
+
+def test_the_slices_of_a_slow_tick_do_not_put_off_the_next():
+    schedule = Schedule(1, now=0, stride=1000)
+    for now, done in [(1.0, 0), (1.3, 0), (1.6, 1)]:
+        assert (schedule.wait(now), schedule.take(now)) == (0, 1)
+        schedule.record(1, done, effort=1)
+    assert schedule.wait(1.6) == pytest.approx(0.4)
