@@ -117,7 +117,8 @@ def combined(first: Body, second: Body, rule: Rule, kept: Kept) -> Body:
 
 def are_equal(first: Body, second: Body) -> bool:
     if isinstance(first, Contents) and isinstance(second, Contents):
-        return all(map(np.array_equal, first, second))
+        same_cells = np.array_equal(first.cells, second.cells)
+        return same_cells and np.array_equal(first.states, second.states)
     if isinstance(first, Plane) and isinstance(second, Plane):
         return trees.are_equal(first.tiers(), second.tiers())
     return False

@@ -109,7 +109,8 @@ def offsets_of(part: Contents, whole: Contents) -> Cells:
     around = (part.cells[:, None] + _AROUND).reshape(-1, 2)
     halo = in_order(Contents(around, np.zeros(len(around), np.uint8)))
     cells, states = combined(part, halo, Kept(True, True, True))
-    keys, offsets, done = _keys(whole.cells), whole.cells - part.cells[0], 0
+    offsets: Cells = whole.cells - part.cells[0]
+    keys, done = _keys(whole.cells), 0
     while done < len(cells) and len(offsets):
         batch = slice(done, done + max(1, _LOOKUPS_AT_ONCE // len(offsets)))
         wanted = _keys(offsets[:, None] + cells[batch])

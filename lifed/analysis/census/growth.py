@@ -25,13 +25,19 @@ def is_exploding(populations: dict[int, int], now: int, effort: float) -> bool:
     return effort > _PATIENCE and is_rising and now > max(_LARGE, 1.25 * recent[0])
 
 
+def _has_kept_gaining(populations: dict[int, int]) -> bool:
+    """Whether the last doublings of age brought steady gains, or a replicator's bursts."""
+    ages = [age for age in populations if age.bit_count() == 1]
+    rates = [(populations[new] - populations[old]) / old for old, new in pairwise(ages[-4:])]
+    if all(0 < 0.7 * earlier < later for earlier, later in pairwise(rates)):
+        return True
+    return all(populations[new] > 1.5 * populations[old] for old, new in pairwise(ages[-5::2]))
+
+
 def keeps_growing(board: Board, populations: dict[int, int], progress: Progress) -> Work[bool]:
     """Whether a board that has reached the limit gains cells steadily, like a gun or a puffer."""
-    ages = [age for age in populations if age.bit_count() == 1][-4:]
-    if ages and ages[-1] >= _OLD:
-        rates = [(populations[new] - populations[old]) / old for old, new in pairwise(ages)]
-        if all(0 < 0.7 * earlier < later for earlier, later in pairwise(rates)):
-            return True
+    if max(populations) >= _OLD and _has_kept_gaining(populations):
+        return True
     if board.population <= populations[0]:
         return False
     watched = []
