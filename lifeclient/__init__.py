@@ -5,7 +5,9 @@ from lifeclient.client import Client, connect
 from lifeclient.connecting import Disconnected
 from lifed.base.errors import LifeError
 from lifed.protocol.messages import (
+    Censused,
     Checked,
+    Credits,
     Entries,
     Event,
     Explained,
@@ -34,13 +36,16 @@ from lifed.protocol.messages import (
     Status,
     Stepped,
     Tiles,
+    Transformed,
     Viewed,
 )
 
 __all__ = [
     "BlockingClient",
+    "Censused",
     "Checked",
     "Client",
+    "Credits",
     "Disconnected",
     "Entries",
     "Event",
@@ -71,6 +76,7 @@ __all__ = [
     "Status",
     "Stepped",
     "Tiles",
+    "Transformed",
     "Viewed",
     "connect",
     "connect_blocking",
