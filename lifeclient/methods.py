@@ -9,7 +9,7 @@ from os import PathLike
 from typing import TYPE_CHECKING, Any, Generic, ParamSpec, TypeVar, overload
 
 from lifed.protocol import commands
-from lifed.protocol.commands import COMMANDS, Command, result_of
+from lifed.protocol.commands import COMMANDS, Command, Sendable, result_of
 from lifed.protocol.messages import Result
 
 if TYPE_CHECKING:
@@ -40,17 +40,18 @@ class _Method(Generic[Fields, ResultT]):
 
 
 def _load(
-    path: PathLike[str] | None = None,
+    path: PathLike[str] | Sendable | None = None,
     *,
     text: str | None = None,
-    data: bytes | PathLike[str] | None = None,
+    data: bytes | PathLike[str] | Sendable | None = None,
     format: str | None = None,
     grow: bool = False,
 ) -> commands.Load:
-    """In Python, `load` also takes a path by position, as `place` does."""
-    if path is not None and (not isinstance(path, PathLike) or data is not None):
+    """In Python, `load` also takes a path or a Pattern by position, as `place` does."""
+    if path is not None and (not isinstance(path, PathLike | Sendable) or data is not None):
         raise TypeError("load() takes a Path, or else a file's content as text= or data=")
-    return commands.Load(text=text, data=path or data, format=format, grow=grow)
+    file = data if path is None else path
+    return commands.Load(text=text, data=file, format=format, grow=grow)
 
 
 def _signature(build: Callable[..., object]) -> inspect.Signature:

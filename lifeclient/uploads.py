@@ -2,25 +2,18 @@
 
 from os import PathLike
 from pathlib import Path
-from typing import Any, Protocol, TypeVar, runtime_checkable
+from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
 from lifed.base.errors import LifeError
 from lifed.console.files import LARGEST_SENT_PLAIN, for_sending, read_file
 from lifed.console.rule_files import with_rule_beside
-from lifed.protocol.commands import Command, Inspect, Load, Place, WithFile
+from lifed.protocol.commands import Command, Inspect, Load, Place, Sendable, WithFile
 
 CommandT = TypeVar("CommandT", bound=Command[Any])
 
 _SOURCES = ("pattern", "puzzle", "rule", "text", "data")
-
-
-@runtime_checkable
-class Sendable(Protocol):
-    """What can stand for a file, as a `lifed.Pattern` does. The client never imports that class."""
-
-    def _lifed_file_(self) -> str: ...
 
 
 def read_for(kind: type[Command[Any]], path: Path) -> bytes:

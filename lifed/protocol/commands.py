@@ -8,7 +8,18 @@ new one goes last.
 from collections.abc import Mapping, Sequence
 from os import PathLike
 from types import MappingProxyType
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Generic, Literal, TypeVar, get_args
+from typing import (
+    TYPE_CHECKING,
+    Annotated,
+    Any,
+    ClassVar,
+    Generic,
+    Literal,
+    Protocol,
+    TypeVar,
+    get_args,
+    runtime_checkable,
+)
 
 from msgspec import Meta, Struct
 
@@ -41,10 +52,18 @@ PasteMode = Annotated[
 ]
 GameName = Annotated[str, Meta(pattern=rf"^{GAME_NAME}\Z", description="of a-z, 0-9, _ and -")]
 
+
+@runtime_checkable
+class Sendable(Protocol):
+    """What can stand for a file, as a `lifed.Pattern` does. The client never imports that class."""
+
+    def _lifed_file_(self) -> str: ...
+
+
 # The Python API reads a path that is given for one of these, so only content is ever sent.
 if TYPE_CHECKING:
-    PatternName = str | PathLike[str]
-    FileBytes = bytes | PathLike[str]
+    PatternName = str | PathLike[str] | Sendable
+    FileBytes = bytes | PathLike[str] | Sendable
 else:
     PatternName, FileBytes = Word, bytes
 

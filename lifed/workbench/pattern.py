@@ -257,7 +257,7 @@ class Pattern:
         return png_of(self._board())
 
     def _lifed_file_(self) -> str:
-        """The text that a client sends for this pattern: see `lifeclient.uploads.Sendable`."""
+        """The text that a client sends for this pattern: see `commands.Sendable`."""
         return self._written("macrocell" if isinstance(self._body, Plane) else "rle")[0]
 
     def _written(self, format_name: str) -> tuple[str, tuple[str, ...]]:

@@ -165,7 +165,7 @@ def test_a_client_places_and_loads_it(game):
     game.new(edge="unbounded")
     game.place(pattern, at=(1, 2))
     assert Pattern.parse(game.export("rle").text) == Pattern(GLIDER).moved(1, 2)
-    game.load(data=pattern)
+    game.load(pattern)
     assert Pattern.parse(game.export("rle").text) == pattern
     game.load(data=Pattern.named("gosper-glider-gun").after(30 * 10**9))
     assert game.status().population == 36 + 5 * 10**9
