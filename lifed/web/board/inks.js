@@ -7,12 +7,16 @@ import { MOST_STATES, colourIn, legibleColours, stateIn } from "../model/states.
 const KEPT_PALETTES = 64; // more than a page of the wall can show
 
 const SMALLEST_MARK = 4; // device pixels; below this, every cell is a square
-/** The teams' marks, as corners in a square of side 1: a disc, a square, a triangle and a diamond. */
+/** @param {number} radius @returns {number[][]} */
+const circle = (radius) => Array.from({ length: 17 }, (_, step) => [Math.cos, Math.sin].map((part) => 0.5 + radius * part((step * Math.PI) / 8)));
+/** @param {number} right @param {number} below */
+const square = (right, below, side = 0.43) => [[right, below], [right + side, below], [right + side, below + side], [right, below + side]];
+/** The teams' marks, as in the terminal: a block, dots, a ring and a cross. Each is some outlines in a square of side 1. */
 const MARKS = [
-  Array.from({ length: 16 }, (_, step) => [0.5 + 0.5 * Math.cos((step * Math.PI) / 8), 0.5 + 0.5 * Math.sin((step * Math.PI) / 8)]),
-  [[0, 0], [1, 0], [1, 1], [0, 1]],
-  [[0.5, 0], [1, 1], [0, 1]],
-  [[0.5, 0], [1, 0.5], [0.5, 1], [0, 0.5]],
+  [square(0, 0, 1)],
+  [square(0, 0), square(0.57, 0), square(0, 0.57), square(0.57, 0.57)],
+  [circle(0.5), circle(0.22).reverse()],
+  [[[0.2, 0], [1, 0.8], [0.8, 1], [0, 0.2]], [[0.8, 0], [1, 0.2], [0.2, 1], [0, 0.8]]],
 ];
 
 /** One of the theme's. @param {string} name */
@@ -45,7 +49,10 @@ export class Inks {
         continue;
       }
       pen.beginPath();
-      for (const [right, below] of mark) pen.lineTo(across + right * width, down + below * height);
+      for (const outline of mark) {
+        pen.moveTo(across + outline[0][0] * width, down + outline[0][1] * height);
+        for (const [right, below] of outline) pen.lineTo(across + right * width, down + below * height);
+      }
       pen.fill();
     }
   }

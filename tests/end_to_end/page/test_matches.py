@@ -38,11 +38,11 @@ def cells_left(page, count):
 
 
 def states_in(frame, rows, cols):
-    """Each cell's index in the GIF's colours, read at the cell's middle."""
+    """Each cell's index in the GIF's colours, read where a block and dots both have ink."""
     side = frame.width // cols
     pixels = frame.convert("RGB")
     spots = (
-        (col * side + side // 2, row * side + side // 2)
+        (col * side + side // 4, row * side + side // 4)
         for row in range(rows)
         for col in range(cols)
     )
