@@ -2,7 +2,8 @@
 
 import { copyText } from "../board/selection.js";
 import { ask } from "../dialogs/asking.js";
-import { openGames } from "../dialogs/games.js";
+import { Remembered } from "../net/remembered.js";
+import { pathOf } from "../net/standing.js";
 import { makeCode } from "../ui/codes.js";
 import { find, write } from "../ui/dom.js";
 import { showClock } from "./panel.js";
@@ -15,6 +16,7 @@ import { gatherEveryone, leaveMatch, listenToStarting } from "./starting.js";
 /** @import {Action} from "../ui/actions.js" */
 
 const CLOCK_MILLISECONDS = 200;
+const justForked = new Remembered("sessionStorage", "forked match");
 
 /** @param {Session} session */
 async function abandon(session) {
@@ -28,12 +30,20 @@ async function rematch(session) {
   session.model.learnSeat(await session.request("seat"));
 }
 
-/** The Games dialog forks, and here it has a name ready. @param {Session} session */
+/** Goes to a copy of the game, which opens ready to edit. @param {Session} session */
 async function fork(session) {
-  await openGames(session);
-  const field = find("#new-name", HTMLInputElement);
-  field.value = `fork-${Date.now().toString(36)}`;
-  field.select();
+  const name = `fork-${Date.now().toString(36)}`;
+  await session.request("fork", { name });
+  justForked.value = name;
+  location.assign(pathOf(name));
+}
+
+/** Otherwise a fork would look just like the match that it came from. @param {Session} session */
+function greetFork({ model }) {
+  if (justForked.value !== model.hello?.game) return;
+  justForked.value = "";
+  model.closeResult();
+  model.say("This is your own copy of the match's board. Rewind it, edit it and run it.");
 }
 
 /** @param {Session} session */
@@ -101,6 +111,7 @@ export function listenToMatch(session) {
   const scrubber = find("#scrubber", HTMLInputElement);
   scrubber.oninput = () => session.attempt(() => showReplay(session, scrubber.valueAsNumber));
   session.onJoin.push(() => (isPrepared = false));
+  session.onStatus.push(() => greetFork(session));
   session.onStatus.push(({ match }) => match && prepareOnce());
   setInterval(() => showClock(model), CLOCK_MILLISECONDS);
 }
