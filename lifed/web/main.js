@@ -2,6 +2,8 @@
 
 import { canvas, drawBoard } from "./board/painting.js";
 import { listenToPointers } from "./board/pointer.js";
+import { listenToCensus, showLocated } from "./building/census.js";
+import { showStride } from "./building/stride.js";
 import { listenForFiles } from "./dialogs/files.js";
 import { listenToShare } from "./dialogs/share.js";
 import { listenToClass } from "./lesson/class.js";
@@ -23,6 +25,8 @@ const session = new Session((model) => {
   drawBoard(model);
   showPanels(model);
   showSliders(model);
+  showStride(model);
+  showLocated(model);
   showSwatches(session);
   showPeople(session);
   showStrip(model);
@@ -41,7 +45,7 @@ function measure() {
 }
 
 const listeners = [listenToButtons, listenToKeys, listenToPointers, listenToSliders, listenToPanels];
-for (const listen of [...listeners, listenToMessages, listenToName, listenForFiles, listenToShare]) listen(session);
+for (const listen of [...listeners, listenToMessages, listenToName, listenForFiles, listenToShare, listenToCensus]) listen(session);
 for (const listen of [listenToSwatches, listenToTalk, listenToStrip, listenToTask, listenToClass, listenToMatch]) listen(session);
 session.onJoin.push(({ status }) => {
   // The controls for this role, and any task, decide how much room the board has.

@@ -8,7 +8,7 @@
  * @typedef {Result & {running: boolean, rate: number | "max", rule: string, edge: string,
  *   rows: number | null, cols: number | null, viewers: number, locked: boolean,
  *   bounds: Region | null, history: Reach, owner?: string, task?: Task,
- *   palette?: string[], state_names?: string[], shape?: string, match?: MatchStatus | null}} Status
+ *   palette?: string[], state_names?: string[], shape?: string, match?: MatchStatus | null, stride?: number}} Status
  * @typedef {{team: number, name: string, territory: Region, computer: boolean, seats: number, ready: number,
  *   players: {name: string, ready: boolean}[]}} Team
  * @typedef {{kind: "duel" | "arena", phase: "waiting" | "placing" | "running" | "over"}} MatchStage
@@ -34,11 +34,15 @@
  *   view: Region | null, following: number | null}} Person
  * @typedef {Hello | Frame | GameEvent | (Status & {type: "status"}) | (Standing & {type: "standing"})
  *   | {type: "people", people: Person[]} | (Seated & {type: "seat"})} Notice
- * @typedef {{name: string | null, rows: number, cols: number, rule: string | null, cells: Cell[],
- *   states?: number[], palette?: string[], marks?: [number, number, number][]}} Inspected
+ * @typedef {{name: string | null, discoverer?: string | null, comments?: string[]}} Credits
+ * @typedef {Credits & {rows: number, cols: number, rule: string | null, cells: Cell[],
+ *   states?: number[], palette?: string[], marks?: [number, number, number][], offset?: Cell, frame?: [number, number]}} Inspected
  * @typedef {{reason: string, state?: number}} Explained
  * @typedef {{key: string, name: string, kind: string | null, period: number | null,
- *   speed: string | null, discoverer: string | null, rule?: string | null}} Listing
+ *   speed: string | null, discoverer: string | null, rule?: string | null, folder?: string}} Listing
+ * @typedef {{patterns: Listing[], folders?: string[], total?: bigint}} Listed
+ * @typedef {{apgcode: string, name: string | null, count: number, places: Region[]}} CensusLine
+ * @typedef {{kind: string, searched: number, since: bigint | null, objects: CensusLine[]}} Censused
  * @typedef {{type: "reply", id: number, result: object}
  *   | {type: "error", id: number | null, code: string, message: string}
  *   | {type: "progress", id: number, done: bigint, total: bigint}} Answer
@@ -59,7 +63,7 @@
  * @typedef {{name: string, solved: boolean, cells: number | null, attempts: number}} Marks
  *
  * @typedef {{status: Status, inspect: Inspected, place: {at: Cell}, export: {text: string},
- *   patterns: {patterns: Listing[]}, history: {entries: HistoryEntry[]},
+ *   patterns: Listed, census: Censused, about: Credits, transform: {region: Region}, reset: Reach, history: {entries: HistoryEntry[]},
  *   undo: Reach, redo: Reach, step: {completed: boolean}, identify: Identified, explain: Explained,
  *   games: {games: GameListing[]}, rename: {name: string},
  *   invite: {invitations: Invitation[], csv: string, restricted: boolean}, purge: {deleted: string[]},

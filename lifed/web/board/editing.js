@@ -12,6 +12,7 @@ import { Refusal } from "../model/refusal.js";
 /** @import {Cell, Inspected} from "../types.js" */
 
 const SMALLEST_DRAWABLE_CELL = 2;
+const NEXT_PASTE_MODE = /** @type {const} */ ({ or: "xor", xor: "copy", copy: "or" });
 
 /** Throws the reason why no stroke can begin, if there is one. @param {Session} session */
 export function checkMayDraw(session) {
@@ -68,12 +69,46 @@ export function toggle(session, cell) {
   return sendStroke(session, stroke);
 }
 
-/** A pattern with its marks and walls among its cells. @param {Session} session @param {object} source @returns {Promise<Inspected>} */
-async function inspect(session, source) {
-  const { marks, ...found } = await session.request("inspect", source);
-  if (!marks) return found;
-  const places = marks.map(([row, col]) => /** @type {Cell} */ ([row, col]));
-  return { ...found, cells: found.cells.concat(places), states: (found.states ?? []).concat(marks.map((mark) => mark[2])) };
+/** A pattern with its marks and walls among its cells. Once advanced, they may lie outside its rows and columns. @param {Session} session @param {object} source @returns {Promise<Inspected>} */
+async function inspect(session, source, advance = 0) {
+  const { marks = [], offset: [down, across] = [0, 0], frame, ...found } = await session.request("inspect", { ...source, advance });
+  const [rows, cols] = frame ?? [found.rows, found.cols];
+  const cells = [...found.cells, ...marks].map(([row, col]) => /** @type {Cell} */ ([row + down, col + across]));
+  const states = marks.length ? (found.states ?? []).concat(marks.map((mark) => mark[2])) : found.states;
+  return { ...found, rows, cols, cells, states };
+}
+
+/** Fetches the piece in hand again, and turns it as it was turned. @param {Session} session */
+async function refreshGhost(session) {
+  const { model } = session;
+  const { ghost } = model;
+  if (!ghost) return;
+  const { advance } = ghost;
+  const found = await inspect(session, ghost.source, advance);
+  if (model.ghost !== ghost || ghost.advance !== advance) return;
+  const { flip, rotate } = ghost;
+  Object.assign(ghost, found, { rotate: 0, flip: false });
+  if (flip) flipGhost(session);
+  while (ghost.rotate !== rotate) rotateGhost(session);
+  if (!found.cells.length) model.say("Nothing is left of it at this generation.");
+}
+
+/** The count changes at once, so a piece lands as asked even if its picture is still on the way. @param {Session} session @param {number} generations */
+export async function advanceGhost(session, generations) {
+  const { ghost, match } = session.model;
+  if (!ghost) return;
+  if (match) throw new Refusal("forbidden", "A stamp cannot be advanced.");
+  if (ghost.advance + generations < 0) throw new Refusal("bad_request", "The piece is at its first generation.");
+  ghost.advance += generations;
+  await refreshGhost(session).catch((refusal) => {
+    ghost.advance = Math.max(0, ghost.advance - generations);
+    throw refusal;
+  });
+}
+
+/** @param {Session} session */
+export function changePasteMode({ model }) {
+  if (!model.match) model.pasteMode = NEXT_PASTE_MODE[model.pasteMode];
 }
 
 /** A library pattern with states is of little use under another rule, so a host is offered its own. Says whether it was taken. @param {Session} session @param {Inspected} pattern */
@@ -88,15 +123,10 @@ async function offerRule(session, { name, rule, states }) {
 
 /** Under its own rule a pattern keeps its marks, which can make it larger. @param {Session} session */
 export async function useGhostsRule(session) {
-  const { model } = session;
-  const { ghost } = model;
-  if (!ghost?.rule) return;
-  await session.change("rule", { rule: ghost.rule });
-  const found = await inspect(session, ghost.source);
-  if (model.ghost !== ghost) return;
-  model.ghost = { ...found, source: ghost.source, rotate: 0, flip: false };
-  if (ghost.flip) flipGhost(session);
-  while (model.ghost.rotate !== ghost.rotate) rotateGhost(session);
+  const rule = session.model.ghost?.rule;
+  if (!rule) return;
+  await session.change("rule", { rule });
+  await refreshGhost(session);
 }
 
 /** @param {Session} session @param {{pattern: string} | {data: string}} source */
@@ -113,7 +143,7 @@ export async function raiseGhost(session, source) {
   }
   if ("pattern" in source && (await offerRule(session, found))) Object.assign(found, await inspect(session, source));
   model.selection = model.anchor = null;
-  model.ghost = { ...found, source, rotate: 0, flip: false };
+  model.ghost = { ...found, source, rotate: 0, flip: false, advance: 0 };
   const isForeign = () => Boolean(model.ghost && found.rule && found.rule !== model.status?.rule);
   const remedy = model.role === "host" ? "" : ", which only a host can change to";
   if (found.states && isForeign()) model.say(`It is a pattern for the rule ${found.rule}${remedy}.`, false, isForeign);
@@ -127,6 +157,11 @@ export function rotateGhost({ model: { ghost } }) {
   if (!ghost) return;
   ghost.cells = ghost.cells.map(([row, col]) => [col, ghost.rows - 1 - row]);
   [ghost.rows, ghost.cols, ghost.rotate] = [ghost.cols, ghost.rows, (ghost.rotate + 90) % 360];
+}
+
+/** @param {Session} session */
+export function rotateGhostBack(session) {
+  for (let turn = 0; turn < 3; turn++) rotateGhost(session);
 }
 
 /** The daemon flips first, and that reverses any turn. @param {Session} session */
@@ -152,5 +187,10 @@ export async function landGhost(session) {
   }
   session.model.checkMayEdit();
   dropGhost(session);
-  await session.change("place", { ...ghost.source, at, rotate: ghost.rotate, flip: ghost.flip ? "horizontal" : null });
+  const { source, rotate, advance } = ghost;
+  const fields = { ...source, at, rotate, advance, flip: ghost.flip ? "horizontal" : null, mode: session.model.pasteMode };
+  await session.change("place", fields).catch((/** @type {Refusal} */ refusal) => {
+    if (refusal.code === "out_of_bounds") session.model.ghost ??= ghost; // it can be tried elsewhere
+    throw refusal;
+  });
 }

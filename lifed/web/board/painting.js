@@ -12,6 +12,7 @@ import { colour, inksFor } from "./inks.js";
 
 const SMALLEST_GRIDDED_CELL = 8;
 const SMALLEST_MARKED_CELL = 4;
+const PLACE_MARGIN = 4; // pixels
 const TERRITORY_OPACITY = 0.07;
 const MOST_GHOST_CELLS = 20_000;
 const GHOST_OPACITY = 0.75; // where its cells have their states' colours
@@ -181,6 +182,17 @@ class Painter {
     pen.strokeRect(...box);
   }
 
+  /** A box around each, large enough to be seen at any zoom. @param {Region[]} regions */
+  places(regions) {
+    const margin = PLACE_MARGIN * devicePixelRatio;
+    pen.strokeStyle = colour("error");
+    pen.lineWidth = 2 * Math.ceil(devicePixelRatio);
+    for (const { top, left, rows, cols } of regions) {
+      const [across, down, width, height] = this.box(top, left, rows, cols);
+      pen.strokeRect(across - margin, down - margin, width + 2 * margin, height + 2 * margin);
+    }
+  }
+
   /** Where a task lets cells be added. @param {Region} region */
   area(region) {
     pen.strokeStyle = colour("accent");
@@ -220,6 +232,7 @@ export function drawBoard(model) {
   if (match && !showing?.board) painter.hiddenCells(model.seat);
   for (const stroke of model.strokes) painter.stroke(stroke);
   if (model.status?.task?.area) painter.area(model.status.task.area);
+  if (model.located && !match) painter.places(model.located.line.places);
   if (model.selection) painter.selection(model.selection);
   if (ghost) painter.ghost(ghost, model.placeOf(ghost));
   else if (model.cursor && !model.isPhone) painter.cursor(model.cursor, colour("ghost"));

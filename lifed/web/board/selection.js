@@ -4,10 +4,10 @@ import { exactly, sizeOf } from "../model/numbers.js";
 import { Refusal } from "../model/refusal.js";
 
 /** @import {Session} from "../net/session.js" */
-/** @import {Identified} from "../types.js" */
+/** @import {Identified, Region} from "../types.js" */
 
 /** @param {Session} session */
-function selected({ model }) {
+export function selected({ model }) {
   if (!model.selection) throw new Refusal("bad_request", "Select some cells first, with the Select tool.", () => !model.selection);
   return model.selection;
 }
@@ -50,12 +50,23 @@ export async function copyText({ model }, text, what) {
   model.say(isCopied ? `Copied ${what}.` : `This browser would not put ${what} on the clipboard.`, !isCopied);
 }
 
+/** RLE for a forum or another board: it has no walls and no position. @param {Session} session @param {Region | null} region */
+async function exportBare(session, region) {
+  const { text } = await session.request("export", { format: "rle", walls: false, ...region });
+  return text.replace(/^#CXRLE.*\n/m, "");
+}
+
+/** @param {Session} session */
+export async function copyBoard(session) {
+  session.model.clipboard = await exportBare(session, null);
+  await copyText(session, session.model.clipboard, "the board's RLE without its walls");
+}
+
 /** @param {Session} session */
 export async function copy(session, isCut = false) {
   const [{ model }, region] = [session, selected(session)];
   if (isCut) model.checkMayEdit();
-  const { text } = await session.request("export", { format: "rle", ...region });
-  model.clipboard = text.slice(text.indexOf("\n") + 1); // without its position
+  model.clipboard = await exportBare(session, region);
   if (isCut) await session.change("erase", region);
   deselect(session);
   const where = (await toSystemClipboard(model.clipboard)) ? "" : ", but only within this page";

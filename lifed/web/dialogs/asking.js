@@ -34,31 +34,36 @@ export function openCustom(session) {
   dialog.showModal();
 }
 
+/** Stops, and goes back or on. @param {Session} session @param {(now: bigint) => bigint} goalFrom */
+export async function goToGeneration(session, goalFrom) {
+  const { model, link } = session;
+  await session.change("stop");
+  const { generation: now, history } = await session.request("status");
+  const goal = goalFrom(now);
+  // As far as history knows the way, it is followed: a step would leave out the edits along it.
+  const latestKnown = history.ahead && history.ahead > now ? history.ahead : now;
+  const generation = goal < latestKnown ? goal : latestKnown;
+  if (generation !== now) {
+    const label = generation < now ? "Rewinding" : "A jump";
+    await session.withProgress(label, (report) => session.change("rewind", { generation, forward: true }, report));
+  }
+  if (generation === goal) return;
+  const fields = { generations: goal - generation };
+  const stepped = await session.withProgress("A jump", (report) => link.requestAside("step", fields, report), true);
+  if (!stepped.completed) model.say(`The jump was ended at generation ${exactly(stepped.generation)}.`);
+}
+
 /** @param {Session} session */
 export function openJump(session) {
   const [dialog, field] = [find("#jump", HTMLDialogElement), find("#goal", HTMLInputElement)];
-  const { model, link } = session;
 
   async function jump() {
     generationIn(field.value, 0n); // a mistake is told while the dialog is still open
     dialog.close();
-    await session.change("stop");
-    const { generation: now, history } = await session.request("status");
-    const goal = generationIn(field.value, now);
-    // As far as history knows the way, it is followed: a step would leave out the edits along it.
-    const latestKnown = history.ahead && history.ahead > now ? history.ahead : now;
-    const generation = goal < latestKnown ? goal : latestKnown;
-    if (generation !== now) {
-      const label = generation < now ? "Rewinding" : "A jump";
-      await session.withProgress(label, (report) => session.change("rewind", { generation, forward: true }, report));
-    }
-    if (generation === goal) return;
-    const fields = { generations: goal - generation };
-    const stepped = await session.withProgress("A jump", (report) => link.requestAside("step", fields, report), true);
-    if (!stepped.completed) model.say(`The jump was ended at generation ${exactly(stepped.generation)}.`);
+    await goToGeneration(session, (now) => generationIn(field.value, now));
   }
 
-  model.checkMayEdit();
+  session.model.checkMayEdit();
   onSubmit("#jump .fields", () => session.attempt(jump));
   dialog.showModal();
   field.select();

@@ -1,6 +1,7 @@
 // Pattern files and rule files, in and out. The daemon reads and writes them; only their content travels.
 
 import { raiseGhost } from "../board/editing.js";
+import { copyBoard } from "../board/selection.js";
 import { PLANE } from "../model/geometry.js";
 import { Refusal } from "../model/refusal.js";
 import { zipOf } from "../net/zip.js";
@@ -128,8 +129,8 @@ export function saveFile(name, content) {
 export const saveTable = (name, csv) => saveFile(name, csv.replace(/^\uFEFF?/, "\uFEFF"));
 
 /** @param {Session} session @param {string} format @param {string} extension */
-async function download(session, format, extension) {
-  const { text, generation } = await session.request("export", { format });
+export async function download(session, format, extension, walls = true) {
+  const { text, generation } = await session.request("export", { format, walls });
   saveFile(`${session.model.hello?.game}-${generation}.${extension}`, text);
 }
 
@@ -166,9 +167,13 @@ export function listenForFiles(session) {
     if (files.length) await session.attempt(() => openFiles(session, files));
     chooser.value = "";
   });
+  find("#copy-board", HTMLElement).onclick = () => {
+    saver.close();
+    session.attempt(() => copyBoard(session));
+  };
   saver.addEventListener("click", ({ target }) => {
     if (!(target instanceof HTMLButtonElement) || !target.value) return;
     saver.close();
-    session.attempt(() => download(session, target.value, target.name));
+    session.attempt(() => download(session, target.value, target.name, target.dataset.walls !== "false"));
   });
 }

@@ -1,7 +1,7 @@
 // The library's patterns that a move has room for, the best growers first.
 
 import { canvas } from "../board/painting.js";
-import { makePreview } from "../dialogs/library.js";
+import { makePreview } from "../dialogs/previews.js";
 import { find, make, write } from "../ui/dom.js";
 import { populationAfter } from "./growth.js";
 import { requestPatiently } from "./patience.js";
@@ -21,7 +21,7 @@ const fetched = new WeakMap();
 
 /** @param {Session} session */
 async function fetchStamps(session) {
-  const { patterns } = await requestPatiently(session, "patterns", {});
+  const { patterns } = await requestPatiently(session, "patterns", { folder: "" });
   const listings = patterns.filter(({ rule, kind }) => !rule && kind).slice(0, MOST_INSPECTED);
   const inspect = async (/** @type {Listing} */ { key, name, kind }) => ({ ...(await requestPatiently(session, "inspect", { pattern: key })), name, kind });
   /** @type {Stamp[]} */
@@ -47,7 +47,7 @@ function takeInHand(session, stamp) {
   canvas.focus();
   beginPlacing(session);
   if (model.isPhone) model.cursor = null; // so it appears in the middle of the view
-  model.ghost = { ...stamp, rule: null, states: stamp.cells.map(() => model.drawingState), source: {}, rotate: 0, flip: false };
+  model.ghost = { ...stamp, rule: null, states: stamp.cells.map(() => model.drawingState), source: {}, rotate: 0, flip: false, advance: 0 };
 }
 
 /** @param {Session} session */

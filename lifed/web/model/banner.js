@@ -45,6 +45,7 @@ export function bannerFor(model) {
   if (progress?.isSlow) return { text: `${progress.label}…`, button: "Cancel" };
   if (model.slowRequests) return { text: "Waiting for the daemon…" };
   if (model.ghost && model.match) return null; // the match's own hint says what to do
+  if (model.ghost?.advance) return { text: `Advanced to generation ${model.ghost.advance}. ${model.isPhone ? "Drag it into place." : "Click or press Enter to place it."}` };
   if (model.ghost && model.isPhone) return { text: "Drag it into place, and lift your finger." };
   if (model.ghost) return { text: "Click or press Enter to place it. R rotates, F flips, Escape cancels." };
   if (!following.person) return model.hello?.muted ? { text: MUTED } : null;

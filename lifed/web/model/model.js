@@ -12,9 +12,9 @@ import { stateIn } from "./states.js";
 import { Talk } from "./talk.js";
 import { UndoTargets } from "./undo.js";
 
-/** @import {Cell, Frame, GameEvent, Happening, Hello, HistoryEntry, Inspected, LinkState, Person, Puzzle, Region, Replayed, Seated, Status} from "../types.js" */
+/** @import {Cell, CensusLine, Frame, GameEvent, Happening, Hello, HistoryEntry, Inspected, LinkState, Person, Puzzle, Region, Replayed, Seated, Status} from "../types.js" */
 /** @typedef {{state: number, cells: Map<string, Cell>, isConfirmed: boolean}} Stroke */
-/** @typedef {Inspected & {source: object, rotate: number, flip: boolean}} Ghost */
+/** @typedef {Inspected & {source: object, rotate: number, flip: boolean, advance: number}} Ghost Its rows and columns are those from before it advanced. */
 /** @typedef {{kind: "preview" | "replay", generation: number, isPlaying: boolean, board: Replayed | null}} Showing */
 /** @typedef {{text: string, isError: boolean, isCurrent?: () => boolean}} Message */
 
@@ -57,6 +57,8 @@ export class Model {
   /** @type {Region | null} */ selection = null;
   /** The selection's fixed corner, while the other is being moved. @type {Cell | null} */ anchor = null;
   /** RLE. @type {string | null} */ clipboard = null;
+  /** @type {"or" | "xor" | "copy"} */ pasteMode = "or";
+  /** The kind of object from a census whose places are marked. @type {{line: CensusLine, since: bigint, visited: number} | null} */ located = null;
 
   /** When the status came, in milliseconds. A match's seconds are counted from then. */
   statusTime = 0;
@@ -82,6 +84,11 @@ export class Model {
   /** The match on this board, unless this person has put its result away. */
   get match() {
     return this.#isResultClosed ? null : (this.status?.match ?? null);
+  }
+
+  /** The generations in one step. */
+  get stride() {
+    return this.status?.stride ?? 1;
   }
 
   get palette() {

@@ -1,8 +1,12 @@
 // What each key does. A button with a `data-key` does the same.
 
-import { dropGhost, flipGhost, rotateGhost, useGhostsRule } from "../board/editing.js";
-import { copy, deselect, erase, explain, identify, markCorner } from "../board/selection.js";
+import { advanceGhost, changePasteMode, dropGhost, flipGhost, rotateGhost, rotateGhostBack, useGhostsRule } from "../board/editing.js";
+import { copy, copyBoard, deselect, erase, explain, identify, markCorner } from "../board/selection.js";
 import { redo, undo } from "../board/undoing.js";
+import { openAbout } from "../building/about.js";
+import { takeCensus } from "../building/census.js";
+import { openStride, scaleStride, stepBack, stepForward } from "../building/stride.js";
+import { WITH_SELECTION } from "../building/transforming.js";
 import { openCustom, openJump } from "../dialogs/asking.js";
 import { chooseFile, openSave, pasteOwnCopy } from "../dialogs/files.js";
 import { openGames } from "../dialogs/games.js";
@@ -50,15 +54,21 @@ async function fit(session) {
   else camera.fit(camera.board);
 }
 
-/** Ends one thing: the long command, else the selection, else the cursor and any following. @param {Session} session */
+/** Ends one thing: the long command, else the selection, else a census's marks, else the cursor and any following. @param {Session} session */
 function backOut(session) {
   const { model } = session;
   if (model.progress) session.cancel();
   else if (model.selection) deselect(session);
+  else if (model.located) model.located = null;
   else {
     model.cursor = null;
     model.following.stop();
   }
+}
+
+/** @param {Session} session */
+async function reset(session) {
+  session.model.undoTargets.learn(await session.withProgress("Resetting", (report) => session.change("reset", {}, report)));
 }
 
 /** @param {Session} session */
@@ -90,8 +100,14 @@ const ACTIONS = {
   a: openSave,
   l: chooseFile,
   q: quit,
-  n: sends("step"),
-  b: sends("rewind", { back: 1 }),
+  n: stepForward,
+  b: stepBack,
+  "\\": reset,
+  "}": (session) => scaleStride(session, 2),
+  "{": (session) => scaleStride(session, 0.5),
+  "^": openStride,
+  "%": takeCensus,
+  '"': openAbout,
   j: openJump,
   u: undo,
   r: redo,
@@ -101,7 +117,7 @@ const ACTIONS = {
   o: openLibrary,
   z: (session) => session.change("random", session.model.selection ?? session.model.camera.region()),
   m: markCorner,
-  y: (session) => copy(session),
+  y: (session) => (session.model.selection ? copy(session) : copyBoard(session)),
   x: (session) => copy(session, true),
   e: erase,
   delete: erase,
@@ -132,16 +148,35 @@ const ACTIONS = {
 };
 
 /** @type {Record<string, Action | undefined>} */
-const WITH_GHOST = { r: rotateGhost, f: flipGhost, "#": useGhostsRule, escape: dropGhost };
+const WITH_GHOST = {
+  r: rotateGhost,
+  ">": rotateGhost,
+  "<": rotateGhostBack,
+  f: flipGhost,
+  ",": (session) => advanceGhost(session, 1),
+  backspace: (session) => advanceGhost(session, -1),
+  m: changePasteMode,
+  "#": useGhostsRule,
+  escape: dropGhost,
+};
 
 /** @param {Session} session @param {string} key */
-export const actionForKey = ({ model }, key) => (model.ghost && WITH_GHOST[key]) || (model.match && MATCH_KEYS[key]) || ACTIONS[key];
+export function actionForKey({ model }, key) {
+  const mayTransform = model.selection && !model.match && model.role !== "viewer";
+  return (model.ghost && WITH_GHOST[key]) || (model.match && MATCH_KEYS[key]) || (mayTransform && WITH_SELECTION[key]) || ACTIONS[key];
+}
+
+/** @param {HTMLElement} button @param {string} key */
+function actionForButton(button, key) {
+  if (button.closest("#holding")) return WITH_GHOST[key];
+  return (button.closest("#shaping") && WITH_SELECTION[key]) || ACTIONS[key];
+}
 
 /** @param {Session} session */
 export function listenToButtons(session) {
   for (const button of document.querySelectorAll("button")) {
     const { key, action } = button.dataset;
-    const run = (button.closest("#holding") ? WITH_GHOST : ACTIONS)[key ?? action ?? ""];
+    const run = actionForButton(button, key ?? action ?? "");
     if (run) button.onclick = () => session.attempt(() => run(session));
     if (key) button.setAttribute("aria-keyshortcuts", key);
   }

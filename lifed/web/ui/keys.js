@@ -3,6 +3,7 @@
 import { landGhost, toggle } from "../board/editing.js";
 import { canvas } from "../board/painting.js";
 import { copy, selectAll } from "../board/selection.js";
+import { download } from "../dialogs/files.js";
 import { nearest } from "../model/geometry.js";
 import { actionForKey } from "./actions.js";
 import { takesText } from "./dom.js";
@@ -15,11 +16,13 @@ const PAN_PIXELS = 60;
 const ARROWS = { arrowup: [-1, 0], arrowdown: [1, 0], arrowleft: [0, -1], arrowright: [0, 1] };
 
 /** Keys that mean something else on a button or a slider. @param {Session} session @param {KeyboardEvent} event @returns {Action | undefined} */
-function onTheBoard({ model }, event) {
-  const arrow = ARROWS[event.key.toLowerCase()];
+function onTheBoard(session, event) {
+  const { model } = session;
+  const key = event.key.toLowerCase();
+  const arrow = ARROWS[key];
   const { camera } = model;
   const pans = event.shiftKey || (model.role === "viewer" && !model.anchor);
-  if (arrow && pans) return () => camera.pan(arrow[1] * PAN_PIXELS, arrow[0] * PAN_PIXELS);
+  if (arrow && pans) return actionForKey(session, `shift+${key}`) ?? (() => camera.pan(arrow[1] * PAN_PIXELS, arrow[0] * PAN_PIXELS));
   if (arrow) {
     return () => {
       const [[row, col], stride] = [model.focus(), camera.scale()];
@@ -42,6 +45,8 @@ function actionFor(session, event, isOnBoard) {
   }
   if (event.altKey || event.shiftKey || !isOnBoard) return undefined;
   if (key === "a") return selectAll;
+  if (key === " ") return actionForKey(session, ",");
+  if (key === "s") return () => download(session, "rle", "rle", false);
   return session.model.selection && (key === "c" || key === "x") ? () => copy(session, key === "x") : undefined;
 }
 

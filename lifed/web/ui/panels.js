@@ -41,6 +41,9 @@ function showControls(model) {
   find("#ghosts-rule", HTMLElement).hidden = !ghost?.rule || ghost.rule === model.status?.rule;
   find("#explain", HTMLElement).hidden = !model.selectsOneCell;
   find("#selecting", HTMLElement).hidden = Boolean(ghost) || !selection;
+  find("#shaping", HTMLElement).hidden = Boolean(ghost || model.anchor) || !selection;
+  find("#paste-mode", HTMLButtonElement).value = model.pasteMode;
+  write("#paste-mode", `Mode: ${model.pasteMode}`);
   find("#tools", HTMLElement).hidden = Boolean(ghost || selection);
   write("#more [data-action=lock]", model.status?.locked ? "Unlock" : "Lock");
 }

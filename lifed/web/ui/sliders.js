@@ -16,7 +16,7 @@ const speed = find("#speed", HTMLInputElement);
 const rewind = find("#rewind", HTMLInputElement);
 
 /** @param {Model} model */
-export function showSliders({ status, frame, scrubber, undoTargets }) {
+export function showSliders({ status, frame, scrubber, undoTargets, stride }) {
   if (!status) return;
   if (speed.dataset.rate !== String(status.rate) && !undoTargets.changesUnderWay) {
     const { rate } = status;
@@ -25,7 +25,7 @@ export function showSliders({ status, frame, scrubber, undoTargets }) {
     speed.dataset.stop = speed.value;
   }
   const rate = speed.value === speed.dataset.stop ? status.rate : RATES[speed.valueAsNumber];
-  speed.ariaValueText = rate === "max" ? "as fast as it goes" : `${exactly(rate)} a second`;
+  speed.ariaValueText = rate === "max" ? "as fast as it goes" : `${exactly(rate)}${stride > 1 ? " steps" : ""} a second`;
   write("#speed-text", speed.ariaValueText);
 
   scrubber.update(status.history, (frame ?? status).generation);

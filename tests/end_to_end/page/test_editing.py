@@ -77,7 +77,7 @@ def test_clear_and_initial_come_back_from_far_out(open_page, url, game, key):
 
 def test_the_library_ranks_by_name_and_a_double_click_only_picks_up(page, game):
     page.keyboard.press("o")
-    cards = page.locator("#patterns button")
+    cards = page.locator("#patterns .pick")
     for query, first in [("lwss", "ightweight"), ("gosper", "Gosper glider gun")]:
         page.locator("#search").fill(query)
         expect(cards.first).to_contain_text(first)
@@ -97,5 +97,7 @@ def test_a_long_list_says_where_it_stops(open_page, start_daemon, tmp_path):
     page.keyboard.press("o")
     page.locator("#search").fill("mine")
     expect(page.locator("#found")).to_contain_text("The first 200 of 230")
+    button(page, "Show more").click()
+    expect(page.locator("#patterns .pick")).to_have_count(230)
     page.locator("#search").fill("unicorn")
     expect(page.locator("#found")).to_contain_text("Nothing matches")

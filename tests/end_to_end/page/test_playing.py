@@ -64,7 +64,7 @@ def test_the_keyboard_alone_draws_and_places(open_page, game):
     page.keyboard.press("c")
     page.keyboard.press("o")
     page.keyboard.type("guy")
-    expect(page.locator("#patterns button")).to_have_count(1)
+    expect(page.locator("#patterns .pick")).to_have_count(1)
     page.keyboard.press("Enter")
     expect(page.get_by_role("button", name="Rotate")).to_be_visible()
     for key in ["r", "f", "Enter"]:

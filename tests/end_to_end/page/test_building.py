@@ -1,0 +1,101 @@
+"""The workbench: timing a collision, the census, credits and the library's folders."""
+
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+from tests.end_to_end.page.looking import board, button, drag, drop, paste, point, shows
+from tests.harness import until
+
+GLIDER = {(0, 1), (1, 2), (2, 0), (2, 1), (2, 2)}  # it moves one down and one right in four
+CREDITED = "#N Pair\n#O <b>Someone</b>\n#C <img src=x> stays text\nx = 2, y = 1\n2o!"
+
+
+def moved(cells, down, across):
+    return {(row + down, col + across) for row, col in cells}
+
+
+def press(page, *keys):
+    for key in keys:
+        page.keyboard.press(key)
+
+
+def test_a_piece_is_advanced_turned_and_pasted_as_xor(page, game):
+    game.set([(20, 20)])
+    paste(page, "x = 3, y = 3\nbo$2bo$3o!")
+    expect(button(page, "Mode: or")).to_be_visible()
+    press(page, *",,,,,", "Backspace", "f", "m")
+    expect(page.locator("#banner")).to_contain_text("generation 4")
+    expect(button(page, "Mode: xor")).to_be_visible()
+    page.mouse.click(*point(page, 20, 20))
+    mirrored = {(row, 2 - col) for row, col in moved(GLIDER, 1, 1)}
+    until(lambda: board(game) == moved(mirrored, 19, 19) ^ {(20, 20)})
+
+
+def test_a_selection_follows_its_cells_and_a_trial_run_is_reset(page, game):
+    doomed = {(30, 60)}
+    game.set(sorted(moved(GLIDER, 10, 10) | doomed))
+    page.get_by_label("Select", exact=True).check()
+    drag(page, point(page, 10, 10), point(page, 12, 12))
+    press(page, *["Shift+ArrowRight"] * 5, "r", "<", "f", "f", *",,,")
+    button(page, "Advance the selection").click()
+    built = moved(GLIDER, 11, 16) | doomed
+    until(lambda: board(game) == built)
+    press(page, "Escape", "^")
+    page.locator("#new-stride").fill("8")
+    press(page, "Enter")
+    shows(page, stride=8)
+    press(page, "n", "n", "b")
+    until(lambda: board(game) == moved(GLIDER, 13, 18))
+    button(page, "Reset").click()
+    until(lambda: board(game) == built)
+
+
+def test_a_census_on_a_phone_counts_the_ash_and_goes_to_it(phone, game):
+    game.new(edge="unbounded")
+    game.place("r-pentomino", at=(0, 0))
+    button(phone, "More").tap()
+    button(phone, "Census").tap()
+    expect(phone.locator("#census-summary")).to_contain_text("1,103 into 25 objects")
+    expect(phone.locator("#objects b")).to_have_text(list("8644111"))
+    phone.locator("#objects").get_by_role("button", name="xs4_33").tap()
+    button(phone, "Go there").tap()
+    shows(phone, generation="1,103", population=116)
+    expect(button(phone, "Go there")).to_be_hidden()
+    game.clear()
+    expect(phone.locator("#located")).to_be_hidden()
+
+
+def test_credits_stay_text_and_are_saved_without_the_walls(page):
+    drop(page, "pair.rle", CREDITED)
+    shows(page, population=2)
+    press(page, '"')
+    shows(page, discoverer="Discovered by <b>Someone</b>", comments="<img src=x> stays text")
+    press(page, "Escape", "a")
+    with page.expect_download() as saved:
+        button(page, "RLE without walls").click()
+    lines = Path(saved.value.path()).read_text().splitlines()
+    assert {"#N Pair", "x = 2, y = 1, rule = B3/S23"} <= set(lines)
+
+
+def test_the_library_has_folders_credits_and_soups(open_page, start_daemon, tmp_path):
+    folder = tmp_path / "mine" / "small" / "tiny"
+    folder.mkdir(parents=True)
+    (folder / "pair.rle").write_text(CREDITED)
+    (folder / "wide.rle").write_text("x = 202, y = 1\no200bo!")
+    page = open_page(start_daemon("--patterns", tmp_path / "mine").url)
+    press(page, "o")
+    button(page, "small ›").click()
+    button(page, "tiny ›").click()
+    button(page, "About Pair").click()
+    shows(page, discoverer="Discovered by <b>Someone</b>")
+    press(page, "Escape")
+    page.locator("#patterns .pick", has_text="wide").click()
+    button(page, "Use the plane").click()
+    button(page, "Mode: or").wait_for()
+    press(page, "Escape", "o")
+    page.locator("#search").fill("soup:example")
+    press(page, "Enter")
+    button(page, "Mode: or").wait_for()
+    press(page, '"')
+    expect(page.locator("#about h3")).to_have_text("example")
