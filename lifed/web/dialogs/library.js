@@ -108,7 +108,7 @@ class Browser {
   /** The way down to this folder, each part of which leads back. */
   #showPath() {
     const parts = this.#folder.split("/").filter(Boolean);
-    const steps = parts.map((part, at) => this.#buttonTo(parts.slice(0, at + 1).join("/"), `› ${part}`));
+    const steps = parts.map((part, at) => this.#buttonTo(parts.slice(0, at + 1).join("/"), `${part}/`));
     find("#path", HTMLElement).replaceChildren(...(parts.length ? [this.#buttonTo("", "Library"), ...steps] : []));
   }
 
@@ -125,7 +125,7 @@ class Browser {
     const { patterns, folders = [], total } = await this.#fetch(query, skip);
     const cards = patterns.filter(({ key }) => query || !MENU_FILE.test(key)).map((listing) => this.#cardFor(listing));
     if (!skip) {
-      const subfolders = folders.map((folder) => make("li", this.#buttonTo(folder, `${folder.split("/").at(-1)} ›`)));
+      const subfolders = folders.map((folder) => make("li", this.#buttonTo(folder, `${folder.split("/").at(-1)}/`)));
       list.replaceChildren(...subfolders);
       list.scrollTop = 0;
     }
