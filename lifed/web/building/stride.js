@@ -9,6 +9,7 @@ import { find, onSubmit, write } from "../ui/dom.js";
 /** @import {Session} from "../net/session.js" */
 
 const LARGEST_STRIDE = 10 ** 15;
+const STRIDES = [1, 2, 4, 8, 15, 30, 60, 120, ...Array.from({ length: 13 }, (_, at) => 10 ** (at + 3))]; // as in the terminal
 
 /** @param {Session} session @param {number} stride */
 async function setStride(session, stride) {
@@ -16,9 +17,13 @@ async function setStride(session, stride) {
   Object.assign(session.model.status ?? {}, { stride }); // the daemon's own word comes a little later
 }
 
-/** @param {Session} session @param {number} factor */
-export const scaleStride = (session, factor) =>
-  session.inTurn(() => setStride(session, clamp(Math.floor(session.model.stride * factor), 1, LARGEST_STRIDE)));
+/** @param {Session} session */
+export const raiseStride = (session) =>
+  session.inTurn(() => setStride(session, STRIDES.find((stride) => stride > session.model.stride) ?? LARGEST_STRIDE));
+
+/** @param {Session} session */
+export const lowerStride = (session) =>
+  session.inTurn(() => setStride(session, STRIDES.findLast((stride) => stride < session.model.stride) ?? 1));
 
 /** @param {Session} session */
 export function openStride(session) {

@@ -5,7 +5,7 @@ import { copy, copyBoard, deselect, erase, explain, identify, markCorner } from 
 import { redo, undo } from "../board/undoing.js";
 import { openAbout } from "../building/about.js";
 import { takeCensus } from "../building/census.js";
-import { openStride, scaleStride, stepBack, stepForward } from "../building/stride.js";
+import { lowerStride, openStride, raiseStride, stepBack, stepForward } from "../building/stride.js";
 import { WITH_SELECTION } from "../building/transforming.js";
 import { openCustom, openJump } from "../dialogs/asking.js";
 import { chooseFile, openSave, pasteOwnCopy } from "../dialogs/files.js";
@@ -103,8 +103,8 @@ const ACTIONS = {
   n: stepForward,
   b: stepBack,
   "\\": reset,
-  "}": (session) => scaleStride(session, 2),
-  "{": (session) => scaleStride(session, 0.5),
+  "}": raiseStride,
+  "{": lowerStride,
   "^": openStride,
   "%": takeCensus,
   '"': openAbout,
