@@ -55,7 +55,7 @@ class Browser {
     this.session = session;
     this.previews = new Previews(session);
     search.oninput = () => this.#showSoon();
-    search.onkeydown = (event) => event.key === "Enter" && this.#pickFirst(event);
+    search.addEventListener("keydown", (event) => event.key === "Enter" && this.#pickFirst(event));
     more.onclick = () => this.#showSoon(true);
   }
 
