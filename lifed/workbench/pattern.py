@@ -29,7 +29,7 @@ from lifed.engine.rules.files import read_rule
 from lifed.engine.rules.parsing import LIFE, parse_rule
 from lifed.engine.rules.rule import Rule
 from lifed.formats import pattern as files
-from lifed.formats.credits import NO_CREDITS, Credits, credits_from
+from lifed.formats.credits import NO_CREDITS, Credits
 from lifed.formats.library import Library
 from lifed.formats.reading import read_pattern
 from lifed.formats.writing import write_board
@@ -63,18 +63,10 @@ class Pattern:
     _rule: Rule
 
     def __new__(
-        cls,
-        cells: Iterable[Cell] | Mapping[Cell, int] = (),
-        rule: str | PathLike[str] = "B3/S23",
-        *,
-        name: str | None = None,
-        discoverer: str | None = None,
-        comments: str | Iterable[str] = (),
+        cls, cells: Iterable[Cell] | Mapping[Cell, int] = (), rule: str | PathLike[str] = "B3/S23"
     ) -> "Pattern":
         found = _rule_of(rule)
-        lines = tuple(comments.splitlines() if isinstance(comments, str) else comments)
-        body = bodies.of_list(lists.given(cells, found), found)
-        return _made(body, found, credits_from(name, discoverer, lines))
+        return _made(bodies.of_list(lists.given(cells, found), found), found)
 
     @staticmethod
     def parse(text: str | bytes, format: str | None = None) -> "Pattern":

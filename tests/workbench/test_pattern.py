@@ -24,6 +24,12 @@ def form(request, monkeypatch):
         monkeypatch.setattr(bodies, "_MOST_LISTED", 2)
 
 
+def test_the_manual_has_every_public_name():
+    page = (ROOT / "docs/library.md").read_text()
+    listed = set(re.findall(r"`(?:Pattern)?\.(\w+)[`(]", page)) - {"mc"}
+    assert {name for name in dir(Pattern) if not name.startswith("_")} == listed
+
+
 def test_importing_the_package_or_the_client_loads_no_engine():
     code = "import sys, lifed, lifeclient; print({'numba', 'numpy'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
@@ -76,7 +82,7 @@ def test_it_combines_as_sets_do(form, combine):
 
 
 def test_it_is_a_value(form):
-    pattern = Pattern(GLIDER, name="mine")
+    pattern = Pattern.parse("#N mine\n" + Pattern(GLIDER).export())
     same = Pattern([*GLIDER, *GLIDER]).moved(-4, -4).after(16)
     assert len({pattern, same, pickle.loads(pickle.dumps(pattern))}) == 1
     assert pattern not in (pattern.moved(0, 1), Pattern(GLIDER, "B36/S23"), GLIDER)
@@ -101,7 +107,8 @@ def test_finding_needs_empty_space_around():
 
 @pytest.mark.parametrize("suffix", [".rle", ".mc.gz", ".cells", ".lif"])
 def test_credits_survive_a_file(tmp_path, suffix):
-    Pattern(GLIDER, name="Ant", discoverer="Me", comments="One\nTwo").save(tmp_path / f"a{suffix}")
+    text = "#N Ant\n#O Me\n#C One\n#C Two\n" + Pattern(GLIDER).export()
+    Pattern.parse(text).save(tmp_path / f"a{suffix}")
     read = Pattern.read(tmp_path / f"a{suffix}")
     assert read.cells == GLIDER
     assert (read.name, read.discoverer, read.comments) == ("Ant", "Me", ("One", "Two"))
