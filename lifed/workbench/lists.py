@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from itertools import product
+from os import PathLike
 from typing import NamedTuple
 
 import numpy as np
@@ -38,10 +39,12 @@ def check_coordinates(cells: Cells) -> None:
 
 def given(cells: Iterable[Cell] | Mapping[Cell, int], rule: Rule) -> Contents:
     """The list of what a caller gave as cells, which is checked."""
-    if isinstance(cells, str | bytes):
-        raise TypeError("cells are (row, col) pairs: for a text, use Pattern.parse or .named")
+    if isinstance(cells, str | bytes | PathLike):
+        raise TypeError("cells are (row, col) pairs: use Pattern.parse, .read or .named")
+    if not isinstance(cells, Iterable):
+        raise TypeError("cells are (row, col) pairs, such as another pattern's `cells`")
     pairs = _whole_numbers(cells if isinstance(cells, np.ndarray) else list(cells))
-    if pairs is None or (len(pairs) and pairs.shape[1:] != (2,)):
+    if pairs is None or pairs.dtype.kind == "b" or (len(pairs) and pairs.shape[1:] != (2,)):
         raise TypeError("cells are (row, col) pairs of whole numbers: for a grid, use from_numpy")
     check_coordinates(pairs)
     states = np.ones(len(pairs), np.uint8)
@@ -67,9 +70,10 @@ def _whole_numbers(values: object) -> Cells | None:
         array = np.asarray(values)
     except ValueError:  # its rows differ in length
         return None
-    if array.dtype.kind == "O":  # numpy has no type for a huge number
-        return array if all(isinstance(each, int) for each in array.flat) else None
-    return array if array.dtype.kind in "biu" or not array.size else None
+    if array.dtype.kind in "biu" or not array.size:
+        return array
+    array = np.asarray(values, object)  # numpy has no whole type for a huge number
+    return array if all(isinstance(each, int) for each in array.flat) else None
 
 
 def _keys(cells: Cells) -> Keys:

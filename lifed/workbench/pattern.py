@@ -52,7 +52,7 @@ class Pattern:
     """Cells on the unbounded plane, under a rule. It never changes, so threads may share it.
 
     `cells` are (row, col) pairs, or a mapping from those to states. `rule` is a name such as
-    "B36/S23", or the Path of a .rule file. Patterns are equal if their rules, cells and states are.
+    "B36/S23", or the path of a .rule file. Patterns are equal if their rules, cells and states are.
     """
 
     __slots__ = ("_body", "_credits", "_rule")
@@ -71,6 +71,8 @@ class Pattern:
     @staticmethod
     def parse(text: str | bytes, format: str | None = None) -> "Pattern":
         """The pattern in a file's content, or of an apgcode. The format is usually detected."""
+        if not isinstance(text, str | bytes):
+            raise _wrong_type(text, "parse takes a file's content, and read takes its path")
         return _from_file(read_pattern(text, format))
 
     @staticmethod
@@ -82,6 +84,8 @@ class Pattern:
     @staticmethod
     def named(key: str) -> "Pattern":
         """A pattern from the library, such as "glider", or the object with an apgcode."""
+        if not isinstance(key, str):
+            raise _wrong_type(key, 'named takes a name such as "glider", and read takes a path')
         return _from_file(Library().get(key))
 
     @staticmethod
@@ -267,7 +271,7 @@ class Pattern:
 
     def _check_goes_with(self, other: object) -> None:
         if not isinstance(other, Pattern):
-            raise TypeError(f"a Pattern goes with another Pattern, not a {type(other).__name__}")
+            raise _wrong_type(other, "a Pattern goes with another Pattern")
         if other._rule is not self._rule and other._rule != self._rule:
             raise LifeError(
                 "bad_rule", f"the patterns have different rules: {self.rule} and {other.rule}"
@@ -289,7 +293,9 @@ def _unpickled(
 
 
 def _rule_of(rule: str | PathLike[str]) -> Rule:
-    if isinstance(rule, str):
+    if not isinstance(rule, str | PathLike):
+        raise _wrong_type(rule, 'a rule is a name such as "B3/S23", or the path of a .rule file')
+    if isinstance(rule, str) and not rule.lower().endswith(".rule"):
         found = parse_rule(rule)
     else:
         found = read_rule(read_file(Path(rule)).decode(errors="replace"))
@@ -315,6 +321,10 @@ def _checked_limit(limit: int) -> int:
     if operator.index(limit) < 1:
         raise LifeError("bad_request", "the limit must be at least 1 generation")
     return operator.index(limit)
+
+
+def _wrong_type(value: object, advice: str) -> TypeError:
+    return TypeError(f"{advice}; this is of type {type(value).__name__}")
 
 
 def _warn(messages: tuple[str, ...], stacklevel: int) -> None:
