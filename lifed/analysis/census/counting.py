@@ -94,9 +94,12 @@ def census(board: Board, limit: int) -> Work[Census]:
         if not ash and age == limit:
             if not board.is_bounded and (yield from keeps_growing(board, populations, progress)):
                 return Census("growing", age, None, [])
-            ash = yield from _survey(board, age, rule, _MOST_CELLS_A_SURVEY, progress)
+            allowance = max(limit, _USUAL_WINDOW) * (board.population + _CELLS_A_PHASE)
+            ash = yield from _survey(board, age, rule, allowance, progress)
         if ash:
             since = yield from _since(ash, [(0, start), *kept], progress)
+            if since > limit:  # a survey looks ahead
+                return Census("unknown", limit, None, [])
             objects = yield from _counted(ash, since, rule, board.shape, progress)
             return Census("settled", max(age, since), since, objects)
         if age == limit:

@@ -48,6 +48,12 @@ def test_known_lifespans(rows, lifespan):
     assert taken(picture(rows)).since == lifespan
 
 
+def test_it_has_settled_only_within_its_limit():
+    assert taken(R_PENTOMINO, limit=1103).since == 1103
+    assert taken(R_PENTOMINO, limit=1102)[:3] == ("unknown", 1102, None)
+    assert taken(moved(R_PENTOMINO, 20, 40), Shape(40, 80, "dead"), limit=10).kind == "unknown"
+
+
 def test_a_glider_on_its_way_to_a_block_has_not_settled():
     cells = GLIDER | moved(BLOCK, 3000, 3000)
     assert taken(cells, limit=5000).kind == "unknown"
