@@ -30,6 +30,7 @@ from lifed.engine.rules.two_state import TwoStateRule
 MOST_PLACES = 100  # that are given for one kind of object
 HELD_BY_EDGE = "zz_EDGE"
 
+_COLOURED_LIFE = ("Immigration", "QuadLife")  # built-in rules whose cells live as in Life
 _FIRST_STRIDE = 128
 _KEPT_BOARDS = 2  # from the last checkpoints, to bisect from
 _USUAL_PERIOD = 120  # a multiple of the period of nearly all ash
@@ -80,6 +81,8 @@ class _Ash(NamedTuple):
 
 def census(board: Board, limit: int) -> Work[Census]:
     """Yields its progress after each slice of work. Nobody else may be stepping the board."""
+    if board.rule.name in _COLOURED_LIFE and board.rule.source is None:
+        board = board.with_rule(LIFE)
     rule = _rule_with_codes(board.rule)
     board = yield from without_marks(board, (0, limit))
     if isinstance(board.rule, HistoryRule):

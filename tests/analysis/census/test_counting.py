@@ -54,6 +54,12 @@ def test_it_has_settled_only_within_its_limit():
     assert taken(moved(R_PENTOMINO, 20, 40), Shape(40, 80, "dead"), limit=10).kind == "unknown"
 
 
+@pytest.mark.parametrize(("rule", "colour"), [("Immigration", 2), ("QuadLife", 4)])
+def test_the_colours_of_a_match_are_ignored(rule, colour):
+    states = dict.fromkeys(BLOCK, 1) | dict.fromkeys(moved(GLIDER, 9, 9), colour)
+    assert Pattern(states, rule).census() == {"xs4_33": 1, "xq4_153": 1}
+
+
 def test_a_glider_on_its_way_to_a_block_has_not_settled():
     cells = GLIDER | moved(BLOCK, 3000, 3000)
     assert taken(cells, limit=5000).kind == "unknown"
