@@ -191,10 +191,11 @@ def _counted(
             anchors = as_cells(clusters.anchors[: MOST_PLACES - len(places[code])])
             places[code] += [_box(cells + anchor, shape) for anchor in anchors]
         yield progress
+    names = {**(NAMES if rule == LIFE else {}), HELD_BY_EDGE: "held together by the edge"}
     lines = [
         CensusLine(
             code,
-            NAMES.get(code) if rule == LIFE else None,
+            names.get(code),
             count,
             sorted(places[code], key=lambda box: (box.top, box.left)),
         )

@@ -112,7 +112,8 @@ def test_a_glider_that_goes_round_for_ever_has_settled(edge):
 def test_what_only_an_edge_holds_together():
     table = picture("XXXX X..X")
     assert step(table, 1, 9, 9, "dead") == table != step(table)
-    assert counts(taken(table, Shape(9, 9, "dead"))) == {"zz_EDGE": 1}
+    [line] = taken(table, Shape(9, 9, "dead")).objects
+    assert line[:3] == ("zz_EDGE", "held together by the edge", 1)
 
 
 @pytest.mark.parametrize("edge", ["dead", "wrap"])
