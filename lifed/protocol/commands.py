@@ -213,7 +213,7 @@ class Inspect(WithFile[messages.Inspected], frozen=True):
     pattern: Annotated[PatternName | None, _help("a name in the library; in Python, or a Path")] = (
         None
     )
-    advance: Annotated[Count, _help("describe it as it is so many generations on")] = 0
+    advance: Annotated[int, Meta(ge=0, le=10**6), _help("describe it so many generations on")] = 0
 
 
 class Random(InRegion[Result], frozen=True):

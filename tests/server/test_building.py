@@ -60,6 +60,9 @@ def test_a_piece_that_dies_out_is_warned_of(game):
         "nothing is left of it after 130 generations",
     )
     assert game.inspect("diehard", advance=130).cells == []
+    assert game.inspect("glider", advance=10**6).offset == (250_000, 250_000)
+    with pytest.raises(LifeError, match="1000000"):
+        game.inspect("glider", advance=10**6 + 1)
 
 
 @pytest.mark.parametrize("edge", ["dead", "unbounded"])
@@ -163,7 +166,7 @@ def test_a_long_advance_can_be_ended_and_changes_nothing(game, wire, name, endin
     game.random(top=0, left=0, rows=30, cols=30, seed=1)
     before, sender = cells_in(game), wire()
     fields = {} if name == "transform" else {"text": text_of(before)}
-    sender.send(id="long", cmd=name, advance=10**9, progress=True, **fields)
+    sender.send(id="long", cmd=name, advance=10**6, progress=True, **fields)
     sender.receive("progress")
     sender.send(id="end", cmd=ending, **({"request": "long"} if ending == "cancel" else {}))
     assert sender.receive("error")["code"] == "cancelled"
