@@ -6,14 +6,12 @@ from typing import NamedTuple
 
 from lifed.analysis.fingerprints import fingerprint, is_torus, normalised
 from lifed.analysis.scouting import scout
-from lifed.analysis.stepping import Work, bands_of, stepped, without_marks
+from lifed.analysis.stepping import Work, stepped, without_marks
 from lifed.base.budget import current_budget
 from lifed.base.geometry import Cell, Shape
 from lifed.engine.board import COPIES_AT_ONCE, Board
 from lifed.engine.cells import Cells
 from lifed.formats import apgcode
-
-__all__ = ["Classification", "bands_of", "identify"]
 
 _MOST_CODED_CELLS = 2**18  # over all phases
 _BYTES_A_GENERATION = 400  # to remember it by

@@ -9,7 +9,8 @@ from msgspec.structs import asdict, replace
 
 from lifed.analysis.census.counting import census
 from lifed.analysis.explain import explain
-from lifed.analysis.identify import bands_of, identify
+from lifed.analysis.identify import identify
+from lifed.analysis.stepping import bands_of
 from lifed.base.budget import current_budget
 from lifed.base.errors import LifeError
 from lifed.base.geometry import Cell, Region
