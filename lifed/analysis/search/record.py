@@ -83,7 +83,9 @@ class Record:
         try:
             if self._is_fresh or not self.path.exists():
                 return []
-            return self._read()
+            if self.path.is_file():
+                return self._read()
+            self._warn_unsaved(f"{self.path} is not a regular file (--record names another)")
         except OSError as error:
             self._warn_unsaved(f"cannot read {self.path}: {error.strerror}")
         except LifeError as error:
@@ -91,8 +93,6 @@ class Record:
         return None
 
     def _read(self) -> list[Tally]:
-        if not self.path.is_file():
-            raise LifeError("storage", f"{self.path} is not a regular file")
         data = read_file(self.path)
         damaged = LifeError("storage", f"{self.path} is damaged, or is not a search's record")
         try:

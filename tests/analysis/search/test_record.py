@@ -68,6 +68,12 @@ def test_an_unusable_file_is_reported_once_and_replaced_only_on_request(
     assert record().resume(10) == blocks(5)
 
 
+def test_a_folder_is_no_record_and_fresh_is_not_advised(record, path, warnings):
+    path.mkdir()
+    assert record().resume(10) == Tally()
+    assert "not a regular file" in warnings[0] and "--fresh" not in warnings[0]
+
+
 def test_saving_is_tried_again_after_it_has_failed(path, warnings):
     path.write_text("in the way of the folder")
     record = Record(path / "inner.json", SEARCH, warnings.append)
