@@ -1,6 +1,7 @@
 """One connection to a game, and who is behind it."""
 
 import time
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from lifed.base.geometry import Cell, Region
@@ -8,15 +9,16 @@ from lifed.game.cancellation import CancelToken
 from lifed.game.history.journal import Author, Owner
 from lifed.game.matches.match import Player
 from lifed.protocol.messages import Event, Person, Role, Standing
-from lifed.server.delivery.peer import Peer
-from lifed.server.delivery.sending import Viewer
+from lifed.server.delivery.endpoint import Endpoint
+from lifed.server.delivery.sending import Feed, Watching
 
 
 @dataclass(eq=False, slots=True)
 class Member:
     """One connection to a game, and what the others see of it. The event loop owns it."""
 
-    peer: Peer
+    peer: Endpoint
+    join_feed: Callable[[Feed, int | None], Watching]  # given the most frames unacknowledged
     token_role: Role
     address: str
     chosen_name: str = ""
@@ -31,7 +33,7 @@ class Member:
     cursor: Cell | None = None
     view: Region | None = None
     following: int | None = None
-    viewer: Viewer | None = None  # while it is watching
+    viewer: Watching | None = None  # while it is watching
     token: CancelToken = field(default_factory=CancelToken)  # the parent of its requests' tokens
 
     @property

@@ -20,6 +20,7 @@ from typing import Any
 
 import msgspec
 from websockets.asyncio.server import ServerConnection
+from websockets.datastructures import Headers
 from websockets.exceptions import ConnectionClosed
 from websockets.frames import Frame, Opcode
 from websockets.protocol import Event, State
@@ -51,6 +52,7 @@ class Peer(ServerConnection):
     def __init__(self, *arguments: Any, **options: Any) -> None:
         super().__init__(*arguments, **options)
         self.backed_up = False  # the write buffer is over its limit
+        self.node = ""  # that owns its game, once its handshake has been let in
         self.on_drained: Callable[[], None] | None = None
         self.on_ack: Callable[[int], None] | None = None
         self._owed: dict[object, bytes] = {}
@@ -58,6 +60,15 @@ class Peer(ServerConnection):
         self._partial_bytes = 0  # received since the last whole frame, or the last pong for them
         self._has_spoken = self._has_drained = True  # since the last check for stalling
         self._unwritten = self._quiet_checks = 0
+
+    @property
+    def headers(self) -> Headers:
+        assert self.request
+        return self.request.headers
+
+    @property
+    def address(self) -> str:
+        return str((self.remote_address or ["?"])[0])
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         super().connection_made(transport)

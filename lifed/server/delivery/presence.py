@@ -15,8 +15,9 @@ from lifed.base.errors import LifeError
 from lifed.base.geometry import Cell, Region
 from lifed.base.text import quoted
 from lifed.protocol.messages import Event, People, Person, Role
+from lifed.server.delivery.endpoint import Endpoint
 from lifed.server.delivery.member import Member
-from lifed.server.delivery.peer import Peer, packet_of
+from lifed.server.delivery.peer import packet_of
 from lifed.server.supervisor import Supervisor
 
 _DELAY_SECONDS = 0.05
@@ -30,7 +31,7 @@ class BatchedNews:
     """Sends its readers one message a while after a change, however many changes follow it."""
 
     def __init__(self, write: Callable[[], Awaitable[bytes]], supervisor: Supervisor) -> None:
-        self.readers: set[Peer] = set()
+        self.readers: set[Endpoint] = set()
         self._write = write
         self._has_news = asyncio.Event()
         supervisor.start(self._run())
@@ -67,7 +68,7 @@ class Presence:
         self._others: dict[Member, None] = {}
 
     @property
-    def viewers(self) -> set[Peer]:
+    def viewers(self) -> set[Endpoint]:
         return self.status.readers
 
     @property

@@ -9,11 +9,13 @@ import logging
 import math
 import time
 from collections import deque
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 from typing import NamedTuple, Protocol
 
 from lifed.base.errors import LifeError
-from lifed.server.delivery.peer import Peer, packet
+from lifed.server.delivery.peer import packet
 from lifed.server.metrics import Metrics
 from lifed.server.supervisor import Supervisor
 
@@ -46,6 +48,35 @@ class Channel(NamedTuple):
     compress: bool
 
 
+class FrameSink(Protocol):
+    """Where a viewer's frames go."""
+
+    backed_up: bool
+    on_drained: Callable[[], None] | None
+    on_ack: Callable[[int], None] | None
+
+    def push(self, data: bytes) -> None: ...
+
+
+class Watching(Protocol):
+    """A connection's place in a feed, whichever node sends it the frames."""
+
+    @property
+    def sole_weight(self) -> int:
+        """What its leaving would give back to the quota of views."""
+
+    async def start(self) -> None:
+        """Send the first frame."""
+
+    def acknowledge(self, seq: int) -> None: ...
+
+    def leave(self) -> None: ...
+
+
+def weight_of(channel: Channel) -> int:
+    return 1 + channel.source.size // _CHARACTERS_A_VIEW
+
+
 class ViewQuota:
     """Counts the feeds of all games against their limit. A large view counts as several."""
 
@@ -66,18 +97,31 @@ class ViewQuota:
 class Viewer:
     """One connection's place in a feed: what it was sent, and has yet to acknowledge."""
 
-    peer: Peer
-    feed: "Feed"
+    peer: FrameSink
+    audience: "Audience"
     window: int | None
     sent: float = math.inf  # the `seq` of the last frame; none is newer until it has started
     unacknowledged: deque[int] = field(default_factory=deque)
 
+    @property
+    def sole_weight(self) -> int:
+        return self.audience.weight if len(self.audience.viewers) == 1 else 0
+
     async def start(self) -> None:
         """Send the first frame."""
-        self.sent = self.feed.channel.source.seq - 1
-        self.peer.on_drained, self.peer.on_ack = self.catch_up, self.acknowledge
-        await self.feed.refresh()
+        self.start_at(self.audience.seq)
+        await self.audience.refresh()
         self.catch_up()
+
+    def start_at(self, seq: int) -> None:
+        """Take frames from this one on."""
+        self.sent = seq - 1
+        self.peer.on_drained, self.peer.on_ack = self.catch_up, self.acknowledge
+
+    def leave(self) -> None:
+        self.sent = math.inf
+        self.peer.on_drained = self.peer.on_ack = None
+        self.audience.remove(self)
 
     def offer(self, seq: int, data: bytes) -> bool:
         """Send a frame if it is new to this viewer and there is room, and say whether it was."""
@@ -90,8 +134,8 @@ class Viewer:
         return True
 
     def catch_up(self) -> None:
-        if self.feed.latest and self.offer(*self.feed.latest):
-            self.feed.metrics.frames_sent.inc()
+        if self.audience.latest and self.offer(*self.audience.latest):
+            self.audience.metrics.frames_sent.inc()
 
     def acknowledge(self, seq: int) -> None:
         while self.unacknowledged and self.unacknowledged[0] <= seq:
@@ -99,19 +143,71 @@ class Viewer:
         self.catch_up()
 
 
-class Feed:
-    """Sends one channel's frames to its viewers, after each change and at most `fps` a second."""
+class Audience:
+    """The viewers who get the same frames, and the latest frame. It ends with its last viewer."""
 
     def __init__(
-        self, channel: Channel, weight: int, metrics: Metrics, supervisor: Supervisor
+        self, metrics: Metrics, supervisor: Supervisor, on_end: Callable[[], None]
     ) -> None:
-        self.channel = channel
-        self.weight = weight
         self.metrics = metrics
         self.viewers: set[Viewer] = set()
         self.latest: tuple[int, bytes] | None = None  # a `seq`, and its packet
         self.changed = asyncio.Event()
-        self.task = supervisor.start(self._run())
+        self.weight = 0  # in the quota of views
+        self._on_end = on_end
+        self._task = supervisor.start(self._run())
+
+    @property
+    def seq(self) -> int:
+        """That of the frame which `refresh` would bring."""
+        return self.latest[0] if self.latest else -1
+
+    def add(self, peer: FrameSink, window: int | None) -> Viewer:
+        """A viewer that is yet to start."""
+        viewer = Viewer(peer, self, window)
+        self.viewers.add(viewer)
+        return viewer
+
+    def remove(self, viewer: Viewer) -> None:
+        self.viewers.remove(viewer)
+        if not self.viewers:
+            self._task.cancel()
+            self._on_end()
+
+    async def refresh(self) -> None:
+        """Whoever sets `latest` keeps it fresh, unless a subclass fetches it here."""
+
+    async def _run(self) -> None:
+        while True:
+            await self.changed.wait()
+            self.changed.clear()
+            if self.latest:
+                await self._deliver(*self.latest)
+
+    async def _deliver(self, seq: int, data: bytes) -> None:
+        viewers = list(self.viewers)
+        for first in range(0, len(viewers), _VIEWERS_WITHOUT_A_BREAK):
+            if first:
+                await asyncio.sleep(0)
+            some = viewers[first : first + _VIEWERS_WITHOUT_A_BREAK]
+            offers = [viewer.offer(seq, data) for viewer in some if viewer.sent < seq]
+            self.metrics.frames_sent.inc(offers.count(True))
+            self.metrics.frames_skipped.inc(offers.count(False))
+
+
+class Feed(Audience):
+    """Sends one channel's frames to its viewers, after each change and at most `fps` a second."""
+
+    def __init__(
+        self, channel: Channel, metrics: Metrics, supervisor: Supervisor, on_end: Callable[[], None]
+    ) -> None:
+        super().__init__(metrics, supervisor, on_end)
+        self.channel = channel
+        self.weight = weight_of(channel)
+
+    @property
+    def seq(self) -> int:
+        return self.channel.source.seq
 
     async def refresh(self) -> None:
         """Bring `latest` up to the game as it is now."""
@@ -143,16 +239,6 @@ class Feed:
             now = time.monotonic()
             due = max(due + period, now + period / 2) if now - due < period else now
 
-    async def _deliver(self, seq: int, data: bytes) -> None:
-        viewers = list(self.viewers)
-        for first in range(0, len(viewers), _VIEWERS_WITHOUT_A_BREAK):
-            if first:
-                await asyncio.sleep(0)
-            some = viewers[first : first + _VIEWERS_WITHOUT_A_BREAK]
-            offers = [viewer.offer(seq, data) for viewer in some if viewer.sent < seq]
-            self.metrics.frames_sent.inc(offers.count(True))
-            self.metrics.frames_skipped.inc(offers.count(False))
-
 
 class Feeds:
     """The feeds of one game. Each lasts for as long as it has a viewer."""
@@ -167,25 +253,13 @@ class Feeds:
         for feed in self._feeds.values():
             feed.changed.set()
 
-    def add(self, peer: Peer, channel: Channel, window: int | None, old: Viewer | None) -> Viewer:
-        """A viewer that is yet to start, in place of the `old` one."""
+    def feed_for(self, channel: Channel, old: Watching | None) -> Feed:
+        """The caller adds a viewer at once, and only then has the `old` one leave."""
         if channel not in self._feeds:
-            weight = 1 + channel.source.size // _CHARACTERS_A_VIEW
-            freed = old.feed.weight if old and len(old.feed.viewers) == 1 else 0
-            self._quota.take(weight, freed)
-            self._feeds[channel] = Feed(channel, weight, self._metrics, self._supervisor)
-        viewer = Viewer(peer, self._feeds[channel], window)
-        viewer.feed.viewers.add(viewer)
-        if old:
-            self.remove(old)
-        return viewer
+            self._quota.take(weight_of(channel), old.sole_weight if old else 0)
+            on_end = partial(self._forget, channel)
+            self._feeds[channel] = Feed(channel, self._metrics, self._supervisor, on_end)
+        return self._feeds[channel]
 
-    def remove(self, viewer: Viewer) -> None:
-        feed = viewer.feed
-        feed.viewers.remove(viewer)
-        viewer.sent = math.inf
-        viewer.peer.on_drained = viewer.peer.on_ack = None
-        if not feed.viewers:
-            feed.task.cancel()
-            del self._feeds[feed.channel]
-            self._quota.give_back(feed.weight)
+    def _forget(self, channel: Channel) -> None:
+        self._quota.give_back(self._feeds.pop(channel).weight)

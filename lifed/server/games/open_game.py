@@ -161,13 +161,16 @@ class OpenGame:
     def watch(self, member: Member, view: queries.View, command: commands.Watch) -> None:
         """Give a member a viewer in place of any that it has. The caller starts it."""
         channel = Channel(self._renderers.of(view), command.fps, command.compress)
-        member.viewer = self._feeds.add(member.peer, channel, command.window, member.viewer)
+        old = member.viewer
+        member.viewer = member.join_feed(self._feeds.feed_for(channel, old), command.window)
+        if old:
+            old.leave()
         self.presence.watch(member, view.region, command.people)
 
     def unwatch(self, member: Member) -> None:
         self.presence.stop_watching(member)
         if member.viewer:
-            self._feeds.remove(member.viewer)
+            member.viewer.leave()
             member.viewer = None
 
     def track(self, token: CancelToken, role: Role, is_read: bool) -> None:

@@ -226,5 +226,6 @@ class Connection:
     async def _send(self, message: msgspec.Struct) -> None:
         if isinstance(message, Error):
             self._services.metrics.refusals.labels(message.code).inc()
-        with suppress(ConnectionClosed):
-            await self._peer.send(msgspec.json.encode(message), text=True)
+        self._peer.push(packet_of(message))
+        with suppress(ConnectionClosed, OSError):
+            await self._peer.drain()

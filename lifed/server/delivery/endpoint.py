@@ -1,0 +1,32 @@
+"""What a game needs of a member's connection, which may be a websocket here or at another node."""
+
+from typing import Protocol
+
+from websockets.datastructures import Headers
+
+
+class Endpoint(Protocol):
+    """The event loop owns it. Once it has closed, reading and sending raise `ConnectionClosed`."""
+
+    @property
+    def headers(self) -> Headers:
+        """Those of its handshake."""
+
+    @property
+    def address(self) -> str: ...
+
+    @property
+    def backed_up(self) -> bool: ...
+
+    async def recv(self) -> str | bytes: ...
+
+    def push(self, data: bytes) -> None:
+        """Write a packet without waiting."""
+
+    def push_latest(self, topic: object, data: bytes) -> None:
+        """As `push`; but while the reader is behind, only the latest on each topic is kept."""
+
+    async def drain(self) -> None:
+        """Wait until little of what was pushed is still held."""
+
+    async def disconnect(self, code: int, reason: str) -> None: ...
