@@ -16,6 +16,7 @@ Code = Literal[
     "conflict",
     "cancelled",
     "storage",
+    "unavailable",
     "internal",
 ]
 

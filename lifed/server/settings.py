@@ -10,6 +10,18 @@ from lifed.protocol.messages import Role
 
 
 @dataclass(frozen=True)
+class ClusterSettings:
+    """How a node reaches the others."""
+
+    urls: tuple[str, ...] = field(repr=False)  # of NATS servers; they may hold a password
+    node: str
+    is_relay: bool = False
+    tls_ca: Path | None = None
+    tls_cert: Path | None = None
+    tls_key: Path | None = None
+
+
+@dataclass(frozen=True)
 class Settings:
     """The options of one run of the daemon."""
 
@@ -27,6 +39,7 @@ class Settings:
     tokens: Mapping[Role, str] = field(default_factory=dict, repr=False)  # those that were given
     tls_cert: Path | None = None
     tls_key: Path | None = None
+    cluster: ClusterSettings | None = None
 
     @property
     def wants_tokens(self) -> bool:

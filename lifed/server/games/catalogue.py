@@ -11,6 +11,7 @@ from lifed.base.text import counted
 from lifed.game.history.journal import Head, Owner
 from lifed.protocol.messages import Role
 from lifed.server.games.shares import Shares, payer_of
+from lifed.server.nodes import Nodes
 from lifed.server.people.names import shortened
 from lifed.server.people.roll import Roll
 from lifed.store.folder import Folder
@@ -40,8 +41,9 @@ class Catalogue:
     The event loop owns it, but any thread may call `check_disk`.
     """
 
-    def __init__(self, folder: Folder, roll: Roll, limits: Limits) -> None:
+    def __init__(self, folder: Folder, roll: Roll, limits: Limits, nodes: Nodes) -> None:
         self._folder = folder
+        self._nodes = nodes
         self._roll = roll
         self.owners: dict[str, Owner | None] = {}
         self._count = Shares(limits.games, limits.share_percent, lambda n: counted(n, "game"))
@@ -70,7 +72,8 @@ class Catalogue:
         return name in self.owners or self._folder.holds(name)
 
     def is_taken(self, name: str) -> bool:
-        return self.exists(name) or self._roll.owner_of(name) is not None
+        is_promised = self._roll.owner_of(name) is not None
+        return self.exists(name) or is_promised or self._is_elsewhere(name)
 
     def add(self, name: str, owner: Owner | None) -> None:
         """An invited person's own board is theirs, but it was a host who asked for it."""
@@ -81,7 +84,8 @@ class Catalogue:
     def add_invited_boards(self) -> None:
         for record in self._roll.invited:
             assert record.game
-            self.add(record.game, None)
+            if self._nodes.owns(record.game):
+                self.add(record.game, None)
 
     def invited_owner(self, name: str) -> Owner | None:
         record = self._roll.owner_of(name)
@@ -121,6 +125,9 @@ class Catalogue:
         except BaseException:
             self.forget(name)
             raise
+
+    def _is_elsewhere(self, name: str) -> bool:
+        return name in self._nodes.claims and not self._nodes.owns(name)
 
     def payer_for(self, name: str) -> str | None:
         return payer_of(self.owners.get(name))

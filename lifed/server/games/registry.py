@@ -25,6 +25,7 @@ from lifed.server.games.catalogue import Catalogue, owner_in
 from lifed.server.games.open_game import OpenGame, Resources
 from lifed.server.games.preparing import begin_main, set_assignment
 from lifed.server.games.shares import payer_of
+from lifed.server.nodes import Nodes
 from lifed.server.people.roll import Roll
 from lifed.server.settings import Settings
 from lifed.server.supervisor import Supervisor
@@ -43,8 +44,9 @@ class GameRegistry:
     """Opens, closes, forks and deletes games. The event loop owns it."""
 
     def __init__(
-        self, settings: Settings, folder: Folder, roll: Roll, resources: Resources
+        self, settings: Settings, folder: Folder, roll: Roll, resources: Resources, nodes: Nodes
     ) -> None:
+        self._nodes = nodes
         self._settings = settings
         self._folder = folder
         self._roll = roll
@@ -66,7 +68,8 @@ class GameRegistry:
     async def start(self) -> None:
         """Open `main`, and the games that were running or have a duel for the ladder."""
         running = self.catalogue.read_folder()
-        await begin_main(await self._open(MAIN_GAME), self._settings)
+        if self._nodes.owns(MAIN_GAME):
+            await begin_main(await self._open(MAIN_GAME), self._settings)
         for name in set(running) - {MAIN_GAME}:
             try:
                 self._schedule_closing(await self._open(name))
@@ -118,7 +121,7 @@ class GameRegistry:
             self._folder.fork(opened.journal, name, head)
 
         async with self._lock_for(name):
-            if self.catalogue.is_taken(name):
+            if self.catalogue.is_taken(name) or await self._nodes.claim(name) != self._nodes.name:
                 raise LifeError("conflict", f"there is already a game named {name}")
             self._memory.check_share(payer_of(owner), opened.memory)
             with self.catalogue.making(name, owner, opened.state.past.size):
@@ -136,10 +139,30 @@ class GameRegistry:
                 await self._workers.queue().run(lambda: self._folder.delete(name))
                 self.catalogue.forget(name)
                 self.closed_tiles.pop(name, None)
+                if not self.catalogue.exists(name):
+                    await self._nodes.release(name)
             finally:
                 members = opened.presence.members.values() if opened else ()
                 for member in members:
                     self.disconnect_soon(member, CLOSE_DELETED, "the game was deleted")
+
+    def disown_soon(self, name: str) -> None:
+        """Stop serving a game that is now another node's, and leave its store as it is."""
+
+        async def disown() -> None:
+            async with self._lock_for(name):
+                await self._evict(name, "the game is at another node now")
+                self.catalogue.forget(name)
+
+        self._background.start(disown())
+
+    async def _evict(self, name: str, reason: str) -> None:
+        """Close a game, and have its members join again."""
+        self.closed_tiles.pop(name, None)
+        if opened := self.open_games.get(name):
+            for member in opened.presence.members.values():
+                self.disconnect_soon(member, CloseCode.SERVICE_RESTART, reason)
+            await self._close(opened)
 
     def announce(self, event: Event) -> None:
         """Tell the viewers of every game."""
@@ -164,6 +187,8 @@ class GameRegistry:
         return self._name_locks.setdefault(name, asyncio.Lock())
 
     async def _open(self, name: str, starter: Owner | None = None) -> OpenGame:
+        if await self._nodes.claim(name) != self._nodes.name:
+            raise LifeError("unavailable", f"another node has the game {name} now: join it again")
         with self.catalogue.making(name, None if name == MAIN_GAME else starter):
             try:
                 opened = await self._load(name)

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Sized
 from http import HTTPStatus
-from typing import NamedTuple
+from types import MappingProxyType
+from typing import Protocol
 from urllib.parse import parse_qs
 
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
@@ -13,39 +14,44 @@ from websockets.http11 import Request, Response
 
 from lifed.base.errors import LifeError
 from lifed.base.limits import GAME_NAME, KEY, MAIN_GAME
-from lifed.protocol.messages import Role
-from lifed.server.games.catalogue import Catalogue
+from lifed.server.delivery.peer import Peer
 from lifed.server.metrics import Metrics
 from lifed.server.net import page
-from lifed.server.net.access import Gate
+from lifed.server.net.joining import JoinRequest
 from lifed.server.net.origins import Origins
 from lifed.server.settings import Settings
 
 _BAD_KEY = "a key is 16 to 256 printable ASCII characters, with no spaces"
+_STATUSES = MappingProxyType(
+    {"forbidden": HTTPStatus.UNAUTHORIZED, "not_found": HTTPStatus.NOT_FOUND}
+)
 _WHERE_GAMES_ARE = "a game is at /games/NAME, where NAME is up to 64 of a-z, 0-9, _ and -"
 
 
-class JoinRequest(NamedTuple):
-    """What a request asks for, and what it brings to be let in."""
+def join_request_in(request: Request) -> JoinRequest:
+    path, _, query = request.path.partition("?")
+    fields = {name: values[0] for name, values in parse_qs(query).items()}
+    game = re.fullmatch(f"/|/games/({GAME_NAME})/?", path)
+    return JoinRequest(
+        (game[1] or MAIN_GAME) if game else None,
+        fields.get("name", ""),
+        _bearer_token(request) or fields.get("token", ""),
+        fields.get("key"),
+        may_create=fields.get("create") != "false",
+    )
 
-    game: str | None
-    name: str
-    token: str
-    key: str | None
-    may_create: bool
 
-    @classmethod
-    def of(cls, request: Request) -> "JoinRequest":
-        path, _, query = request.path.partition("?")
-        fields = {name: values[0] for name, values in parse_qs(query).items()}
-        game = re.fullmatch(f"/|/games/({GAME_NAME})/?", path)
-        return cls(
-            (game[1] or MAIN_GAME) if game else None,
-            fields.get("name", ""),
-            _bearer_token(request) or fields.get("token", ""),
-            fields.get("key"),
-            may_create=fields.get("create") != "false",
-        )
+class Front(Protocol):
+    """What is behind the port: a lone daemon, or a node of a cluster."""
+
+    def health(self) -> tuple[bool, str]:
+        """Whether it can serve anyone, and the text of `/healthz`."""
+
+    async def admit(self, request: JoinRequest) -> str:
+        """The node that has let a handshake in. It raises the reason if none has."""
+
+    async def serve(self, peer: Peer, node: str, request: JoinRequest) -> None:
+        """Until the websocket has closed."""
 
 
 def _response(status: HTTPStatus, body: bytes, headers: dict[str, str]) -> Response:
@@ -65,20 +71,18 @@ class HttpHandler:
     def __init__(
         self,
         settings: Settings,
-        gate: Gate,
-        catalogue: Catalogue,
+        front: Front,
         metrics: Metrics,
         peers: Sized,
     ) -> None:
         self._origins = Origins(settings.host, settings.allowed_hosts)
         self._most_peers = settings.defaults.limits.connections
-        self._gate = gate
-        self._catalogue = catalogue
+        self._front = front
         self._metrics = metrics
         self._peers = peers
 
-    def respond(self, peer: ServerConnection, request: Request) -> Response | None:
-        response = self._response_to(peer, request)
+    async def respond(self, peer: ServerConnection, request: Request) -> Response | None:
+        response = await self._response_to(peer, request)
         if request.method != "HEAD":
             return response
         if response is None:
@@ -87,12 +91,15 @@ class HttpHandler:
         response.body = b""
         return response
 
-    def _response_to(self, peer: ServerConnection, request: Request) -> Response | None:
-        path, join_request = request.path.partition("?")[0], JoinRequest.of(request)
+    async def _response_to(self, peer: ServerConnection, request: Request) -> Response | None:
+        assert isinstance(peer, Peer)
+        path, join_request = request.path.partition("?")[0], join_request_in(request)
         if objection := self._origins.objection(request.headers, peer.local_address[0]):
             return self._refusal(HTTPStatus.FORBIDDEN, objection)
         if path == "/healthz":
-            return _response(HTTPStatus.OK, b"ok\n", {"Content-Type": "text/plain"})
+            is_healthy, text = self._front.health()
+            status = HTTPStatus.OK if is_healthy else HTTPStatus.SERVICE_UNAVAILABLE
+            return _response(status, text.encode(), {"Content-Type": "text/plain"})
         # The page is for anyone, unless it asks as a bearer, to learn of a refusal.
         wants_page = join_request.game and not any(request.headers.get_all("Upgrade"))
         file = page.file_at(page.INDEX if wants_page else path)
@@ -103,17 +110,13 @@ class HttpHandler:
         if join_request.key and not re.fullmatch(KEY, join_request.key):
             return self._refusal(HTTPStatus.BAD_REQUEST, _BAD_KEY)
         try:
-            role = self._gate.admit(join_request.token, join_request.key).role_now
+            peer.node = await self._front.admit(join_request)
         except LifeError as error:
-            return self._refusal(HTTPStatus.UNAUTHORIZED, error.message)
+            status = _STATUSES.get(error.code, HTTPStatus.SERVICE_UNAVAILABLE)
+            return self._refusal(status, error.message)
         if not join_request.game:
             metrics = generate_latest(self._metrics.registry)
             return _response(HTTPStatus.OK, metrics, {"Content-Type": CONTENT_TYPE_LATEST})
-        may_create = join_request.may_create and role is not Role.VIEWER
-        if not may_create and not self._catalogue.exists(join_request.game):
-            return self._refusal(
-                HTTPStatus.NOT_FOUND, f"there is no game named {join_request.game}"
-            )
         if len(self._peers) >= self._most_peers:
             return self._refusal(
                 HTTPStatus.TOO_MANY_REQUESTS, f"over the limit of {self._most_peers:,} connections"

@@ -29,6 +29,7 @@ from lifed.server.games.writer import OnProgress
 from lifed.server.matches.ladder import Ladder
 from lifed.server.metrics import Metrics
 from lifed.server.net.sharing import Sharing
+from lifed.server.nodes import Nodes
 from lifed.server.people.directory import Directory
 from lifed.server.people.roll import Roll
 from lifed.server.workers import SLICE_SECONDS, Workers
@@ -53,6 +54,7 @@ class Services:
     directory: Directory
     wall: Wall
     ladder: Ladder
+    nodes: Nodes
 
     @property
     def spotlight(self) -> str | None:
@@ -102,8 +104,7 @@ class Call:
     @property
     def headers(self) -> Headers:
         """Those of the sender's handshake."""
-        assert self.sender.peer.request
-        return self.sender.peer.request.headers
+        return self.sender.peer.headers
 
     @property
     def rules(self) -> RuleBook:
