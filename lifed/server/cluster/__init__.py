@@ -1,0 +1,1 @@
+"""Many daemons behind one address, on NATS. Nothing here is imported without `--nats`."""

@@ -1,0 +1,166 @@
+"""This node's connection to NATS: plain messages, each delivered at most once.
+
+Publishing never waits. If NATS is away or slow, messages are dropped here, and those who sent them
+find that out by their own means.
+"""
+
+import asyncio
+import logging
+import re
+import secrets
+import ssl
+from collections import deque
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+
+import nats.errors
+from nats.aio.client import Client
+from nats.aio.msg import Msg
+
+from lifed.base.errors import LifeError
+from lifed.server.settings import ClusterSettings
+from lifed.server.supervisor import Supervisor
+
+log = logging.getLogger(__name__)
+
+NATS_ERRORS = (nats.errors.Error, OSError, TimeoutError)
+
+_CONNECTING_SECONDS = 10  # at the start; later it tries for ever
+_MOST_QUEUED_BYTES = 2**24  # each way
+_LARGEST_PIECE = 2**18
+_ECHO_SECONDS, _MOST_LOST_ECHOES = 0.5, 5
+
+Unsubscribe = Callable[[], Awaitable[None]]
+
+
+class Bus:
+    """The event loop owns it."""
+
+    def __init__(self, settings: ClusterSettings, supervisor: Supervisor) -> None:
+        self._settings = settings
+        self._supervisor = supervisor
+        self.client = Client()
+        self.run = secrets.token_hex(8)  # tells this process from any other of its node
+        self.reconnections = self.bytes_sent = self.bytes_received = 0
+        self._queue: deque[tuple[str, bytes]] = deque()
+        self._queued_bytes = self._lost_echoes = 0
+        self._has_queued = asyncio.Event()
+        self._last_complaint = "it does not answer"
+        self._has_connected = False
+
+    @property
+    def is_up(self) -> bool:
+        """Whether its own messages come back, which they do not from a frozen server."""
+        return self.client.is_connected and self._lost_echoes < _MOST_LOST_ECHOES
+
+    @property
+    def piece_bytes(self) -> int:
+        """How much of a long message goes at once."""
+        return min(_LARGEST_PIECE, self.client.max_payload // 2)
+
+    async def connect(self) -> None:
+        try:
+            async with asyncio.timeout(_CONNECTING_SECONDS):
+                await self.client.connect(
+                    list(self._settings.urls),
+                    name=f"lifed {self._settings.node}",
+                    tls=self._tls(),
+                    error_cb=self._on_error,
+                    reconnected_cb=self._on_reconnected,
+                    max_reconnect_attempts=-1,
+                    reconnect_time_wait=0.2,  # type: ignore[arg-type]
+                    ping_interval=1,
+                    max_outstanding_pings=3,
+                    dont_randomize=True,
+                )
+        except NATS_ERRORS as error:
+            await self._on_error(error)
+            servers = self._without_secrets(", ".join(self._settings.urls))
+            cause = f"cannot reach NATS at {servers}: {self._last_complaint}"
+            raise LifeError("unavailable", cause) from None
+        self._has_connected = True
+        await self.subscribe(f"lifed.echo.{self.run}", self._on_echo)
+        self._supervisor.start(self._send_queued())
+        self._supervisor.start(self._send_echoes())
+
+    async def close(self) -> None:
+        with suppress(*NATS_ERRORS):
+            async with asyncio.timeout(1):
+                await self._send_some()
+                await self.client.close()
+
+    def publish(self, subject: str, data: bytes) -> None:
+        if self.client.is_connected and self._queued_bytes < _MOST_QUEUED_BYTES:
+            self._queue.append((subject, data))
+            self._queued_bytes += len(data)
+            self._has_queued.set()
+
+    async def subscribe(self, subject: str, receive: Callable[[bytes], None]) -> Unsubscribe:
+        """It lasts through reconnections."""
+
+        async def on_message(message: Msg) -> None:
+            self.bytes_received += len(message.data)
+            try:
+                receive(message.data)
+            except Exception:
+                log.exception("a message from another node could not be taken")
+
+        subscription = await self.client.subscribe(
+            subject, cb=on_message, pending_bytes_limit=_MOST_QUEUED_BYTES
+        )
+
+        async def unsubscribe() -> None:
+            with suppress(*NATS_ERRORS):
+                await subscription.unsubscribe()
+
+        return unsubscribe
+
+    def _tls(self) -> ssl.SSLContext | None:
+        settings = self._settings
+        if not (settings.tls_ca or settings.tls_cert):
+            return None
+        context = ssl.create_default_context(cafile=settings.tls_ca)
+        if settings.tls_cert:
+            context.load_cert_chain(settings.tls_cert, settings.tls_key)
+        return context
+
+    async def _send_queued(self) -> None:
+        while True:
+            await self._has_queued.wait()
+            self._has_queued.clear()
+            await self._send_some()
+
+    async def _send_some(self) -> None:
+        while self._queue:
+            subject, data = self._queue.popleft()
+            self._queued_bytes -= len(data)
+            self.bytes_sent += len(data)
+            with suppress(*NATS_ERRORS):
+                await self.client.publish(subject, data)
+
+    async def _send_echoes(self) -> None:
+        was_up = True
+        while True:
+            self._lost_echoes += 1
+            self.publish(f"lifed.echo.{self.run}", b"")
+            await asyncio.sleep(_ECHO_SECONDS)
+            if self.is_up != was_up:
+                was_up = self.is_up
+                log.warning("NATS is back" if was_up else "NATS is away; this node keeps trying")
+
+    def _on_echo(self, data: bytes) -> None:
+        self._lost_echoes = 0
+
+    async def _on_reconnected(self) -> None:
+        self.reconnections += 1
+
+    async def _on_error(self, error: Exception) -> None:
+        complaint = self._without_secrets(str(error))
+        if complaint and complaint != self._last_complaint:
+            self._last_complaint = complaint
+            if self._has_connected:
+                log.warning("NATS: %s", complaint)
+
+    @staticmethod
+    def _without_secrets(text: str) -> str:
+        return re.sub(r"[^/\s]*@", "", text)
