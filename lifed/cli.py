@@ -23,7 +23,7 @@ from lifed.game.state import Defaults
 from lifed.offline import run_file
 from lifed.protocol.messages import Rate, Role
 from lifed.server.daemon import run_daemon
-from lifed.server.settings import Settings
+from lifed.server.settings import ClusterSettings, Settings
 
 
 def main() -> int:
@@ -75,9 +75,24 @@ def _serve(words: list[str]) -> int:
         tokens={role: token for role, token in tokens.items() if token},
         tls_cert=options.tls_cert,
         tls_key=options.tls_key,
+        cluster=_cluster_settings(options),
     )
     run_daemon(settings)
     return Exit.DONE
+
+
+def _cluster_settings(options: argparse.Namespace) -> ClusterSettings | None:
+    tls = options.nats_ca, options.nats_cert, options.nats_key
+    if not options.nats:
+        if options.node or options.relay or any(tls):
+            raise UsageError("--node, --relay and the other --nats options need --nats")
+        return None
+    if not options.node or not re.fullmatch(limits.GAME_NAME, options.node):
+        raise UsageError("--nats needs --node, with a name of up to 64 of a-z, 0-9, _ and -")
+    if options.nats_key and not options.nats_cert:
+        raise UsageError("--nats-key needs --nats-cert")
+    urls = tuple(url.strip() for url in options.nats.split(","))
+    return ClusterSettings(urls, options.node, options.relay, *tls)
 
 
 def _daemon_parser() -> Parser:
@@ -146,6 +161,12 @@ def _daemon_parser() -> Parser:
         )
     add("--tls-cert", type=user_path, metavar="FILE", help="a certificate chain, for wss://")
     add("--tls-key", type=user_path, metavar="FILE", help="its private key")
+    add("--nats", metavar="URL", help="join a cluster; several servers are separated by commas")
+    add("--node", metavar="NAME", help="this daemon's name in the cluster")
+    add("--relay", action="store_true", help="serve the cluster's games, and own none")
+    add("--nats-ca", type=user_path, metavar="FILE", help="the authority that NATS's TLS is from")
+    add("--nats-cert", type=user_path, metavar="FILE", help="a certificate to show to NATS")
+    add("--nats-key", type=user_path, metavar="FILE", help="its private key")
     for each in fields(limits.Limits):
         meaning = f"{each.metadata['help']} (%(default)s)"
         add(
