@@ -338,6 +338,7 @@ class GameListing(Struct, frozen=True, omit_defaults=True):
     memory: int = 0  # bytes
     disk: int = 0
     match: MatchListing | None = None
+    node: str | None = None  # which owns it, in a cluster
 
 
 class Games(Result, frozen=True, kw_only=True):

@@ -7,20 +7,26 @@ from lifed.engine.rules.book import RuleBook
 from lifed.formats.library import Library
 from lifed.server.delivery.peer import Peer
 from lifed.server.delivery.sending import ViewQuota
+from lifed.server.games.boards import InvitedBoards
 from lifed.server.games.catalogue import Catalogue
+from lifed.server.games.listing import Listing
 from lifed.server.games.memory import Memory
 from lifed.server.games.open_game import Resources
 from lifed.server.games.registry import GameRegistry
 from lifed.server.games.wall import Wall
-from lifed.server.matches.ladder import Ladder
+from lifed.server.matches.ladder import SharedLadder
 from lifed.server.metrics import Metrics
 from lifed.server.net import listening
 from lifed.server.net.access import Gate, Tokens
+from lifed.server.net.enforcing import Enforcer
 from lifed.server.net.handlers.calls import Services
+from lifed.server.net.handlers.requests import serve_requests
 from lifed.server.net.joining import Entrance, JoinRequest
 from lifed.server.net.sharing import Sharing
 from lifed.server.nodes import Nodes
+from lifed.server.people.decisions import serve_decisions
 from lifed.server.people.directory import Directory
+from lifed.server.people.keeper import Keeper
 from lifed.server.people.roll import Roll
 from lifed.server.settings import Settings
 from lifed.server.workers import Workers
@@ -40,7 +46,9 @@ class OwnGames:
         nodes: Nodes,
     ) -> None:
         workers, limits = Workers(), settings.defaults.limits
-        roll, ladder = Roll(folder.people, workers.queue()), Ladder(folder.ladder, workers.queue())
+        roll = Roll(folder.people, workers.queue())
+        keeper, directory = Keeper(nodes, roll), Directory(roll)
+        ladder = SharedLadder(folder.ladder, workers.queue(), nodes, keeper)
         memory = Memory(limits.memory_mib << 20, limits.share_percent)
         catalogue = Catalogue(folder, roll, limits, nodes)
         resources = Resources(workers, metrics, ViewQuota(limits.views), memory, catalogue, ladder)
@@ -54,14 +62,20 @@ class OwnGames:
             memory,
             Sharing(tokens, partial(listening.sites_of, settings, listener)),
             roll,
-            Directory(roll),
-            Wall(registry, roll, workers.queue()),
+            directory,
+            Listing(nodes, registry, Wall(registry, roll, workers.queue())),
             ladder,
             nodes,
+            keeper,
+            Enforcer(nodes, keeper, roll, registry, directory),
+            InvitedBoards(nodes, keeper, roll, catalogue),
         )
+        serve_decisions(nodes, roll)
+        serve_requests(self.services)
         self.entrance = Entrance(Gate(tokens, roll), self.services)
 
     async def start(self) -> None:
+        self.services.enforcer.start()
         await self.services.registry.start()
 
     async def close(self) -> None:

@@ -49,6 +49,10 @@ class LadderStore:
         self._path = path
         self._check_writable = check_writable
 
+    @property
+    def exists(self) -> bool:
+        return self._path.exists()
+
     def best(self, count: int) -> list[Competitor]:
         if not self._path.exists():
             return []

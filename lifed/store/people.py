@@ -74,6 +74,14 @@ class PeopleStore:
         self._path = path
         self._check_writable = check_writable
 
+    @property
+    def exists(self) -> bool:
+        return self._path.exists()
+
+    def beside(self, file_name: str) -> "PeopleStore":
+        """Another store in the same folder."""
+        return PeopleStore(self._path.with_name(file_name), self._check_writable)
+
     def read(self) -> tuple[Facts | None, list[Record]]:
         """The records come in the order in which they were first written."""
         if not self._path.exists():
@@ -86,8 +94,8 @@ class PeopleStore:
             records = [msgspec.json.decode(record, type=Record) for [record] in rows]
             return msgspec.json.decode(facts, type=Facts), records
 
-    def write(self, facts: Facts, changed: Iterable[Record]) -> None:
-        """All of it is on disk when this returns, or none of it."""
+    def write(self, facts: Facts, changed: Iterable[Record], is_whole: bool = False) -> None:
+        """All of it is on disk when this returns, or none of it. `is_whole` drops other records."""
         self._check_writable()
         with self._connected("write") as store, store:
             store.executescript("PRAGMA synchronous = EXTRA; PRAGMA fullfsync = ON")
@@ -95,6 +103,8 @@ class PeopleStore:
             for statement in () if self._has_tables(store) else _SCHEMA:
                 store.execute(statement)
             store.execute("INSERT OR REPLACE INTO facts VALUES (0, ?)", [_json(facts)])
+            if is_whole:
+                store.execute("DELETE FROM people")
             store.executemany(
                 "INSERT INTO people VALUES (?, ?) "
                 "ON CONFLICT (identity) DO UPDATE SET facts = excluded.facts",

@@ -16,6 +16,7 @@ from lifed.server.cluster.downlink import Downlink
 from lifed.server.cluster.frames import Publications
 from lifed.server.cluster.network import Network
 from lifed.server.cluster.owners import ClusterNodes, ask_remote, least_loaded
+from lifed.server.cluster.people import SharedPeople
 from lifed.server.delivery.peer import Peer
 from lifed.server.metrics import Metrics
 from lifed.server.net.access import Tokens
@@ -122,7 +123,10 @@ class ClusterNode:
         self._games = games = self._make_games(nodes)
         registry, publications = games.services.registry, Publications(self._bus)
         nodes.on_lost = registry.disown_soon
+        people = SharedPeople(nodes, games.services, folder)
+        await people.join()
         await games.start()
+        people.keep_up(self._tasks)
         self._tasks.start(nodes.keys.keep_mending())
         self._tasks.start(nodes.release_unused(registry.catalogue.exists))
 

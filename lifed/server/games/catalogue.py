@@ -71,9 +71,12 @@ class Catalogue:
     def exists(self, name: str) -> bool:
         return name in self.owners or self._folder.holds(name)
 
+    def exists_anywhere(self, name: str) -> bool:
+        return self.exists(name) or self._is_elsewhere(name)
+
     def is_taken(self, name: str) -> bool:
         is_promised = self._roll.owner_of(name) is not None
-        return self.exists(name) or is_promised or self._is_elsewhere(name)
+        return is_promised or self.exists_anywhere(name)
 
     def add(self, name: str, owner: Owner | None) -> None:
         """An invited person's own board is theirs, but it was a host who asked for it."""
@@ -100,6 +103,11 @@ class Catalogue:
         if not record or record.dismissed:
             self.owners.pop(name, None)
             self._count.record(name, None, 0)
+
+    @property
+    def room(self) -> int:
+        """How many more games there may be here."""
+        return max(0, self._count.room("", None).most)
 
     def check_room(self, count: int, payer: str | None = None) -> None:
         """Refuse so many more games, if they would pass a limit."""

@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from collections.abc import Set
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -77,10 +78,14 @@ class Wall:
         self._drawing = asyncio.Lock()
         self._stamp = 0.0
 
-    def names(self) -> list[str]:
+    def in_order(self, games: Set[str]) -> list[str]:
         """Invited people's boards come first, in the order of their inviting."""
         boards = [record.game for record in self._roll.invited if record.game]
-        return boards + sorted(self._registry.catalogue.owners.keys() - set(boards))
+        return boards + sorted(games - set(boards))
+
+    def blank(self, name: str) -> Tile:
+        """The tile of a game whose node does not answer."""
+        return self._with_people(replace(_BLANK, name=name))
 
     async def tiles(self, names: list[str], since: float) -> tuple[list[Tile], float]:
         """The tiles, without the grids that were drawn by the stamp `since`; and a new stamp."""
@@ -134,7 +139,8 @@ class Wall:
         return tile, self._stamp
 
     def _with_people(self, tile: Tile) -> Tile:
-        owner = self._registry.catalogue.owners.get(tile.name)
+        catalogue = self._registry.catalogue
+        owner = catalogue.owners.get(tile.name) or catalogue.invited_owner(tile.name)
         opened = self._registry.open_games.get(tile.name)
         members = opened.presence.members.values() if opened else ()
         owner_first = sorted(members, key=lambda member: not member.owns_game)

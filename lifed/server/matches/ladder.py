@@ -6,6 +6,8 @@ from math import fsum, sqrt
 
 from lifed.game.matches.match import DuelResult
 from lifed.protocol.messages import Rating
+from lifed.server.nodes import Nodes, Request
+from lifed.server.people.keeper import Keeper
 from lifed.server.workers import WorkQueue
 from lifed.store.ladder import Competitor, LadderStore
 
@@ -33,6 +35,40 @@ class Ladder:
         await self._queue.run(
             lambda: self._store.record(result.id, identities, partial(_after_duel, result))
         )
+
+
+class ListRatings(Request[list[Rating]], frozen=True):
+    """Asks the keeper for its ladder."""
+
+
+class RateDuel(Request[None], frozen=True):
+    """Asks the keeper to put a duel on its ladder."""
+
+    result: DuelResult
+
+
+class SharedLadder(Ladder):
+    """The keeper's ladder, as any node reaches it. The event loop owns it."""
+
+    def __init__(self, store: LadderStore, queue: WorkQueue, nodes: Nodes, keeper: Keeper) -> None:
+        super().__init__(store, queue)
+        self._keeper = keeper
+        nodes.serve(ListRatings, self._list_here)
+        nodes.serve(RateDuel, self._rate_here)
+
+    async def people(self) -> list[Rating]:
+        return await self._keeper.ask(ListRatings())
+
+    async def record(self, result: DuelResult) -> None:
+        await self._keeper.ask(RateDuel(result))
+
+    async def _list_here(self, request: ListRatings) -> list[Rating]:
+        self._keeper.check_is_here()
+        return await super().people()
+
+    async def _rate_here(self, request: RateDuel) -> None:
+        self._keeper.check_is_here()
+        await super().record(request.result)
 
 
 def _rating_of(person: Competitor) -> Rating:

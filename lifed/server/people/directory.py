@@ -1,5 +1,6 @@
 """Everyone who is connected, in whichever game, and what they are called."""
 
+import secrets
 import time
 from collections import OrderedDict
 from collections.abc import Iterable, Iterator
@@ -21,6 +22,7 @@ ValueT = TypeVar("ValueT")
 
 _MOST_REMEMBERED = 10_000
 _LINES_A_SECOND, _LINES_AT_ONCE = 1, 5
+_PROCESS = secrets.token_hex(8)  # objects at two nodes may have the same `id`
 
 
 class Someone(NamedTuple):
@@ -33,8 +35,14 @@ class Someone(NamedTuple):
 
 def someone(member: Member) -> Someone:
     """Nameless guests at one address share an author's key, but each is a person here."""
-    key = f"connection {id(member)}" if member.is_nameless_guest else member.author.key
+    key = f"connection {_PROCESS} {id(member)}" if member.is_nameless_guest else member.author.key
     return Someone(key, member.name, member.identity)
+
+
+def answering_to(person: str, group: Iterable[Someone]) -> list[Someone]:
+    """All those of a group whom `one_of` could take a name or an identity to mean."""
+    wanted = tidied(person).casefold()
+    return [each for each in group if each.identity == person or each.name.casefold() == wanted]
 
 
 def one_of(person: str, *groups: Iterable[Someone]) -> Someone:
@@ -77,6 +85,7 @@ class Directory:
         self._roll = roll
         self.present: dict[Member, Presence] = {}
         self._by_look: dict[str, set[Member]] = {}  # of those who have a name
+        self._hosts_elsewhere: dict[str, set[str]] = {}  # their authors' keys, by a name's look
         # Both hold the latest people only. A host may name someone who has just left.
         self.recent: OrderedDict[str, Someone] = OrderedDict()
         self._talking: OrderedDict[str, Throttle] = OrderedDict()
@@ -92,6 +101,20 @@ class Directory:
         finally:
             self._unname(member)
             del self.present[member]
+
+    @property
+    def hosts(self) -> list[tuple[str, str]]:
+        """The name and the author's key of each host here who has a name."""
+        hosts = (each for each in self.present if each.token_role is Role.HOST)
+        return list({(each.shown_name, each.author.key) for each in hosts if each.shown_name})
+
+    def set_hosts_elsewhere(self, hosts: list[tuple[str, str]]) -> None:
+        """Reserve the names of the other nodes' `hosts`, in place of those given before."""
+        self._hosts_elsewhere = {}
+        for name, key in hosts:
+            self._hosts_elsewhere.setdefault(look_of(name), set()).add(key)
+        for name, _ in hosts:
+            self.protect(name)
 
     def connections_of(self, person: Someone) -> list[Member]:
         return [member for member in self.present if someone(member).key == person.key]
@@ -172,10 +195,13 @@ class Directory:
 
     def _is_reserved(self, name: str, member: Member) -> bool:
         """An invited name is reserved in every game, and so is a present host's."""
-        return self._roll.reserves(name) or (
-            member.token_role is not Role.HOST
-            and any(other.token_role is Role.HOST for other in self._others_like(name, member))
-        )
+        if self._roll.reserves(name):
+            return True
+        if member.token_role is Role.HOST:
+            return False
+        if self._hosts_elsewhere.get(look_of(name), set()) - {member.author.key}:
+            return True
+        return any(other.token_role is Role.HOST for other in self._others_like(name, member))
 
     def _others_like(self, name: str, member: Member) -> Iterator[Member]:
         key = member.author.key

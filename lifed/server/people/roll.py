@@ -5,13 +5,15 @@ import hashlib
 import hmac
 import re
 import secrets
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
+from typing import NamedTuple
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from lifed.base.errors import LifeError
 from lifed.base.limits import MAX_RECORDED_PEOPLE
-from lifed.protocol.messages import Checked, Role
+from lifed.protocol.messages import Role
 from lifed.server.people.names import board_name, look_of
 from lifed.server.workers import WorkQueue
 from lifed.store.people import Facts, PeopleStore, Record, Score
@@ -29,9 +31,37 @@ def _digest(token: str) -> bytes:
     return hashlib.sha256(token.encode(errors="replace")).digest()
 
 
+async def _free_board(
+    person: str, tried: set[str], is_taken: Callable[[str], Awaitable[bool]]
+) -> str:
+    """A name for a person's board. It is added to `tried`, as is each that proves to be taken."""
+    while True:
+        board = board_name(person, lambda game: game not in tried)
+        tried.add(board)
+        if not await is_taken(board):
+            return board
+
+
+class Version(NamedTuple):
+    """A moment in the life of a roll that is in memory."""
+
+    run: str  # new each time that the roll is read or replaced
+    changes: int
+
+
+class RollUpdate(Struct, frozen=True):
+    """What brings a copy of the roll up to a version."""
+
+    version: Version
+    facts: Facts
+    records: list[Record]  # those that have changed
+    is_whole: bool  # whether they are all that there are
+
+
 class Roll:
     """The people's store, held in memory. A change is on disk before anyone can see it.
 
+    At every node but a cluster's keeper it is a copy, which only `copy` changes.
     The event loop owns it.
     """
 
@@ -39,13 +69,10 @@ class Roll:
         self._store = store
         self._queue = queue
         self._changing = asyncio.Lock()
+        self.is_copy = False
+        self._is_known = True  # a copy is not, until it has once heard from the keeper
         facts, records = store.read()
-        self.facts = facts or Facts(secrets.token_hex(32))
-        self.records: dict[str, Record] = {}  # by identity
-        self._by_token: dict[bytes, str] = {}
-        self._by_board: dict[str, str] = {}
-        self._looks: set[str] = set()  # of invited names
-        self._remember(records)
+        self._start_from(facts or Facts(secrets.token_hex(32)), records)
 
     @property
     def invited(self) -> list[Record]:
@@ -62,6 +89,10 @@ class Roll:
 
     def holder_of(self, token: str) -> Record | None:
         """The person whom a token lets in, if it is an invitation that still works."""
+        if not self._is_known:
+            raise LifeError(
+                "unavailable", "its node cannot tell who may come in until the keeper answers"
+            )
         record = self.records.get(self._by_token.get(_digest(token), ""))
         is_current = record and hmac.compare_digest(self.token_of(record), token)
         return record if is_current else None
@@ -79,11 +110,46 @@ class Roll:
         latest = self.facts.assignment
         return record.score if record.score.assignment == latest else Score(latest)
 
+    def update_since(self, since: Version | None) -> RollUpdate:
+        if since is None or since.run != self.version.run:
+            return RollUpdate(self.version, self.facts, list(self.records.values()), True)
+        records = self.records.values() if since != self.version else ()
+        changed = [each for each in records if self._changed_at[each.identity] > since.changes]
+        return RollUpdate(self.version, self.facts, changed, False)
+
+    def become_copy(self, store: PeopleStore) -> None:
+        """Leave the roll's own store alone from now on, and go by what this one holds."""
+        facts, records = store.read()
+        self._store, self.is_copy, self._is_known = store, True, facts is not None
+        self._start_from(facts or Facts(secret=""), records)
+
+    async def copy(self, update: RollUpdate) -> None:
+        """The keeper has it on disk, so it holds here even if this node's disk fails."""
+        if self._is_known and update.facts.secret != self.facts.secret:
+            raise LifeError(
+                "conflict",
+                "the keeper has another roll of people than the one that this node has copied: "
+                "give the keeper its people.db back, or stop this node and remove its copy",
+            )
+        if update.is_whole:
+            self._start_from(update.facts, update.records)
+        else:
+            self._remember(update.facts, update.records)
+        self._is_known = True
+        await self._queue.run(
+            lambda: self._store.write(update.facts, update.records, update.is_whole)
+        )
+
+    async def save_secret(self) -> None:
+        """A roll with no records has no file, but once it is copied its secret must last."""
+        async with self._changing:
+            await self._queue.run(lambda: self._store.write(self.facts, []))
+
     async def invite(
         self,
         names: Sequence[str],
         role: Role | None,
-        is_taken: Callable[[str], bool],
+        is_taken: Callable[[str], Awaitable[bool]],
         check_room: Callable[[int], None],
     ) -> list[Record]:
         """Someone who was invited before keeps their board, and their role unless one is given."""
@@ -94,8 +160,7 @@ class Roll:
             for name in names:
                 record = known.get(name.casefold())
                 if record is None:
-                    board = board_name(name, lambda game: not (game in boards or is_taken(game)))
-                    boards.add(board)
+                    board = await _free_board(name, boards, is_taken)
                     record = Record(secrets.token_hex(_IDENTITY_DIGITS // 2), name, board)
                 records.append(replace(record, role=role or record.role, dismissed=False))
             await self._write(self.facts, records)
@@ -116,20 +181,24 @@ class Roll:
         async with self._changing:
             await self._write(changed(self.facts), [])
 
-    async def mark(self, identity: str, assignment: int, checked: Checked, is_own: bool) -> None:
+    async def mark(
+        self, identity: str, assignment: int, solved: bool, cells: int, is_own: bool
+    ) -> None:
         """Keep the best result. Only a person's own check counts as an attempt."""
         async with self._changing:
             record = self.records[identity]
             score = self.score_of(record)
             if assignment != score.assignment:
                 return
-            is_better = checked.solved and checked.cells < (score.cells or 0)
+            is_better = solved and cells < (score.cells or 0)
             if is_better or not score.solved:
-                score = replace(score, solved=checked.solved, cells=checked.cells)
+                score = replace(score, solved=solved, cells=cells)
             score = replace(score, attempts=score.attempts + is_own)
             await self._write(self.facts, [replace(record, score=score)])
 
     async def _write(self, facts: Facts, records: list[Record]) -> None:
+        if self.is_copy:
+            raise LifeError("unavailable", "only the keeper can change the roll of people")
         changed = [each for each in records if self.records.get(each.identity) != each]
         if len(self.records.keys() | {each.identity for each in changed}) > MAX_RECORDED_PEOPLE:
             raise LifeError(
@@ -138,12 +207,23 @@ class Roll:
             )
         if changed or facts != self.facts:
             await self._queue.run(lambda: self._store.write(facts, changed))
-            self.facts = facts
-            self._remember(changed)
+            self._remember(facts, changed)
 
-    def _remember(self, records: list[Record]) -> None:
+    def _start_from(self, facts: Facts, records: list[Record]) -> None:
+        self.version = Version(secrets.token_hex(8), 0)
+        self.records: dict[str, Record] = {}  # by identity
+        self._changed_at: dict[str, int] = {}  # by identity, as `Version.changes`
+        self._by_token: dict[bytes, str] = {}
+        self._by_board: dict[str, str] = {}
+        self._looks: set[str] = set()  # of invited names
+        self._remember(facts, records)
+
+    def _remember(self, facts: Facts, records: list[Record]) -> None:
+        self.facts: Facts = facts
+        self.version = Version(self.version.run, self.version.changes + 1)
         for record in records:
             self.records[record.identity] = record
+            self._changed_at[record.identity] = self.version.changes
             if record.game:
                 self._by_board[record.game] = record.identity
                 self._looks.add(look_of(record.name))

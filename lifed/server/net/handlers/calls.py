@@ -1,12 +1,13 @@
 """What a handler works with."""
 
 import time
-from collections.abc import Callable, Generator
+from collections.abc import Awaitable, Callable, Coroutine, Generator
 from dataclasses import dataclass
-from functools import singledispatch
+from functools import singledispatch, wraps
 from typing import Any, TypeVar
 
 from websockets.datastructures import Headers
+from websockets.frames import CloseCode
 
 from lifed.base.limits import Limits
 from lifed.engine.board import Progress
@@ -21,20 +22,25 @@ from lifed.game.tasks.reading import Task
 from lifed.protocol import commands
 from lifed.protocol.messages import Result
 from lifed.server.delivery.member import Member
+from lifed.server.games.boards import InvitedBoards
+from lifed.server.games.listing import Listing
 from lifed.server.games.memory import Loan, Memory
 from lifed.server.games.open_game import OpenGame
 from lifed.server.games.registry import GameRegistry
-from lifed.server.games.wall import Wall
 from lifed.server.games.writer import OnProgress
 from lifed.server.matches.ladder import Ladder
 from lifed.server.metrics import Metrics
+from lifed.server.net.enforcing import Enforcer
 from lifed.server.net.sharing import Sharing
-from lifed.server.nodes import Nodes
+from lifed.server.nodes import Nodes, Request
 from lifed.server.people.directory import Directory
+from lifed.server.people.keeper import Keeper
 from lifed.server.people.roll import Roll
+from lifed.server.reaching import OutcomeUnknown, warnings_of_silent
 from lifed.server.workers import SLICE_SECONDS, Workers
 
 ValueT = TypeVar("ValueT")
+CommandT = TypeVar("CommandT")
 
 SMALL_BYTES = 2**16  # work on no more than this is quick
 
@@ -52,15 +58,18 @@ class Services:
     sharing: Sharing
     roll: Roll
     directory: Directory
-    wall: Wall
+    listing: Listing
     ladder: Ladder
     nodes: Nodes
+    keeper: Keeper
+    enforcer: Enforcer
+    boards: InvitedBoards
 
     @property
     def spotlight(self) -> str | None:
         """The game that is before everyone, unless it has been deleted since."""
         name = self.roll.facts.spotlight
-        return name if name in self.registry.catalogue.owners else None
+        return name if name and self.registry.catalogue.exists_anywhere(name) else None
 
 
 @dataclass(slots=True)
@@ -118,6 +127,15 @@ class Call:
     async def result(self, *warnings: str) -> Result:
         return await self.game.read(lambda state: state.result(warnings))
 
+    async def tell_nodes(
+        self, request: Request[list[str]], otherwise: str = "it will follow when it is back"
+    ) -> list[str]:
+        """Have every node do its part. It gives their warnings, and one for each silent node."""
+        nodes = self.services.nodes
+        answers = await nodes.ask_all(request)
+        warnings = [warning for answer in answers.values() for warning in answer]
+        return warnings + warnings_of_silent(nodes, answers, otherwise)
+
     async def submit(
         self,
         command: commands.Command[Any],
@@ -144,6 +162,23 @@ class Call:
             player=player or Player(),
         )
         return await self.game.writer.submit(submission, self.report)
+
+
+def changes_another_node(
+    handler: Callable[[CommandT, Call], Awaitable[Result]],
+) -> Callable[[CommandT, Call], Coroutine[Any, Any, Result]]:
+    """If such a command's fate is unknown, its connection closes as when a daemon is lost."""
+
+    @wraps(handler)
+    async def guarded(command: CommandT, call: Call) -> Result:
+        try:
+            return await handler(command, call)
+        except OutcomeUnknown:
+            reason = "a node was lost, and may or may not have carried out the command"
+            await call.sender.peer.disconnect(CloseCode.SERVICE_RESTART, reason)
+            raise
+
+    return guarded
 
 
 @singledispatch

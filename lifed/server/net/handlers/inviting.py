@@ -1,6 +1,6 @@
 """Handlers that let people in: the shared links, and invitations."""
 
-from msgspec.structs import asdict, replace
+from msgspec.structs import asdict
 
 from lifed.base.errors import LifeError
 from lifed.base.limits import MAX_RECORDED_PEOPLE
@@ -8,10 +8,11 @@ from lifed.base.text import quoted
 from lifed.formats.rosters import csv_text, read_names
 from lifed.protocol import commands
 from lifed.protocol.messages import Invitation, Invited, Result, Role, Shared
-from lifed.server.net.access import RESTRICTED
-from lifed.server.net.handlers.calls import Call, handle
-from lifed.server.net.handlers.people import send_away
+from lifed.server.games.boards import Enrol
+from lifed.server.net.enforcing import FollowRoll
+from lifed.server.net.handlers.calls import Call, changes_another_node, handle
 from lifed.server.net.sharing import qr_code, url_of
+from lifed.server.people.decisions import RecordRestriction
 from lifed.server.people.names import LONGEST_NAME, look_of, tidied
 from lifed.server.people.roll import Roll
 from lifed.store.people import Record
@@ -44,23 +45,27 @@ def _role_to_share(command: commands.Share, call: Call) -> Role:
 
 
 @handle.register
+@changes_another_node
 async def _restrict(command: commands.Restrict, call: Call) -> Result:
     services = call.services
     if not services.sharing.tokens:
         raise LifeError("conflict", "this daemon has no tokens to turn off: start it with --auth")
-    await services.roll.change(lambda facts: replace(facts, restricted=command.restricted))
-    if command.restricted:
-        present = services.directory.present
-        sharing = [each for each in present if each.token_role is Role.PLAYER and not each.own_game]
-        send_away(sharing, RESTRICTED, call)
-    return await call.result()
+    await services.keeper.change(RecordRestriction(command.restricted))
+    return await call.result(*await call.tell_nodes(FollowRoll()))
 
 
 @handle.register
+@changes_another_node
 async def _invite(command: commands.Invite, call: Call) -> Result:
     roll, headers = call.services.roll, call.headers
     names, warnings = await call.run(lambda: _names_in(command))
-    records = await _enrol(names, command, call) if names else roll.invited
+    if names:
+        role = Role(command.role) if command.role else None
+        records = await call.services.keeper.change(Enrol(names, role))
+        warnings += await call.tell_nodes(FollowRoll())
+    else:
+        warnings += await call.services.keeper.try_to_catch_up()
+        records = roll.invited
     site, site_warnings = await call.run(lambda: call.services.sharing.best_site(headers))
     invitations = await call.run(
         lambda: [_invitation(each, roll.token_of(each), site, command.qr) for each in records],
@@ -73,22 +78,6 @@ async def _invite(command: commands.Invite, call: Call) -> Result:
         csv=csv_text([("name", "link"), *((each.name, each.url) for each in invitations)]),
         restricted=roll.facts.restricted,
     )
-
-
-async def _enrol(names: list[str], command: commands.Invite, call: Call) -> list[Record]:
-    catalogue, directory = call.services.registry.catalogue, call.services.directory
-    role = Role(command.role) if command.role else None
-    records = await call.services.roll.invite(names, role, catalogue.is_taken, catalogue.check_room)
-    catalogue.add_invited_boards()
-    for record in records:
-        directory.protect(record.name)
-        call.services.registry.closed_tiles.pop(record.game or "", None)  # it may get a task
-    roles = {record.identity: record.role for record in records}
-    for member in directory.present:
-        if (now := roles.get(member.identity or "")) and now is not member.token_role:
-            member.token_role = now
-            directory.tell(member)
-    return records
 
 
 def _names_in(command: commands.Invite) -> tuple[list[str], list[str]]:

@@ -5,12 +5,14 @@ from msgspec.structs import asdict
 from lifed.base.errors import LifeError
 from lifed.base.text import plain, quoted
 from lifed.game import queries
-from lifed.game.cancellation import Reason
 from lifed.protocol import commands
-from lifed.protocol.messages import CLOSE_REMOVED, Event, Present, Renamed, Result
-from lifed.server.delivery.member import Member
-from lifed.server.net.handlers.calls import Call, handle
+from lifed.protocol.messages import Event, Present, Renamed, Result
+from lifed.server.net.enforcing import Discipline, send_away
+from lifed.server.net.handlers.calls import Call, changes_another_node, handle
+from lifed.server.net.handlers.requests import Announce, FindPerson
+from lifed.server.people.decisions import RecordDismissal, RecordMute
 from lifed.server.people.directory import Someone, one_of, someone
+from lifed.server.reaching import warnings_of_silent
 
 _ENTRIES_SEARCHED = 1000  # for a person who has left
 
@@ -40,8 +42,12 @@ async def _say(command: commands.Say, call: Call) -> Result:
     if not text:
         raise LifeError("bad_request", "there is nothing to say in a blank line")
     call.services.directory.check_may_talk(call.sender)
-    is_for_all = call.sender.is_daemon_host and not command.here
-    (call.services.registry if is_for_all else call.game).announce(call.sender.event("say", text))
+    event = call.sender.event("say", text)
+    if call.sender.is_daemon_host and not command.here:
+        return await call.result(
+            *await call.tell_nodes(Announce(event), "its games may not have heard")
+        )
+    call.game.announce(event)
     return await call.result()
 
 
@@ -49,63 +55,65 @@ async def _say(command: commands.Say, call: Call) -> Result:
 async def _remove(command: commands.Remove, call: Call) -> Result:
     members = call.game.presence.removable(command.person, by=call.sender)
     call.game.announce(call.sender.event("remove", f"removed {members[0].name}"))
-    send_away(members, "removed by a host", call)
+    send_away(members, "removed by a host", call.services.registry)
     return await call.result()
 
 
 @handle.register
+@changes_another_node
 async def _mute(command: commands.Mute, call: Call) -> Result:
-    person, directory = await _someone_else(command.person, call), call.services.directory
+    person = await _someone_else(command.person, call)
     if person.identity:
-        await call.services.roll.mute(person.identity, person.name, command.muted)
-    members = [each for each in directory.connections_of(person) if each.muted != command.muted]
-    for member in members:
-        directory.mute(member, command.muted)
+        await call.services.keeper.change(RecordMute(person.identity, person.name, command.muted))
     verb = "muted" if command.muted else "unmuted"
-    _tell_their_games(members, call.sender.event("mute", f"{verb} {person.name}"), call)
-    return await call.result(*(_if_a_guest(person) if command.muted else ()))
+    event = call.sender.event("mute", f"{verb} {person.name}")
+    warnings = await _discipline(person, command.muted, event, call)
+    return await call.result(*warnings, *(_if_a_guest(person) if command.muted else ()))
 
 
 @handle.register
+@changes_another_node
 async def _dismiss(command: commands.Dismiss, call: Call) -> Result:
     person = await _someone_else(command.person, call)
     if person.identity:
-        await call.services.roll.dismiss(person.identity, person.name)
-    members = call.services.directory.connections_of(person)
-    _tell_their_games(members, call.sender.event("dismiss", f"dismissed {person.name}"), call)
-    send_away(members, "dismissed by a host", call)
-    return await call.result(*_if_a_guest(person))
+        await call.services.keeper.change(RecordDismissal(person.identity, person.name))
+    event = call.sender.event("dismiss", f"dismissed {person.name}")
+    warnings = await _discipline(person, None, event, call)
+    return await call.result(*warnings, *_if_a_guest(person))
 
 
-def send_away(members: list[Member], reason: str, call: Call) -> None:
-    for member in members:
-        member.token.cancel(Reason.REMOVED)
-        call.services.registry.disconnect_soon(member, CLOSE_REMOVED, reason)
+async def _discipline(person: Someone, muted: bool | None, event: Event, call: Call) -> list[str]:
+    request = Discipline(person, muted, event, call.game.name)
+    if person.identity:
+        return await call.tell_nodes(request)
+    return await call.tell_nodes(request, "this does not hold for a guest who is there")
 
 
 async def person_meant(person: str, call: Call, among_owners: bool = False) -> Someone:
     """A name is first an invited person's, then someone's here, anywhere, or who has been here."""
     services = call.services
-    records = services.roll.records.values()
-    owners = [
-        Someone(owner.key, owner.name, owner.identity)
-        for owner in services.registry.catalogue.owners.values()
-        if owner
-    ]
+    answers = await services.nodes.ask_all(FindPerson(person))
+    owners = [each for found in answers.values() for each in found.owners]
+    present = [each for found in answers.values() for each in found.present]
     entries = await call.game.writer.between_turns(
         lambda game: queries.history(game.state, game.journal, _ENTRIES_SEARCHED).entries
     )
-    return one_of(
-        person,
-        (Someone(each.identity, each.name, each.identity) for each in records if each.game),
-        [*owners, *map(someone, services.directory.present)] if among_owners else (),
-        map(someone, call.game.presence.members.values()),
-        map(someone, services.directory.present),
-        (Someone(each.identity, each.name, each.identity) for each in records),
-        services.directory.recent.values(),
-        (Someone(each.identity, each.who, each.identity) for each in entries if each.identity),
-        (owner for owner in owners if owner.identity),
-    )
+    records = services.roll.records.values()
+    try:
+        return one_of(
+            person,
+            (Someone(each.identity, each.name, each.identity) for each in records if each.game),
+            [*owners, *present] if among_owners else (),
+            map(someone, call.game.presence.members.values()),
+            present,
+            (Someone(each.identity, each.name, each.identity) for each in records),
+            (each for found in answers.values() for each in found.recent),
+            (Someone(each.identity, each.who, each.identity) for each in entries if each.identity),
+            (owner for owner in owners if owner.identity),
+        )
+    except LifeError as error:
+        doubts = warnings_of_silent(services.nodes, answers, "they may be there")
+        raise LifeError(error.code, "; ".join([error.message, *doubts])) from None
 
 
 async def _someone_else(name: str, call: Call) -> Someone:
@@ -119,10 +127,3 @@ def _if_a_guest(person: Someone) -> tuple[str, ...]:
     if person.identity:
         return ()
     return (f"{person.name} has no key or invitation, so this holds only until they reconnect",)
-
-
-def _tell_their_games(members: list[Member], event: Event, call: Call) -> None:
-    presences = {call.services.directory.present[member] for member in members}
-    for opened in call.services.registry.open_games.values():
-        if opened is call.game or opened.presence in presences:
-            opened.announce(event)

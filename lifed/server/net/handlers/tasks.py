@@ -11,8 +11,10 @@ from lifed.game.tasks.puzzles import puzzle, puzzles
 from lifed.game.tasks.reading import Task, read_task
 from lifed.protocol import commands
 from lifed.protocol.messages import Checked, Marks, Puzzle, PuzzleList, Reported, Result
-from lifed.server.games.preparing import set_assignment
-from lifed.server.net.handlers.calls import Call, handle
+from lifed.server.net.enforcing import GiveAssignment
+from lifed.server.net.handlers.calls import Call, changes_another_node, handle
+from lifed.server.people.decisions import RecordAssignment, RecordMark
+from lifed.server.people.keeper import Keeper
 from lifed.server.people.roll import Roll
 from lifed.store.people import Facts
 
@@ -37,6 +39,7 @@ async def _attempt(command: commands.Attempt, call: Call) -> Result:
 
 
 @handle.register
+@changes_another_node
 async def _assign(command: commands.Assign, call: Call) -> Result:
     roll, sender = call.services.roll, call.sender
     task = await call.run(lambda: _task_in(command))
@@ -44,24 +47,11 @@ async def _assign(command: commands.Assign, call: Call) -> Result:
         raise LifeError("bad_request", "give one of `puzzle`, `text` or `data`")
     # A task that is over the limits is refused now, and not by each board in turn.
     await call.run(lambda: task.board(Defaults(limits=call.services.limits)))
+    keeper = call.services.keeper
+    await keeper.catch_up()
     warnings = _warnings_before_assigning(roll)
-    await roll.change(
-        lambda facts: replace(
-            facts,
-            assignment=facts.assignment + 1,
-            task=task.source,
-            title=task.title,
-            assigner=sender.name,
-            assigner_identity=sender.identity,
-        )
-    )
-    for record in roll.players:
-        assert record.game
-        try:
-            async with call.services.registry.borrow(record.game) as opened:
-                await set_assignment(opened, roll)
-        except LifeError as error:
-            warnings.append(f"{record.name} has not got it: {error.message}")
+    await keeper.change(RecordAssignment(task.source, task.title, sender.name, sender.identity))
+    warnings += await call.tell_nodes(GiveAssignment())
     return await call.result(*warnings)
 
 
@@ -74,13 +64,27 @@ async def _check(command: commands.Check, call: Call) -> Result:
     # Another task may have been set since, so a success counts only if the board agrees.
     if record and task and task.assignment and (task.solved or not checked.solved):
         is_own = call.sender.identity == record.identity
-        await call.services.roll.mark(record.identity, task.assignment, checked, is_own)
+        mark = RecordMark(record.identity, task.assignment, checked.solved, checked.cells, is_own)
+        warnings = await _keep_mark(mark, call.services.keeper)
+        return replace(checked, warnings=(*checked.warnings, *warnings))
     return checked
+
+
+async def _keep_mark(mark: RecordMark, keeper: Keeper) -> list[str]:
+    """The board has been judged by now, so a keeper that is away gives only a warning."""
+    try:
+        await keeper.change(mark)
+    except LifeError as error:
+        if error.code != "unavailable":
+            raise
+        return [f"this may not be in the marks, so check again later ({error.message})"]
+    return await keeper.try_to_catch_up()  # for the wall
 
 
 @handle.register
 async def _report(command: commands.Report, call: Call) -> Result:
     roll = call.services.roll
+    warnings = await call.services.keeper.try_to_catch_up()
     _assigned_source(roll.facts)  # without one there is nothing to report
     title = roll.facts.title
     people = [
@@ -92,7 +96,7 @@ async def _report(command: commands.Report, call: Call) -> Result:
         (each.name, "yes" if each.solved else "no", each.cells, each.attempts) for each in people
     ]
     csv = csv_text([("name", "solved", "cells", "attempts"), *rows])
-    return Reported(**asdict(await call.result()), task=title, people=people, csv=csv)
+    return Reported(**asdict(await call.result(*warnings)), task=title, people=people, csv=csv)
 
 
 def _warnings_before_assigning(roll: Roll) -> list[str]:

@@ -1,0 +1,87 @@
+"""What handlers ask of every node about its games and people, and how this node answers."""
+
+from msgspec import Struct
+
+from lifed.base.errors import LifeError
+from lifed.protocol.messages import Event
+from lifed.server.net.handlers.calls import Services
+from lifed.server.nodes import Request
+from lifed.server.people.directory import Someone, answering_to, someone
+from lifed.server.reaching import Ping
+
+
+class Announce(Request[list[str]], frozen=True):
+    """Asks a node to tell all its games of an event. The answer is any warnings."""
+
+    event: Event
+
+
+class Candidates(Struct, frozen=True):
+    """Those at one node whom a name or an identity may mean."""
+
+    owners: list[Someone]  # of games
+    present: list[Someone]
+    recent: list[Someone]
+
+
+class FindPerson(Request[Candidates], frozen=True):
+    """Asks a node whom it knows by a name or an identity."""
+
+    person: str
+
+
+class DeleteGame(Request[None], frozen=True):
+    """Asks a game's node to delete it."""
+
+    name: str
+    if_owned_by: str | None  # an author's key; None deletes it whoever owns it
+
+
+class DeleteGamesOf(Request[list[str]], frozen=True):
+    """Asks a node to delete the games of an author's key. The answer is their names."""
+
+    key: str
+
+
+def serve_requests(services: Services) -> None:
+    registry, directory, nodes = services.registry, services.directory, services.nodes
+    catalogue = registry.catalogue
+
+    async def ping(request: Ping) -> None:
+        """The answer itself is all that is wanted."""
+
+    async def announce(request: Announce) -> list[str]:
+        registry.announce(request.event)
+        return []
+
+    async def find_person(request: FindPerson) -> Candidates:
+        owners = (
+            Someone(each.key, each.name, each.identity)
+            for each in catalogue.owners.values()
+            if each
+        )
+        groups = owners, map(someone, directory.present), directory.recent.values()
+        return Candidates(*(answering_to(request.person, group) for group in groups))
+
+    async def delete_game(request: DeleteGame) -> None:
+        owner = catalogue.owners.get(request.name)
+        if request.if_owned_by is not None and not (owner and owner.key == request.if_owned_by):
+            raise LifeError("forbidden", "deleting a game that is not your own needs a host")
+        await registry.delete(request.name)
+
+    async def delete_games_of(request: DeleteGamesOf) -> list[str]:
+        owners = catalogue.owners.items()
+        names = [name for name, owner in owners if owner and owner.key == request.key]
+        for name in names:
+            try:
+                await registry.delete(name)
+            except LifeError as error:
+                if error.code != "not_found":  # it may have gone while others were being deleted
+                    raise
+        return names
+
+    nodes.serve(Ping, ping)
+    nodes.serve(Announce, announce)
+    nodes.serve(FindPerson, find_person)
+    nodes.serve(DeleteGame, delete_game)
+    nodes.serve(DeleteGamesOf, delete_games_of)
