@@ -14,7 +14,7 @@ from websockets.http11 import Response
 from websockets.protocol import State
 
 from lifeclient.proxies import proxy_for, without_password
-from lifed.base.errors import LifeError
+from lifed.base.errors import Code, LifeError
 from lifed.base.limits import DEFAULT_HOST, DEFAULT_PORT, GAME_NAME, KEY, MAIN_GAME, TOKEN
 from lifed.base.text import plain, quoted
 from lifed.base.transports import disarm
@@ -34,6 +34,14 @@ class Disconnected(ConnectionError):
 
 class ProxyFailed(Disconnected):
     """The way through a proxy failed, so the daemon itself may well be running."""
+
+
+class GameUnavailable(LifeError, Disconnected):
+    """A cluster cannot reach the game's node just now. It is both a refusal and worth retrying."""
+
+    def __init__(self, code: Code, message: str) -> None:
+        super().__init__(code, message)
+        self.close_code = None
 
 
 @dataclass(frozen=True)
@@ -184,4 +192,6 @@ def _refusal(address: Address, response: Response) -> Exception:
             return LifeError("not_found", reason)
         case HTTPStatus.TOO_MANY_REQUESTS:
             return LifeError("too_big", reason)
+        case HTTPStatus.SERVICE_UNAVAILABLE if reason.startswith(f"the game {address.game} "):
+            return GameUnavailable("unavailable", reason)  # a cluster's words, and not a proxy's
     return Disconnected(f"no daemon answers at {address.server} (HTTP {response.status_code})")

@@ -41,6 +41,7 @@ class Downlink:
         self._answer = answer
         self._supervisor = supervisor
         self._gathered: messages.Push | None = None
+        self._owed: dict[tuple[int, int], bytes] = {}  # by session and topic
 
     def send(self, message: messages.Down) -> None:
         self._send_gathered()
@@ -55,6 +56,21 @@ class Downlink:
         self._send_gathered()
         self._gathered = messages.Push([session], packet, topic)
         asyncio.get_running_loop().call_soon(self._send_gathered)
+
+    def push_latest(self, session: int, packet: bytes, topic: int) -> None:
+        """While the other node is behind, only the latest on each topic is kept for it."""
+        if not self._owed and not self.link.backed_up:
+            self.push(session, packet, topic)
+            return
+        if not self._owed:
+            self._supervisor.start(self._send_owed())
+        self._owed[session, topic] = packet
+
+    async def _send_owed(self) -> None:
+        await self.link.wait_for_room()
+        owed, self._owed = self._owed, {}
+        for (session, topic), packet in sorted(owed.items(), key=lambda each: id(each[1])):
+            self.push(session, packet, topic)
 
     def _send_gathered(self) -> None:
         if self._gathered:
@@ -144,7 +160,7 @@ class _Session:
 
     def push_latest(self, topic: object, data: bytes) -> None:
         if not self._has_ended:
-            self._downlink.push(self.number, data, id(topic))
+            self._downlink.push_latest(self.number, data, id(topic))
 
     async def drain(self) -> None:
         """So a reply that its client does not read stays within this node's limit on memory."""
@@ -205,7 +221,7 @@ class _RemoteViewer:
                 self._session.send(messages.Watch(number, publication.id, seq, self._window))
 
     def acknowledge(self, seq: int) -> None:
-        self._session.send(messages.Acknowledge(self._session.number, min(seq, 2**63)))
+        self._session.send(messages.Acknowledge(self._session.number, max(-1, min(seq, 2**63))))
 
     def leave(self) -> None:
         if self._publication:

@@ -4,12 +4,13 @@ They go outside the links, so a node that is slow misses some and holds up nobod
 missed the last one gets it over its link, by saying what it has `Seen`.
 """
 
+import asyncio
 import secrets
 import struct
 from collections.abc import Callable
 from contextlib import suppress
 
-from lifed.server.cluster.bus import NATS_ERRORS, Bus, Unsubscribe
+from lifed.server.cluster.bus import NATS_ERRORS, Bus
 from lifed.server.delivery.sending import Audience, Feed
 from lifed.server.metrics import Metrics
 from lifed.server.supervisor import Supervisor
@@ -24,7 +25,6 @@ def _subject_of(publication: str) -> str:
 class Publication:
     """A feed's one viewer for all the other nodes. The event loop owns it."""
 
-    backed_up = False
     on_drained: Callable[[], None] | None = None
     on_ack: Callable[[int], None] | None = None
 
@@ -35,6 +35,10 @@ class Publication:
         self._bus = bus
         self.viewer = feed.add(self, None)
         self.viewer.start_at(feed.seq + 1)
+
+    @property
+    def backed_up(self) -> bool:
+        return self._bus.backed_up
 
     def push(self, data: bytes) -> None:
         size = self._bus.piece_bytes
@@ -89,16 +93,16 @@ class Subscription(Audience):
             self.changed.set()
 
     async def _run(self) -> None:
-        unsubscribe: Unsubscribe | None = None
+        subject = _subject_of(self._publication)
+        subscribing = asyncio.create_task(self._bus.subscribe(subject, self._on_piece))
         try:
-            with suppress(*NATS_ERRORS):  # the node is closing
-                unsubscribe = await self._bus.subscribe(
-                    _subject_of(self._publication), self._on_piece
-                )
+            with suppress(*NATS_ERRORS):  # then frames come only over the link
+                await asyncio.shield(subscribing)  # one that is cut short could never be ended
             self._on_subscribed()
             await super()._run()
         finally:
-            if unsubscribe:
+            with suppress(*NATS_ERRORS):
+                unsubscribe = await subscribing
                 await unsubscribe()
 
     def _on_piece(self, data: bytes) -> None:

@@ -20,7 +20,6 @@ _HEADER = struct.Struct(f"!{ID_BYTES}sqq")  # the link; this piece; how many hav
 _LENGTH = struct.Struct("!I")
 _NO_PIECE, _GOODBYE = -1, -2
 _WINDOW_BYTES = 2**21  # sent and not yet acknowledged
-_MOST_WAITING_BYTES = 2**28  # then the other end is too slow to keep
 # Time is counted in ticks, so that a pause of this node's own breaks nothing.
 _TICKS_TO_RESEND, _TICKS_TO_GREET, _TICKS_TO_BREAK = 3, 4, 20
 
@@ -53,10 +52,17 @@ class Link:
         self._in_flight = self._owed = 0  # bytes that they, and that we, have yet to acknowledge
         self._ticks_unheard = self._ticks_unspoken = self._ticks_stuck = 0
         self._is_flush_due = False
+        self._has_room = asyncio.Event()
 
     @property
     def backed_up(self) -> bool:
         return len(self._unsent) + self._in_flight >= _WINDOW_BYTES
+
+    async def wait_for_room(self) -> None:
+        """The link takes whatever it is sent, so whoever has much to send waits here first."""
+        while self.backed_up and not self.is_broken:
+            self._has_room.clear()
+            await self._has_room.wait()
 
     def send(self, message: bytes) -> None:
         """The messages of one turn of the event loop go together."""
@@ -94,6 +100,8 @@ class Link:
             self._incoming += memoryview(packet)[_HEADER.size :]
             self._deliver()
         self.flush()
+        if not self.backed_up:
+            self._has_room.set()
         if self._owed >= _WINDOW_BYTES // 4:
             self._publish(_NO_PIECE)
 
@@ -101,7 +109,7 @@ class Link:
         self._ticks_unheard += 1
         self._ticks_unspoken += 1
         self._ticks_stuck = self._ticks_stuck + 1 if self._unacknowledged else 0
-        if self._ticks_unheard > _TICKS_TO_BREAK or len(self._unsent) > _MOST_WAITING_BYTES:
+        if max(self._ticks_unheard, self._ticks_stuck) > _TICKS_TO_BREAK:
             self.close()
         elif self._ticks_stuck and self._ticks_stuck % _TICKS_TO_RESEND == 0:
             for number, piece in enumerate(self._unacknowledged, self._acknowledged):
@@ -138,4 +146,5 @@ class Link:
         if not self.is_broken:
             self.is_broken = True
             self._unsent.clear()
+            self._has_room.set()
             self._on_broken()

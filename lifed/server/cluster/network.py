@@ -56,7 +56,7 @@ def _other_terms(node: str) -> str:
 
 
 class Network:
-    """The event loop owns it."""
+    """The other nodes, and the links to and from them. The event loop owns it."""
 
     def __init__(
         self, bus: Bus, node: str, terms: str, metrics: Metrics, supervisor: Supervisor
@@ -86,7 +86,7 @@ class Network:
             raise LifeError(
                 "conflict", f"a node named {self._node} is running already: give another --node"
             )
-        await self._bus.client.subscribe(_subject_of(self._node), cb=self._on_dial)
+        await self._bus.serve(_subject_of(self._node), self._on_dial)
         await asyncio.sleep(_LISTENING_SECONDS)
         for beacon in self.owners.values():
             if beacon.terms != self._terms:
@@ -133,6 +133,7 @@ class Network:
             self.owners.pop(node, None)
             raise LifeError("unavailable", f"the node {node} does not answer") from None
         if greeting.link is None:
+            self.owners.pop(node, None)
             raise LifeError(
                 "unavailable",
                 f"the node {node} is starting or ending, or else {_other_terms(node)}",

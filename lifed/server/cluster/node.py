@@ -4,7 +4,6 @@ import asyncio
 import hashlib
 import logging
 from collections.abc import Callable
-from contextlib import suppress
 
 from prometheus_client import Gauge
 from websockets.frames import CloseCode
@@ -97,14 +96,14 @@ class ClusterNode:
         if game is None:
             return await self._admit_to_metrics(request)
         is_own = self._games and self._games.services.nodes.owns(game)
-        if not is_own and (hint := self._hints.pop(game, None)):
-            with suppress(_Unavailable):  # it may have moved since
+        if not is_own and (hint := self._hints.get(game)):
+            try:
                 return await self._follow(hint, request)
-        first = self._name if self._games else least_loaded(self._network)
-        if first is None:
-            cause = "no node that owns games is running" if self._bus.is_up else "NATS is away"
-            raise _Unavailable(game, cause)
-        return await self._follow(first, request)
+            except _Unavailable:  # it may have moved since
+                self._hints.pop(game, None)
+        if self._games:
+            return await self._follow(self._name, request)
+        return await self._ask_any_owner(game, request)
 
     async def serve(self, peer: Peer, node: str, request: JoinRequest) -> None:
         if self._games and node == self._name:
@@ -136,6 +135,19 @@ class ClusterNode:
             )
 
         await self._network.open_doors(accept, lambda: (len(nodes.keys.held), nodes.takes_games))
+
+    async def _ask_any_owner(self, game: str, request: JoinRequest) -> str:
+        """A relay's first choice may have just gone, which need not keep anyone from a game."""
+        tried = set()
+        while (node := least_loaded(self._network)) and node not in tried:
+            tried.add(node)
+            try:
+                return await self._follow(node, request)
+            except _Unavailable:
+                if node in self._network.owners:
+                    raise
+        cause = "no node that owns games answers" if self._bus.is_up else "NATS is away"
+        raise _Unavailable(game, cause)
 
     async def _follow(self, node: str, request: JoinRequest) -> str:
         """Ask one node after another, as each names the next, until one names itself."""

@@ -105,6 +105,8 @@ class Uplink:
             self._send(messages.Closed(number))
 
     async def _forward(self, number: int, session: _Session, request: str | bytes) -> None:
+        if len(request) >= CREDIT_BYTES:
+            await self.link.wait_for_room()
         data = request.encode() if isinstance(request, str) else request
         self._send(messages.Received(number, data, isinstance(request, str)))
         session.untaken += messages.weight_of(request)

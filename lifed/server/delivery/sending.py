@@ -51,9 +51,11 @@ class Channel(NamedTuple):
 class FrameSink(Protocol):
     """Where a viewer's frames go."""
 
-    backed_up: bool
     on_drained: Callable[[], None] | None
     on_ack: Callable[[int], None] | None
+
+    @property
+    def backed_up(self) -> bool: ...
 
     def push(self, data: bytes) -> None: ...
 

@@ -1,0 +1,166 @@
+"""Nodes and NATS servers that are killed, frozen or started again."""
+
+import signal
+from contextlib import ExitStack
+
+from benchmarks.common import memory_bytes
+from lifed.console.arguments import Exit
+from tests import oracle
+from tests.cluster.machines import IMPATIENT, Nats, ending_of, metric
+from tests.harness import assert_refused, free_port, run, until
+from tests.oracle import GLIDER, picture
+
+SERVICE_RESTART = 1012
+
+
+def cells_of(wire):
+    return picture(wire.ask("view")["grid"])
+
+
+def test_a_killed_relay_is_forgotten_and_its_viewers_go_to_another(cluster):
+    owner = cluster.node("owner", prelude=IMPATIENT)
+    doomed, spare = cluster.relay("doomed"), cluster.relay("spare", prelude=IMPATIENT)
+    local, remote = cluster.join(owner), cluster.join(doomed)
+    remote.ask("set", cells=sorted(GLIDER))
+    remote.ask("watch")
+    assert local.ask("status")["viewers"] == metric(owner, "cluster_members") == 1
+    doomed.kill()
+    until(lambda: len(local.ask("who")["people"]) == 1)
+    assert local.ask("status")["viewers"] == metric(owner, "cluster_links") == 0
+    assert cells_of(cluster.join(spare)) == GLIDER
+
+
+def test_a_killed_owners_games_are_unavailable_and_come_back_whole(cluster):
+    first, second = cluster.node("first"), cluster.node("second")
+    relay = cluster.relay()
+    cluster.join(first, "kept").ask("set", cells=[[20, 20]])
+    for game in ("other", "another", "a-third"):  # so that the relay asks `first` first
+        cluster.join(second, game).ask("set", cells=[[1, 1]])
+    kept, other = cluster.join(relay, "kept"), cluster.join(relay, "other")
+    kept.ask("set", cells=sorted(GLIDER))
+    first.kill()
+    kept.send(id=1, cmd="clear")
+    assert cells_of(cluster.join(relay, "another")) == {(1, 1)}
+    assert ending_of(kept) == ([], SERVICE_RESTART)  # a command of unknown fate has no answer
+    for node in (second, relay):
+        status, text = cluster.refusal(node, "kept")
+        assert status == 503 and text.startswith("the game kept is unavailable")
+    shell = run("lifeclient", "--url", relay.url, "--game", "kept", "status")
+    assert_refused(
+        shell, Exit.NO_DAEMON, "the game kept is unavailable: the node first does not answer"
+    )
+    assert other.ask("step")["generation"] == 1
+    assert not (second.data_dir / "kept.sqlite").exists()
+    cluster.node("first")
+    assert cells_of(cluster.rejoin(relay, "kept")) == GLIDER | {(20, 20)}
+
+
+def test_owners_serve_on_while_nats_is_frozen_or_killed_and_then_all_mends(cluster):
+    owner, relay = cluster.node("owner"), cluster.relay()
+    local, remote = cluster.join(owner), cluster.join(relay)
+    remote.ask("set", cells=sorted(GLIDER))
+    assert relay.get("/healthz").text == "ok\nnats up\nowners 1\n"
+    cluster.nats.process.send_signal(signal.SIGSTOP)
+    remote.send(id=1, cmd="step", generations=4)
+    assert ending_of(remote) == ([], SERVICE_RESTART)
+    assert (owner.get("/healthz").status, relay.get("/healthz").status) == (200, 503)
+    assert owner.get("/healthz").text == "degraded\nnats down\n"
+    assert metric(owner, "nats_up") == metric(relay, "nats_up") == 0
+    assert cells_of(cluster.join(owner)) == GLIDER
+    assert cluster.refusal(owner, "new")[0] == cluster.refusal(relay, "main")[0] == 503
+    until(lambda: len(local.ask("who")["people"]) == 2)
+    cluster.nats.process.send_signal(signal.SIGCONT)
+    remote = cluster.rejoin(relay, "main")
+    assert remote.ask("status")["generation"] == 0  # nothing of a broken link comes late
+
+    cluster.nats.kill()
+    remote.send(id=1, cmd="step", generations=4)
+    assert local.ask("step", generations=4)["generation"] == 4
+    cluster.replace_nats()
+    assert remote.receive("reply")["result"]["generation"] == 8  # a short gap closes nothing
+    assert cells_of(remote) == oracle.step(GLIDER, 8)
+    assert cluster.rejoin(relay, "new").hello["game"] == "new"
+    assert metric(relay, "nats_reconnections") >= 2
+
+
+def test_lost_data_is_put_back_even_for_an_owner_that_is_down(cluster):
+    first, second, relay = cluster.node("first"), cluster.node("second"), cluster.relay()
+    cluster.join(first, "down").ask("set", cells=sorted(GLIDER))
+    cluster.join(second, "up").ask("set", cells=[[1, 1]])
+    first.kill()
+    cluster.replace_nats(folder="empty")
+
+    def can_make_games():
+        assert cluster.refusal(second, "down")[0] == 503
+        return not cluster.refusal(second, "new")
+
+    until(can_make_games)
+    assert cluster.refusal(second, "down")[0] == 503
+    first = cluster.node("first")
+    assert cells_of(cluster.rejoin(relay, "down")) == GLIDER
+    assert cells_of(cluster.rejoin(first, "up")) == {(1, 1)}
+    assert not (second.data_dir / "down.sqlite").exists()
+
+
+def test_play_goes_on_when_one_of_three_nats_servers_is_killed(cluster):
+    routes = [f"nats://127.0.0.1:{free_port()}" for _ in range(3)]
+    with ExitStack() as stack:
+        servers = {}
+        for name, route in zip("abc", routes, strict=True):
+            peers = "--cluster_name", "life", "--cluster", route, "--routes", ",".join(routes)
+            servers[name] = Nats(cluster.folder / name, "-n", name, *peers)
+            stack.callback(servers[name].kill)
+        urls = ",".join(server.url for server in servers.values())
+        owner = cluster.node("owner", "--nats", urls)
+        [account] = servers["a"].report("jsz?streams=true&config=true")["account_details"]
+        [stream] = account["stream_detail"]
+        assert stream["config"]["num_replicas"] == 3
+        doomed = servers[stream["cluster"]["leader"]]
+        relay = cluster.relay("relay", "--nats", f"{doomed.url},{urls}")
+        wire = cluster.rejoin(relay, "main")
+        wire.ask("set", cells=sorted(GLIDER))
+        for number in range(1, 41):
+            wire.send(id=number, cmd="step")
+            if number == 20:
+                doomed.kill()
+        assert [wire.receive()["result"]["generation"] for _ in range(40)] == [*range(1, 41)]
+        cluster.rejoin(relay, "new").ask("set", cells=[[1, 1]])
+        wire.ask("watch")
+        assert picture(wire.receive("frame")["grid"]) == oracle.step(GLIDER, 40)
+        assert (owner.data_dir / "new.sqlite").exists()
+
+
+def test_a_frozen_relay_costs_its_owner_neither_memory_nor_ticks(cluster):
+    owner, relay = cluster.node("owner"), cluster.relay()
+    local, remote = cluster.join(owner), cluster.join(relay)
+    local.ask("new", rows=1024, cols=1024, edge="wrap")
+    local.ask("random")
+    local.ask("step")
+    remote.ask("watch", fps=30)
+    local.ask("speed", rate=20)
+    local.ask("play")
+    until(lambda: remote.receive("frame")["generation"] > 10)
+    relay.send_signal(signal.SIGSTOP)
+    memory, generation = memory_bytes(owner.process.pid), local.ask("status")["generation"]
+    until(lambda: metric(owner, "cluster_members") == 0)
+    assert memory_bytes(owner.process.pid) - memory < 30 << 20  # it has drawn about 100 MiB
+    assert local.ask("status")["generation"] - generation > 50  # of 100 in those 5 seconds
+    relay.send_signal(signal.SIGCONT)
+    assert ending_of(remote)[1] == SERVICE_RESTART
+    assert cluster.rejoin(relay, "main").hello["status"]["generation"] > generation
+
+
+def test_nodes_end_cleanly_with_nats_or_without(cluster):
+    first, second, relay = cluster.node("first"), cluster.node("second"), cluster.relay()
+    cluster.join(second, "other").ask("set", cells=[[1, 1]])
+    wires = [cluster.join(relay), cluster.join(relay, "other")]
+    for wire in wires:
+        wire.ask("watch")
+    assert first.stop() == 0
+    assert ending_of(wires[0])[1] == SERVICE_RESTART
+    cluster.nats.process.send_signal(signal.SIGSTOP)
+    assert relay.stop() == 0
+    assert ending_of(wires[1])[1] == 1001
+    cluster.nats.kill()
+    assert second.stop() == 0
+    assert "ERROR" not in first.log + second.log + relay.log
