@@ -1,13 +1,20 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: play test test-page test-wheel test-windows windows-tools lint install bench
+.PHONY: play test test-cluster test-slow test-page test-wheel test-windows windows-tools lint install bench
 
 play: install
 	@$(BIN)/lifeclient
 
 test: .venv/tools
-	$(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal --ignore tests/end_to_end/page
+	$(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal --ignore tests/end_to_end/page \
+		--ignore tests/cluster --ignore tests/slow
+
+test-cluster: .venv/tools
+	$(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal tests/cluster
+
+test-slow: .venv/tools
+	$(BIN)/pytest tests/slow
 
 test-page: .venv/tools
 	$(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal tests/end_to_end/page
@@ -64,7 +71,8 @@ lint: .venv/tools
 	$(BIN)/lint-imports
 	npx --yes --package typescript@5 tsc --noEmit --strict --checkJs --target es2023 lifed/web/main.js
 
-# About a quarter of an hour. It needs Linux and Debian's golly; lifelib is used if it installs.
+# About twenty minutes. It needs Linux and Debian's golly and nats-server.
+# lifelib is used if it installs.
 bench: .venv/tools
 	-$(BIN)/pip install --quiet --editable '.[bench]'
 	$(BIN)/python -m benchmarks
