@@ -142,6 +142,9 @@ class CommandMethods:
     reset = _Method(commands.Reset)
     stride = _Method(commands.Stride)
     about = _Method(commands.About)
+    nodes = _Method(commands.Nodes)
+    relocate = _Method(commands.Relocate)
+    empty = _Method(commands.Empty)
     watch = _Method(commands.Watch)
     unwatch = _Method(commands.Unwatch)
 

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 import msgspec
 
-from lifeclient.shell import match_reports
+from lifeclient.shell import match_reports, node_reports
 from lifed.base.geometry import DEAD, LIVE
 from lifed.base.text import counted, plain
 from lifed.console.states import has_states, printed_states
@@ -47,6 +47,8 @@ def _lines(result: Result | Notice) -> list[str]:
             return ["nobody has a rating yet: it takes a duel between people with identities"]
         case messages.Ranked():
             return table(match_reports.ladder_rows(result.people))
+        case messages.NodeList() | messages.Relocated() | messages.Emptied():
+            return node_reports.lines(result)
         case messages.Viewed():
             return _picture(result)
         case messages.Exported():

@@ -43,7 +43,8 @@ def _run_command(client: BlockingClient, parsed: ShellCommand, json: bool) -> No
     if isinstance(parsed.command, commands.Ack):
         return  # `watch` has acknowledged its frames already
     try:
-        with progress_bar("generations") as report:
+        unit = "games" if isinstance(parsed.command, commands.Empty) else "generations"
+        with progress_bar(unit) as report:
             result: Result = client._request_patiently(parsed.command, report)
     except LifeError as error:
         may_grow = isinstance(parsed.command, commands.Load) and error.code == "out_of_bounds"

@@ -40,6 +40,7 @@ PasteMode = Annotated[
     Literal["or", "xor", "copy"], Meta(description="add cells, toggle them, or overwrite their box")
 ]
 GameName = Annotated[str, Meta(pattern=rf"^{GAME_NAME}\Z", description="of a-z, 0-9, _ and -")]
+NodeName = Annotated[str, Meta(pattern=rf"^{GAME_NAME}\Z", description="as `nodes` lists it")]
 
 # The Python API reads a path that is given for one of these, so only content is ever sent.
 if TYPE_CHECKING:
@@ -647,6 +648,26 @@ class About(Command[messages.Credits], frozen=True):
     """Give the name, discoverer and comments of the pattern that the board began with."""
 
     needs = Role.VIEWER
+
+
+class Nodes(OfTheDaemon[messages.NodeList], frozen=True):
+    """List the nodes of the cluster that own games."""
+
+
+class Relocate(OfTheDaemon[messages.Relocated], frozen=True):
+    """Move a game, with all its history, to another node of the cluster."""
+
+    positional = ("name", "node")
+    name: GameName
+    node: NodeName
+
+
+class Empty(OfTheDaemon[messages.Emptied], frozen=True):
+    """Move all of a node's games to the other nodes, and give it no new ones."""
+
+    positional = ("node",)
+    node: NodeName
+    undo: Annotated[bool, _help("let it take new games again, and move nothing")] = False
 
 
 def name_of(kind: type[Command[Any]]) -> str:

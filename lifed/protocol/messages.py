@@ -551,6 +551,35 @@ class Ranked(Result, frozen=True, kw_only=True):
     people: list[Rating]  # the best first
 
 
+class NodeListing(Struct, frozen=True):
+    """One node of a cluster, as `nodes` lists it."""
+
+    name: str
+    games: int
+    running: bool
+    takes_games: bool
+
+
+class NodeList(Result, frozen=True, kw_only=True):
+    """The result of `nodes`."""
+
+    nodes: list[NodeListing]  # none without a cluster
+
+
+class Relocated(Result, frozen=True, kw_only=True):
+    """The result of `relocate`."""
+
+    source: str  # the node that had the game
+    node: str
+
+
+class Emptied(Result, frozen=True, kw_only=True):
+    """The result of `empty`."""
+
+    moved: dict[str, str]  # each game's new node
+    remaining: list[str]  # the games that the node still has
+
+
 class CensusLine(Struct, frozen=True):
     """One kind of object in a census."""
 

@@ -16,6 +16,7 @@ from lifed.store import database
 from lifed.store.journal import SqliteJournal
 from lifed.store.ladder import LadderStore
 from lifed.store.people import PeopleStore
+from lifed.store.transit import TransitStore
 
 log = logging.getLogger(__name__)
 
@@ -41,6 +42,7 @@ class Folder:
         self._lock = self._locked()
         self.people = PeopleStore(path / "people.db", self._check_locked)
         self.ladder = LadderStore(path / "ladder.db", self._check_locked)
+        self.transit = TransitStore(path, self._file, self._check_locked)
 
     def names(self) -> list[str]:
         stems = {file.stem.removeprefix(_DEVICE_PREFIX) for file in self.path.glob(f"*{_SUFFIX}")}

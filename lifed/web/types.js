@@ -49,7 +49,8 @@
  *   displacement: Cell | null, apgcode: string | null}} Identified
  * @typedef {{name: string, generation: bigint, population: bigint, running: boolean,
  *   viewers: number, problem?: string, owner?: string, identity?: string, memory?: number, disk?: number,
- *   match?: MatchListing}} GameListing
+ *   match?: MatchListing, node?: string}} GameListing
+ * @typedef {{name: string, games: number, running: boolean, takes_games: boolean}} NodeListing
  * @typedef {{name: string, game: string, url: string, role: string, identity: string, muted: boolean,
  *   qr?: string[]}} Invitation
  * @typedef {{name: string, owner: string | null, people: string[], muted: boolean, generation: bigint,
@@ -67,6 +68,7 @@
  *   wall: {tiles: Tile[], total: bigint, stamp: number, spotlight: string | null},
  *   check: {solved: boolean, reason: string}, report: {task: string, people: Marks[], csv: string},
  *   enlist: Seated, move: Seated, ready: Seated, seat: Seated, preview: Replayed, replay: Replayed,
+ *   nodes: {nodes: NodeListing[]}, relocate: {node: string}, empty: {remaining: string[]},
  *   ladder: {people: {name: string, rating: number, played: number, won: number}[]},
  *   share: {role: string, links: {url: string, qr: string[]}[]}, [command: string]: {}}} Results
  */

@@ -48,6 +48,7 @@ LIKELY = {
     "flip": ["vertical", None],
     "limit": [1, 20],
     "name": ["main", "a\n", "../x"],
+    "node": ["first", "../x"],
     "person": ["nobody", 99],
     "puzzle": ["blinker", "none"],
     "role": ["viewer", "player"],

@@ -5,6 +5,7 @@ from functools import partial
 
 from lifeclient.shell.reports import entry_line, game_line
 from lifeclient.tui.actions import Action, sends
+from lifeclient.tui.actions.nodes import node_choices
 from lifeclient.tui.model.dialogs import Choice, Picker, Prompt, Question
 from lifeclient.tui.session import Session
 from lifed.base.errors import LifeError
@@ -96,6 +97,7 @@ def games(session: Session) -> None:
             ),
             Choice("Fork this game...", ask_for_fork),
             Choice("Delete this game...", ask_to_delete),
+            *node_choices(session, listed),
         ]
 
     picker = Picker("Games: pick one, or type a new name", otherwise=switch, fetch=fetch)

@@ -1,8 +1,8 @@
 """Which node owns what, in JetStream's key-value store.
 
 A key is claimed by creating it, which only one node can do. A node serves a game only while it
-holds the claim in its own memory, and nothing takes a claim from a node. So there are never two
-writers, and an owner needs no NATS to go on.
+holds the claim in its own memory, and nothing takes a claim that a node has not given up. So there
+are never two writers, and an owner needs no NATS to go on.
 
 If the store is lost, its *epoch* changes. Every node then puts back its own claims, and after that
 those it has heard of, for any node that is down. Nothing new is claimed meanwhile.
@@ -97,25 +97,42 @@ class Claims:
             self.held[key] = time.monotonic()
         return holder
 
-    async def take_over(self, key: str) -> None:
-        """Take a key that its holder has given up for this node."""
-        async with self._changing, self._reaching() as store:
+    async def reserve(self, key: str, holder: str) -> None:
+        """Keep a key for a node, unless some node has it."""
+        async with self._changing, self._reaching():
             await self._mend()
-            await (self._store or store).put(key, self._node.encode())
+            self._tell(key, await self._create(key, holder))
+
+    async def take_over(self, key: str, giver: str) -> str:
+        """Take a key that `giver` has given up, unless a third node has it, and give its holder."""
+        async with self._changing, self._reaching():
+            await self._mend()
+            holder = await self._create(key, self._node)
+            if holder not in (giver, self._node):
+                return holder
+            assert self._store
+            await self._store.put(key, self._node.encode())
             self.held[key] = time.monotonic()
             self._tell(key, self._node)
+            return self._node
 
     async def release(self, key: str) -> None:
-        """If the store cannot be reached the key stays this node's, which is harmless."""
-        async with self._changing:
-            if self.held.pop(key, None) is None:
-                return
-            with suppress(LifeError):
-                async with self._reaching() as store:
+        """If the store cannot be reached, it names this node until this is called again."""
+        self.held.pop(key, None)  # at once, so that whoever wants it now claims it anew
+        with suppress(LifeError):
+            async with self._changing, self._reaching() as store:
+                if key in self.held:
+                    return
+                try:
                     entry = await store.get(key)
-                    if entry.value == self._node.encode():
-                        await store.delete(key, last=entry.revision)
-                        self._tell(key, None)
+                except _MISSING:
+                    self.heard.pop(key, None)
+                    return
+                if entry.value == self._node.encode():
+                    await store.delete(key, last=entry.revision)
+                    self._tell(key, None)
+                elif entry.value:
+                    self.heard[key] = entry.value.decode()
 
     async def put(self, key: str, value: str) -> None:
         """Keep a fact that is not a claim. It is put back after a loss, like one."""
@@ -163,7 +180,8 @@ class Claims:
             return
         log.warning("NATS has lost the list of games, so this node puts back what it knows")
         for key in list(self.held):
-            if (holder := await self._create(key, self._node)) != self._node:
+            holder = await self._create(key, self._node)
+            if holder != self._node and key in self.held:
                 del self.held[key]
                 self._on_lost(key, holder)
         await asyncio.sleep(_RESTORING_SECONDS)

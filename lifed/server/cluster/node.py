@@ -13,6 +13,7 @@ from lifed.protocol.messages import Role
 from lifed.server.cluster.bus import NATS_ERRORS, Bus
 from lifed.server.cluster.downlink import Downlink
 from lifed.server.cluster.frames import Publications
+from lifed.server.cluster.moving import Mover
 from lifed.server.cluster.network import Network
 from lifed.server.cluster.owners import ClusterNodes, ask_remote, least_loaded
 from lifed.server.cluster.people import SharedPeople
@@ -118,7 +119,7 @@ class ClusterNode:
 
     async def _start_owning(self, folder: Folder) -> None:
         nodes = ClusterNodes(self._bus, self._network, self._name)
-        await nodes.join(folder.path, folder.names())
+        await nodes.join(folder)
         self._games = games = self._make_games(nodes)
         registry, publications = games.services.registry, Publications(self._bus)
         nodes.on_lost = registry.disown_soon
@@ -127,6 +128,7 @@ class ClusterNode:
         await games.start()
         people.keep_up(self._tasks)
         self._tasks.start(nodes.keys.keep_mending())
+        self._tasks.start(Mover(nodes, registry, folder.transit).keep_settling())
         self._tasks.start(nodes.release_unused(registry.catalogue.exists))
 
         def accept(link_id: bytes, run: str) -> Downlink:

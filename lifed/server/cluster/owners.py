@@ -1,10 +1,13 @@
 """An owning node's view of the cluster: its claims on games, and its requests to the others."""
 
 import asyncio
+import hashlib
 import logging
+import math
 import secrets
 import time
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -17,12 +20,15 @@ from lifed.server.cluster.bus import Bus
 from lifed.server.cluster.claims import Claims
 from lifed.server.cluster.network import Network
 from lifed.server.nodes import AnswerT, Nodes, Request, answer_type_of
+from lifed.store.folder import Folder
+from lifed.store.transit import Move, Stage
 
 log = logging.getLogger(__name__)
 
 GAME, _FOLDER = "game.", "folder."  # how keys begin
 _FOLDER_ID_FILE = "node-id"
 _UNUSED_CLAIM_SECONDS = 5  # then the claim on a game that was never made, or never stored, ends
+_MOVE_WAITING_SECONDS = 1
 
 
 async def ask_remote(network: Network, node: str, request: Request[AnswerT]) -> AnswerT:
@@ -47,49 +53,93 @@ class ClusterNodes(Nodes):
         self.takes_games = True
         self.keys = Claims(bus, node, self._lose)
         self.on_lost: Callable[[str], None] = lambda game: None
+        self.folder_mark = ""  # a short form of its data folder's id, once it has joined
+        self.moves: dict[str, Move] = {}  # those to or from this node that are not settled, by game
+        self._move_ends: dict[str, asyncio.Event] = {}
         self._network = network
 
     @property
     def claims(self) -> Mapping[str, str]:
         return _GameClaims(self.keys.heard)
 
-    async def join(self, folder: Path, stored: list[str]) -> None:
+    async def join(self, folder: Folder) -> None:
         """Claim the stored games, and `main` if nobody has. On a clash it claims nothing."""
         await self.keys.start(has_company=bool(self._network.owners))
-        folder_id, known_id = _id_of(folder), self.keys.heard.get(_FOLDER + self.name)
-        earlier = [key for key, node in self.keys.heard.items() if node == self.name]
-        if earlier and known_id not in (None, folder_id):
+        folder_id, stored = _id_of(folder.path), folder.names()
+        earlier = self._games_in_own_name()
+        if earlier and self.keys.heard.get(_FOLDER + self.name) not in (None, folder_id):
             raise LifeError(
                 "conflict",
-                f"the node {self.name} keeps its games in another data folder than {folder}: "
+                f"the node {self.name} keeps its games in another data folder than {folder.path}: "
                 "give that --data-dir, or another --node",
             )
         self._check_no_clash({game: self.claims.get(game, self.name) for game in stored})
         await self.keys.put(_FOLDER + self.name, folder_id)
-        self._check_no_clash({game: await self.claim(game) for game in stored})
-        for key in [*earlier, GAME + MAIN_GAME]:
-            await self.keys.claim(key)
+        self.folder_mark = hashlib.sha256(folder_id.encode()).hexdigest()[:8]
+        try:
+            self._check_no_clash({game: await self.claim(game) for game in stored})
+        except LifeError:  # another node was quicker
+            for game in set(stored) - set(earlier):
+                await self.release(game)
+            raise
+        for move in folder.transit.moves():
+            self.begin_move(move)
+            if folder.transit.stage_of(move) is not Stage.ARRIVING:
+                await self.keys.reserve(GAME + move.game, move.target)
+        for game in {*earlier, MAIN_GAME} - set(self.moves):
+            await self.claim(game)
 
     async def release_unused(self, exists: Callable[[str], bool]) -> None:
         """It runs for as long as the node does."""
         while True:
             await asyncio.sleep(_UNUSED_CLAIM_SECONDS / 2)
-            for key in [key for key in self.keys.held if key.startswith(GAME)]:
-                game, age = key.removeprefix(GAME), time.monotonic() - self.keys.held.get(key, 0)
-                if age > _UNUSED_CLAIM_SECONDS and not exists(game):
+            for game in self._games_in_own_name():
+                asked_at = self.keys.held.get(GAME + game, -math.inf)
+                is_old = time.monotonic() - asked_at > _UNUSED_CLAIM_SECONDS
+                if is_old and game not in self.moves and not exists(game):
                     await self.release(game)
 
     def owns(self, game: str) -> bool:
-        return GAME + game in self.keys.held
+        return GAME + game in self.keys.held and game not in self.moves
 
     async def claim(self, game: str) -> str:
+        if game in self.moves:
+            return self._elsewhere(game, await self.keys.holder_of(GAME + game))
         return await self.keys.claim(GAME + game)
 
     async def release(self, game: str) -> None:
         await self.keys.release(GAME + game)
 
     async def owner_of(self, game: str) -> str | None:
-        return await self.keys.holder_of(GAME + game)
+        """It waits a little for a move to end, so that most who join meanwhile notice nothing."""
+        if game in self.moves:
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._move_ends[game].wait(), _MOVE_WAITING_SECONDS)
+        holder = await self.keys.holder_of(GAME + game)
+        return self._elsewhere(game, holder) if game in self.moves else holder
+
+    def begin_move(self, move: Move) -> None:
+        """Until `end_move`, this node neither serves the game nor makes one of its name."""
+        self.moves[move.game] = move
+        self._move_ends[move.game] = asyncio.Event()
+
+    def end_move(self, move: Move) -> None:
+        if self.moves.get(move.game) == move:
+            del self.moves[move.game]
+            self._move_ends.pop(move.game).set()
+
+    def let_go(self, game: str) -> None:
+        """Stop holding a claim, but leave it in the store for another node to take over."""
+        self.keys.held.pop(GAME + game, None)
+
+    async def take_over(self, move: Move) -> None:
+        holder = await self.keys.take_over(GAME + move.game, move.source)
+        if holder != self.name:
+            raise LifeError("conflict", f"the node {holder} has another game named {move.game}")
+
+    def set_takes_games(self, takes_games: bool) -> None:
+        self.takes_games = takes_games
+        self._network.send_beacon()
 
     def node_for_new_game(self) -> str:
         other = None if self.takes_games else least_loaded(self._network)
@@ -119,6 +169,17 @@ class ClusterNodes(Nodes):
         [kind] = [kind for kind in self._servers if kind.__name__ == kind_name]
         request: Request[Any] = msgspec.json.decode(data, type=kind)
         return msgspec.json.encode(await self.ask(self.name, request))
+
+    def _games_in_own_name(self) -> list[str]:
+        return [game for game, node in self.claims.items() if node == self.name]
+
+    def _elsewhere(self, game: str, holder: str | None) -> str:
+        """The node that may have a game which is on its way to or from this one."""
+        if holder is None or holder == self.name:
+            move = self.moves.get(game)
+            way = f"from {move.source} to {move.target}" if move else "between nodes"
+            raise LifeError("unavailable", f"it is moving {way}")
+        return holder
 
     def _check_no_clash(self, owners: Mapping[str, str]) -> None:
         clashes = [f"{game} (at {node})" for game, node in owners.items() if node != self.name]

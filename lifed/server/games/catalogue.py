@@ -100,7 +100,7 @@ class Catalogue:
         """The game has no file now. An invitation still promises its board."""
         self.record_disk(name, 0)
         record = self._roll.owner_of(name)
-        if not record or record.dismissed:
+        if not record or record.dismissed or not self._nodes.owns(name):
             self.owners.pop(name, None)
             self._count.record(name, None, 0)
 

@@ -3,8 +3,8 @@
 import asyncio
 import logging
 import time
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager, suppress
 from dataclasses import replace
 from functools import partial
 from weakref import WeakValueDictionary
@@ -58,6 +58,7 @@ class GameRegistry:
         # Opening, closing, forking to and deleting a name take turns.
         self._name_locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         self._timers: dict[str, asyncio.TimerHandle] = {}
+        self._spared: dict[Member, str | None] = {}  # each with why their game closed, if it has
         self._background = Supervisor(_log_failure)
         self._is_closing = False
         resources.metrics.games.set_function(lambda: len(self.open_games))
@@ -156,12 +157,73 @@ class GameRegistry:
 
         self._background.start(disown())
 
+    @asynccontextmanager
+    async def leaving(self, name: str) -> AsyncIterator[None]:
+        """Keep a game closed and stored while it goes to another node. After an error it stays."""
+        async with self._lock_for(name):
+            if not (self._nodes.owns(name) and self.catalogue.exists(name)):
+                raise LifeError("not_found", "it has been moved or deleted meanwhile")
+            if not self._folder.holds(name):
+                opened = self.open_games.get(name) or await self._open(name)
+                self._schedule_closing(opened)
+                await opened.writer.between_turns(partial(self._store_unchanged, opened))
+            await self._evict(name, "the game is moving to another node")
+            try:
+                yield
+            except Exception:
+                with suppress(LifeError):  # whoever joins it is told why it does not open
+                    await self._resume(name)
+                raise
+            self.catalogue.forget(name)
+
+    def check_arrival(self, name: str, size: int) -> None:
+        """Refuse another node's game, if this one has no room for it."""
+        if self._folder.holds(name):
+            raise LifeError("conflict", f"{self._nodes.name} has another store of that name")
+        if name != MAIN_GAME:
+            self.catalogue.check_room(1)
+        self.catalogue.check_disk(name, size)
+
+    async def take_in(self, name: str) -> None:
+        """Serve a game whose store has come from another node."""
+        async with self._lock_for(name):
+            await self._resume(name)
+
+    @contextmanager
+    def sparing(self, member: Member) -> Iterator[None]:
+        """If their game leaves this node meanwhile, they stay connected until they have a reply."""
+        self._spared[member] = None
+        try:
+            yield
+        finally:
+            if reason := self._spared.pop(member):
+                self.disconnect_soon(member, CloseCode.SERVICE_RESTART, reason)
+
+    def _store_unchanged(self, opened: OpenGame, game: Game) -> None:
+        """A game has no file before its first change."""
+        if not opened.journal.is_stored:
+            self._folder.fork(opened.journal, opened.name, game.head)
+
+    async def _resume(self, name: str) -> None:
+        """Do for one stored game what `start` does for all."""
+        if name in self.open_games or self._is_closing:
+            return
+        self.catalogue.add(name, self.catalogue.owners.get(name))
+        head, size = await self._workers.queue().run(lambda: self._folder.head_and_size(name))
+        self.catalogue.add(name, owner_in(head) if head else None)
+        self.catalogue.record_disk(name, size)
+        if name == MAIN_GAME or (head and (head.running or head.unrated)):
+            self._schedule_closing(await self._open(name))
+
     async def _evict(self, name: str, reason: str) -> None:
         """Close a game, and have its members join again."""
         self.closed_tiles.pop(name, None)
         if opened := self.open_games.get(name):
             for member in opened.presence.members.values():
-                self.disconnect_soon(member, CloseCode.SERVICE_RESTART, reason)
+                if member in self._spared:
+                    self._spared[member] = reason
+                else:
+                    self.disconnect_soon(member, CloseCode.SERVICE_RESTART, reason)
             await self._close(opened)
 
     def announce(self, event: Event) -> None:
@@ -316,6 +378,8 @@ class GameRegistry:
                 self.disconnect_soon(member, CloseCode.INTERNAL_ERROR, reason)
         await asyncio.sleep(_REOPENING_SECONDS)
         async with self._lock_for(name):
-            is_wanted = name == MAIN_GAME or self.catalogue.exists(name)
+            is_wanted = self._nodes.owns(name) and (
+                name == MAIN_GAME or self.catalogue.exists(name)
+            )
             if is_wanted and name not in self.open_games and not self._is_closing:
                 self._schedule_closing(await self._open(name))

@@ -6,6 +6,7 @@ import { Refusal } from "../model/refusal.js";
 import { Standing, pathOf } from "../net/standing.js";
 import { find, make, makeButton, onSubmit } from "../ui/dom.js";
 import { ask } from "./asking.js";
+import { moveMenus, nodeRow, nodesFor } from "./nodes.js";
 
 /** @import {Session} from "../net/session.js" */
 /** @import {GameListing} from "../types.js" */
@@ -31,8 +32,8 @@ function factsOf({ generation, population, running, viewers, problem }) {
 }
 
 /** @param {GameListing} game */
-const holdingsOf = ({ owner, memory = 0, disk = 0 }) =>
-  [owner && `owned by ${owner}`, memory && `${inBytes(memory)} in memory`, disk && `${inBytes(disk)} on disk`].filter(Boolean).join(", ");
+const holdingsOf = ({ owner, node, memory = 0, disk = 0 }) =>
+  [owner && `owned by ${owner}`, node && `at node ${node}`, memory && `${inBytes(memory)} in memory`, disk && `${inBytes(disk)} on disk`].filter(Boolean).join(", ");
 
 /** @param {Session} session */
 export async function openGames(session) {
@@ -59,9 +60,11 @@ export async function openGames(session) {
 
   async function list() {
     ({ games } = await session.request("games"));
+    const nodes = await nodesFor(session, games);
     const rows = games.map((game) => {
       const title = game.name === model.hello?.game ? make("b", `${game.name} (this one)`) : linkTo(game.name);
       const row = make("li", make("span", title, make("small", factsOf(game)), make("small", holdingsOf(game))));
+      row.append(...moveMenus(session, game, nodes));
       const removal = makeButton("Delete", () => session.attempt(() => remove(game.name)));
       const isOwn = Boolean(game.identity) && game.identity === model.hello?.identity;
       if (game.name !== "main" && (model.isDaemonHost || isOwn)) row.append(Object.assign(removal, { className: "quiet", ariaLabel: `Delete ${game.name}` }));
@@ -72,7 +75,7 @@ export async function openGames(session) {
       }
       return row;
     });
-    find("#game-list", HTMLElement).replaceChildren(...rows);
+    find("#game-list", HTMLElement).replaceChildren(...rows, ...nodes.map((node) => nodeRow(session, node)));
   }
 
   /** @param {boolean} isFork */

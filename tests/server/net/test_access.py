@@ -14,7 +14,7 @@ LEAST_ROLE = {
     "player": "play stop step speed clear set place random load erase undo redo rewind restore "
     "fork revert say attempt check enlist move ready rematch",
     "host": "new rule lock delete remove invite mute dismiss restrict purge spotlight assign "
-    "report match abandon",
+    "report match abandon nodes relocate empty",
 }
 FIELDS = {
     "cancel": {"request": 1},
@@ -35,6 +35,8 @@ FIELDS = {
     "revert": {"entry": 10**6},
     "match": {"kind": "duel", "computer": 3},
     "move": {"cells": []},
+    "relocate": {"name": "main", "node": "other"},
+    "empty": {"node": "other"},
     "say": {"text": "hello"},
     **{name: {"person": "nobody"} for name in ("remove", "mute", "dismiss", "purge")},
 }
@@ -44,6 +46,7 @@ NOT_FOUND += "enlist move ready preview replay abandon rematch"
 REFUSALS = {"fork": "conflict", "assign": "bad_request", "match": "bad_request"} | dict.fromkeys(
     NOT_FOUND.split(), "not_found"
 )
+REFUSALS |= {"relocate": "unsupported", "empty": "unsupported"}
 
 
 @pytest.fixture(scope="module")

@@ -3,7 +3,7 @@
 Any other command changes the game, and goes to its writer. The connection takes `ack` and `ping`.
 """
 
-from lifed.server.net.handlers import games, inviting, matches, people, reading, tasks
+from lifed.server.net.handlers import games, inviting, matches, moving, people, reading, tasks
 from lifed.server.net.handlers.calls import handle
 
 # Importing a module registers its handlers.
@@ -12,6 +12,7 @@ __all__ = [
     "handle",
     "inviting",
     "matches",
+    "moving",
     "people",
     "reading",
     "tasks",
