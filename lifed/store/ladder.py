@@ -92,6 +92,21 @@ class LadderStore:
                     [number, people - MOST_PEOPLE],
                 )
 
+    def export(self) -> bytes:
+        """The whole store, as `restore` takes it. With no duel yet, that is no bytes."""
+        if not self._path.exists():
+            return b""
+        with self._connected("read") as store:
+            return store.serialize() if self._has_tables(store) else b""
+
+    def restore(self, exported: bytes) -> None:
+        """Put another store's contents in place of this one's, in one transaction."""
+        self._check_writable()
+        with self._connected("write") as store, closing(sqlite3.connect(":memory:")) as source:
+            store.executescript("PRAGMA synchronous = EXTRA; PRAGMA fullfsync = ON")
+            source.deserialize(exported)
+            source.backup(store)
+
     def _has_tables(self, store: sqlite3.Connection) -> bool:
         [version] = store.execute("PRAGMA user_version").fetchone()
         if version > _FORMAT_VERSION:

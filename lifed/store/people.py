@@ -82,6 +82,13 @@ class PeopleStore:
         """Another store in the same folder."""
         return PeopleStore(self._path.with_name(file_name), self._check_writable)
 
+    def remove(self) -> None:
+        self._check_writable()
+        try:
+            self._path.unlink(missing_ok=True)
+        except OSError as error:
+            raise LifeError("storage", f"cannot remove {self._path}: {error.strerror}") from None
+
     def read(self) -> tuple[Facts | None, list[Record]]:
         """The records come in the order in which they were first written."""
         if not self._path.exists():

@@ -3,16 +3,23 @@
 The owner that holds the claim `people` is the *keeper*: its people.db and ladder.db count for the
 whole cluster. Every other owner has a copy of the roll, and so can judge tokens without it. A
 command tells the running owners of its change at once; the loops here make up for what they miss.
+
+To hand over, the keeper stops taking changes, puts both stores on its successor's disk, and only
+then writes the successor's name in the claim. So whichever of them is killed, and whenever, the
+node that the claim names has everything.
 """
 
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 
 from lifed.base.errors import LifeError
 from lifed.server.cluster.owners import ClusterNodes
 from lifed.server.net.handlers.calls import Services
 from lifed.server.nodes import Request
+from lifed.server.people.keeper import HandOverPeople
+from lifed.server.people.roll import RollUpdate
 from lifed.server.supervisor import Supervisor
 from lifed.store.folder import Folder
 
@@ -27,6 +34,17 @@ class NameHosts(Request[list[tuple[str, str]]], frozen=True):
     """Asks a node for the name and the author's key of each host who is there."""
 
 
+class StorePeople(Request[None], frozen=True):
+    """Asks the keeper's successor to put the roll and the ladder on its disk."""
+
+    roll: RollUpdate
+    ladder: bytes
+
+
+class FindKeeper(Request[None], frozen=True):
+    """Asks a node to look up at once which node is the keeper."""
+
+
 class SharedPeople:
     """One owner's part in that. The event loop owns it."""
 
@@ -37,16 +55,27 @@ class SharedPeople:
         self._copy = folder.people.beside(_COPY_FILE)
         self._unenforced = False
         self._version = services.roll.version
+        self._changing_role = asyncio.Lock()
         nodes.serve(NameHosts, self._name_hosts)
+        nodes.serve(HandOverPeople, self._hand_over)
+        nodes.serve(StorePeople, self._store)
+        nodes.serve(FindKeeper, self._look_up_keeper)
 
     async def join(self) -> None:
         """Become the keeper, or copy its roll. This comes before any game is opened."""
         # A node with a copy knows that there is a keeper, even if NATS has forgotten it.
         if not self._copy.exists:
             await self._nodes.keys.claim(KEEPER)
-        self._find_keeper()
-        if self._services.keeper.is_here:
+        if KEEPER in self._nodes.keys.held:
+            if self._copy.exists and not self._folder.people.exists:
+                raise LifeError(
+                    "storage",
+                    f"this node is the keeper, but {self._folder.path} has no people.db: "
+                    f"put it back, or rename {_COPY_FILE} to that",
+                )
             await self._services.roll.save_secret()
+            self._copy.remove()
+        await self._find_keeper()
         for warning in await self._services.keeper.try_to_catch_up():
             log.warning("%s", warning)
 
@@ -58,23 +87,79 @@ class SharedPeople:
         for duty in duties:
             tasks.start(_repeat(duty))
 
-    def _find_keeper(self) -> None:
+    async def _find_keeper(self) -> None:
+        """Take the role that the claim gives this node."""
         keeper, roll, keys = self._services.keeper, self._services.roll, self._nodes.keys
-        holder = self._nodes.name if KEEPER in keys.held else keys.heard.get(KEEPER)
-        if roll.is_copy:
+        async with self._changing_role:
+            if keys.heard.get(KEEPER) == self._nodes.name and self._folder.people.exists:
+                await keys.claim(KEEPER)
+            if KEEPER in keys.held:
+                if roll.is_copy:
+                    await roll.use_store(self._folder.people, is_copy=False)
+                    self._copy.remove()
+                keeper.node = self._nodes.name
+                return
+            holder = keys.heard.get(KEEPER)
             keeper.node = holder if holder != self._nodes.name else None
-        elif KEEPER not in keys.held:
-            keeper.node = holder
-            if self._folder.people.exists or self._folder.ladder.exists:
-                log.warning(
-                    "another node keeps the cluster's people and ratings, so people.db and "
-                    "ladder.db in %s are not used. They are left as they are",
-                    self._folder.path,
+            if not roll.is_copy:
+                await roll.use_store(self._copy, is_copy=True)
+                self._tell_of_unused_stores()
+
+    def _tell_of_unused_stores(self) -> None:
+        if self._folder.people.exists or self._folder.ladder.exists:
+            log.warning(
+                "another node keeps the cluster's people and ratings, so people.db and "
+                "ladder.db in %s are not used. They are left as they are",
+                self._folder.path,
+            )
+
+    async def _look_up_keeper(self, request: FindKeeper) -> None:
+        await self._nodes.keys.holder_of(KEEPER)
+        await self._find_keeper()
+
+    async def _hand_over(self, request: HandOverPeople) -> None:
+        keeper, roll, keys = self._services.keeper, self._services.roll, self._nodes.keys
+        try:
+            async with self._changing_role:
+                if not keeper.is_here or request.successor == self._nodes.name:
+                    return
+                keeper.node = None
+                await roll.become_copy(self._copy)
+                stores = StorePeople(roll.update_since(None), await self._services.ladder.export())
+                await self._nodes.ask(request.successor, stores)
+                keys.held.pop(KEEPER, None)
+                await self._name_in_claim(request.successor)
+        finally:
+            await self._find_keeper()
+        await self._nodes.ask_all(FindKeeper())
+
+    async def _name_in_claim(self, successor: str) -> None:
+        """A write that has timed out may still take effect, so there is no going back."""
+        while True:
+            with suppress(LifeError):
+                return await self._nodes.keys.put(KEEPER, successor)
+            await asyncio.sleep(_CHECK_SECONDS)
+
+    async def _store(self, request: StorePeople) -> None:
+        folder, roll = self._folder, request.roll
+
+        def write() -> None:
+            facts, _ = folder.people.read()
+            has_its_own = facts.secret != roll.facts.secret if facts else folder.ladder.exists
+            if has_its_own:
+                raise LifeError(
+                    "conflict",
+                    f"the node {self._nodes.name} cannot be the keeper, since it has people or "
+                    "ratings of its own: move its people.db and ladder.db away",
                 )
-            roll.become_copy(self._copy)
+            folder.people.write(roll.facts, roll.records, is_whole=True)
+            if request.ladder:
+                folder.ladder.restore(request.ladder)
+
+        await self._services.workers.queue().run(write)
 
     async def _follow_keeper(self) -> None:
-        self._find_keeper()
+        await self._find_keeper()
         if self._services.keeper.is_here:
             await self._services.boards.place_unclaimed()
         else:

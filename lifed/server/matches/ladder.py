@@ -62,6 +62,10 @@ class SharedLadder(Ladder):
     async def record(self, result: DuelResult) -> None:
         await self._keeper.ask(RateDuel(result))
 
+    async def export(self) -> bytes:
+        """This node's own store, with every duel that it has begun to record."""
+        return await self._queue.run(self._store.export)
+
     async def _list_here(self, request: ListRatings) -> list[Rating]:
         self._keeper.check_is_here()
         return await super().people()

@@ -70,7 +70,7 @@ class Roll:
         self._queue = queue
         self._changing = asyncio.Lock()
         self.is_copy = False
-        self._is_known = True  # a copy is not, until it has once heard from the keeper
+        self.is_known = True  # a copy is not, until it has once heard from the keeper
         facts, records = store.read()
         self._start_from(facts or Facts(secrets.token_hex(32)), records)
 
@@ -89,7 +89,7 @@ class Roll:
 
     def holder_of(self, token: str) -> Record | None:
         """The person whom a token lets in, if it is an invitation that still works."""
-        if not self._is_known:
+        if not self.is_known:
             raise LifeError(
                 "unavailable", "its node cannot tell who may come in until the keeper answers"
             )
@@ -117,33 +117,44 @@ class Roll:
         changed = [each for each in records if self._changed_at[each.identity] > since.changes]
         return RollUpdate(self.version, self.facts, changed, False)
 
-    def become_copy(self, store: PeopleStore) -> None:
-        """Leave the roll's own store alone from now on, and go by what this one holds."""
-        facts, records = store.read()
-        self._store, self.is_copy, self._is_known = store, True, facts is not None
-        self._start_from(facts or Facts(secret=""), records)
+    async def use_store(self, store: PeopleStore, is_copy: bool) -> None:
+        """Leave the present store alone from now on, and go by what this one holds."""
+        async with self._changing:
+            facts, records = await self._queue.run(store.read)
+            self._store, self.is_copy, self.is_known = store, is_copy, facts is not None
+            self._start_from(facts or Facts(secret=""), records)
 
-    async def copy(self, update: RollUpdate) -> None:
-        """The keeper has it on disk, so it holds here even if this node's disk fails."""
-        if self._is_known and update.facts.secret != self.facts.secret:
-            raise LifeError(
-                "conflict",
-                "the keeper has another roll of people than the one that this node has copied: "
-                "give the keeper its people.db back, or stop this node and remove its copy",
-            )
-        if update.is_whole:
-            self._start_from(update.facts, update.records)
-        else:
-            self._remember(update.facts, update.records)
-        self._is_known = True
-        await self._queue.run(
-            lambda: self._store.write(update.facts, update.records, update.is_whole)
-        )
+    async def become_copy(self, store: PeopleStore) -> None:
+        """Take no more changes, and go on from here as a copy in this store."""
+        async with self._changing:
+            records = list(self.records.values())
+            await self._queue.run(lambda: store.write(self.facts, records, is_whole=True))
+            self._store, self.is_copy = store, True
 
     async def save_secret(self) -> None:
         """A roll with no records has no file, but once it is copied its secret must last."""
         async with self._changing:
             await self._queue.run(lambda: self._store.write(self.facts, []))
+
+    async def copy(self, update: RollUpdate) -> None:
+        """The keeper has it on disk, so it holds here even if this node's disk fails."""
+        async with self._changing:
+            if not self.is_copy:  # this node has become the keeper meanwhile
+                return
+            if self.is_known and update.facts.secret != self.facts.secret:
+                raise LifeError(
+                    "conflict",
+                    "the keeper has another roll of people than the one that this node has copied: "
+                    "give the keeper its people.db back, or stop this node and remove its copy",
+                )
+            if update.is_whole:
+                self._start_from(update.facts, update.records)
+            else:
+                self._remember(update.facts, update.records)
+            self.is_known = True
+            await self._queue.run(
+                lambda: self._store.write(update.facts, update.records, update.is_whole)
+            )
 
     async def invite(
         self,

@@ -28,7 +28,7 @@ from lifed.server.games.memory import Loan, Memory
 from lifed.server.games.open_game import OpenGame
 from lifed.server.games.registry import GameRegistry
 from lifed.server.games.writer import OnProgress
-from lifed.server.matches.ladder import Ladder
+from lifed.server.matches.ladder import SharedLadder
 from lifed.server.metrics import Metrics
 from lifed.server.net.enforcing import Enforcer
 from lifed.server.net.sharing import Sharing
@@ -59,7 +59,7 @@ class Services:
     roll: Roll
     directory: Directory
     listing: Listing
-    ladder: Ladder
+    ladder: SharedLadder
     nodes: Nodes
     keeper: Keeper
     enforcer: Enforcer
