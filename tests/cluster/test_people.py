@@ -12,7 +12,7 @@ from tests.cluster.school import School
 from tests.harness import until
 from tests.matches import SMALL_DUEL, block, match_when, play_round, states_in
 from tests.server.games.test_lesson import BLINKER, TASK
-from tests.server.matches.test_ladder import FIRST_DUEL, table
+from tests.server.matches.test_ladder import FIRST_DUEL, table, win
 
 
 def assert_sent_away(wire):
@@ -71,6 +71,7 @@ def test_a_hosts_decisions_hold_at_every_node_with_or_without_the_keeper(cluster
     its_own = (alone.daemon.data_dir / "people.db").read_bytes()
     late = school.node("late")
     assert_kept_out(503, keyed, late, "Rex", "new")
+    assert keyed(relay, "Pat", "newer").hello["game"] == "newer"
 
     school.node("keeper")
     school.once_it_works("restrict")
@@ -149,3 +150,48 @@ LadderStore.record = lambda *details: (record(*details), os._exit(9))
     school.once_it_works("ladder")
     assert table(ada) == table(school.teacher) == FIRST_DUEL
     assert not (second.data_dir / "ladder.db").exists()
+
+
+def test_an_emptied_keeper_hands_over_even_if_it_is_killed_on_the_way(cluster):
+    killed = """
+import os
+from lifed.server.cluster.claims import Claims
+put = Claims.put
+async def killed(keys, key, value):
+    if key == "people":
+        {}
+        os._exit(9)
+    await put(keys, key, value)
+Claims.put = killed
+"""
+    old = cluster.node("old", prelude=killed.format("pass"))
+    new = cluster.node("new")
+    ada, bo = (cluster.join(new, "duel", name=name, key=name * 8) for name in ("Ada", "Bo"))
+    win(ada, bo)
+    until(lambda: table(ada) == FIRST_DUEL)
+    tokens = []
+
+    def invite(name):
+        invited = ada.ask("invite", names=[name]).get("invitations", [])
+        tokens.extend(each["token"] for each in invited)
+        return invited
+
+    def empty_until_killed(daemon):
+        cluster.join(new, "duel").send(id=0, cmd="empty", node="old")
+        until(lambda: daemon.process.poll() == 9)
+
+    invite("Before")
+    empty_until_killed(old)
+    assert ada.ask("ladder")["code"] == "unavailable"
+    old = cluster.node("old", prelude=killed.format("await put(keys, key, value)"))
+    until(lambda: invite("Between"))
+    empty_until_killed(old)
+    until(lambda: invite("After"))
+    assert table(ada) == FIRST_DUEL
+
+    host = cluster.join(cluster.node("old"), "desk")
+    assert "code" not in host.ask("empty", node="new")
+    until(lambda: "keeps the cluster's people and ratings now" in old.log)
+    new.kill()
+    assert [each["token"] for each in host.ask("invite")["invitations"]] == tokens
+    assert len(tokens) == 3 and table(host) == FIRST_DUEL

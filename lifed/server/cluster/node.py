@@ -136,7 +136,11 @@ class ClusterNode:
                 self._bus, link_id, run, games.entrance, publications, nodes.answer, self._tasks
             )
 
-        await self._network.open_doors(accept, lambda: (len(nodes.keys.held), nodes.takes_games))
+        def load() -> tuple[int, bool]:
+            """A node that cannot yet judge tokens is the last that a relay should ask."""
+            return len(nodes.keys.held), nodes.takes_games and games.services.roll.is_known
+
+        await self._network.open_doors(accept, load)
 
     async def _ask_any_owner(self, game: str, request: JoinRequest) -> str:
         """A relay's first choice may have just gone, which need not keep anyone from a game."""

@@ -4,9 +4,9 @@ The owner that holds the claim `people` is the *keeper*: its people.db and ladde
 whole cluster. Every other owner has a copy of the roll, and so can judge tokens without it. A
 command tells the running owners of its change at once; the loops here make up for what they miss.
 
-To hand over, the keeper stops taking changes, puts both stores on its successor's disk, and only
-then writes the successor's name in the claim. So whichever of them is killed, and whenever, the
-node that the claim names has everything.
+A keeper that has been emptied hands over. It stops taking changes, puts both stores on its
+successor's disk, and only then writes the successor's name in the claim. So whichever of them is
+killed, and whenever, the node that the claim names has everything.
 """
 
 import asyncio
@@ -34,6 +34,12 @@ class NameHosts(Request[list[tuple[str, str]]], frozen=True):
     """Asks a node for the name and the author's key of each host who is there."""
 
 
+class CanKeep(Request[bool], frozen=True):
+    """Asks a node whether it could be the next keeper of the roll that has this secret."""
+
+    secret: str
+
+
 class StorePeople(Request[None], frozen=True):
     """Asks the keeper's successor to put the roll and the ladder on its disk."""
 
@@ -58,21 +64,24 @@ class SharedPeople:
         self._changing_role = asyncio.Lock()
         nodes.serve(NameHosts, self._name_hosts)
         nodes.serve(HandOverPeople, self._hand_over)
+        nodes.serve(CanKeep, self._can_keep)
         nodes.serve(StorePeople, self._store)
         nodes.serve(FindKeeper, self._look_up_keeper)
 
     async def join(self) -> None:
         """Become the keeper, or copy its roll. This comes before any game is opened."""
+        keys, has_store = self._nodes.keys, self._folder.people.exists
+        was_keeper = keys.heard.get(KEEPER) == self._nodes.name
+        if was_keeper and not has_store:
+            raise LifeError(
+                "storage",
+                f"this node keeps the cluster's people, but {self._folder.path} has no people.db: "
+                f"put it back, or another node's {_COPY_FILE} under that name",
+            )
         # A node with a copy knows that there is a keeper, even if NATS has forgotten it.
-        if not self._copy.exists:
-            await self._nodes.keys.claim(KEEPER)
-        if KEEPER in self._nodes.keys.held:
-            if self._copy.exists and not self._folder.people.exists:
-                raise LifeError(
-                    "storage",
-                    f"this node is the keeper, but {self._folder.path} has no people.db: "
-                    f"put it back, or rename {_COPY_FILE} to that",
-                )
+        if was_keeper or not self._copy.exists:
+            await keys.claim(KEEPER)
+        if KEEPER in keys.held:
             await self._services.roll.save_secret()
             self._copy.remove()
         await self._find_keeper()
@@ -97,6 +106,7 @@ class SharedPeople:
                 if roll.is_copy:
                     await roll.use_store(self._folder.people, is_copy=False)
                     self._copy.remove()
+                    log.info("this node keeps the cluster's people and ratings now")
                 keeper.node = self._nodes.name
                 return
             holder = keys.heard.get(KEEPER)
@@ -119,19 +129,40 @@ class SharedPeople:
 
     async def _hand_over(self, request: HandOverPeople) -> None:
         keeper, roll, keys = self._services.keeper, self._services.roll, self._nodes.keys
+        if not keeper.is_here:
+            return
+        successor = await self._choose_successor()
         try:
             async with self._changing_role:
-                if not keeper.is_here or request.successor == self._nodes.name:
+                if not keeper.is_here:
                     return
                 keeper.node = None
                 await roll.become_copy(self._copy)
                 stores = StorePeople(roll.update_since(None), await self._services.ladder.export())
-                await self._nodes.ask(request.successor, stores)
+                await self._nodes.ask(successor, stores)
                 keys.held.pop(KEEPER, None)
-                await self._name_in_claim(request.successor)
+                await self._name_in_claim(successor)
         finally:
             await self._find_keeper()
         await self._nodes.ask_all(FindKeeper())
+
+    async def _choose_successor(self) -> str:
+        answers = await self._nodes.ask_all(CanKeep(self._services.roll.facts.secret))
+        for node, can_keep in answers.items():
+            if can_keep and node != self._nodes.name:
+                return node
+        raise LifeError(
+            "conflict",
+            f"the node {self._nodes.name} still keeps people and ratings: no other is running that "
+            "takes games, and has no people.db or ladder.db of its own",
+        )
+
+    async def _can_keep(self, request: CanKeep) -> bool:
+        """Stores that an earlier handover has left here may be replaced, but no others."""
+        folder = self._folder
+        facts, _ = await self._services.workers.queue().run(folder.people.read)
+        has_its_own = facts.secret != request.secret if facts else folder.ladder.exists
+        return self._nodes.takes_games and not has_its_own
 
     async def _name_in_claim(self, successor: str) -> None:
         """A write that has timed out may still take effect, so there is no going back."""
@@ -144,14 +175,6 @@ class SharedPeople:
         folder, roll = self._folder, request.roll
 
         def write() -> None:
-            facts, _ = folder.people.read()
-            has_its_own = facts.secret != roll.facts.secret if facts else folder.ladder.exists
-            if has_its_own:
-                raise LifeError(
-                    "conflict",
-                    f"the node {self._nodes.name} cannot be the keeper, since it has people or "
-                    "ratings of its own: move its people.db and ladder.db away",
-                )
             folder.people.write(roll.facts, roll.records, is_whole=True)
             if request.ladder:
                 folder.ladder.restore(request.ladder)
@@ -160,10 +183,16 @@ class SharedPeople:
 
     async def _follow_keeper(self) -> None:
         await self._find_keeper()
-        if self._services.keeper.is_here:
-            await self._services.boards.place_unclaimed()
-        else:
-            await self._services.keeper.catch_up()
+        if not self._services.keeper.is_here:
+            try:
+                await self._services.keeper.catch_up()
+            except LifeError:  # it may have handed over, and been killed before it could say so
+                await self._look_up_keeper(FindKeeper())
+                raise
+            return
+        await self._services.boards.place_unclaimed()
+        if not self._nodes.takes_games:
+            await self._hand_over(HandOverPeople())
 
     async def _enforce(self) -> None:
         """It waits a turn, since a command's own request also tells people who did it."""

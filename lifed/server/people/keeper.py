@@ -17,8 +17,6 @@ class ReadRoll(Request[RollUpdate], frozen=True):
 class HandOverPeople(Request[None], frozen=True):
     """Asks a cluster's keeper to make another owner the keeper. Any other node does nothing."""
 
-    successor: str
-
 
 class Keeper:
     """How this node reaches the keeper, and keeps up with its roll. The event loop owns it."""
