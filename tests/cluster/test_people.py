@@ -133,6 +133,7 @@ def test_a_duel_through_a_relay_hides_its_moves_and_is_rated_once(cluster):
     play_round({ada: block(1, 1), bo: []})
     match_when(bo, phase="over", scores=[4, 0])
     assert bo.ask("ladder")["code"] == "unavailable"
+    assert "to be rated" in school.teacher.ask("delete", name="duel")["message"]
 
     school.second.kill()
     after_the_write = """
@@ -158,7 +159,7 @@ import os
 from lifed.server.cluster.claims import Claims
 put = Claims.put
 async def killed(keys, key, value):
-    if key == "people":
+    if key == "people.keeper":
         {}
         os._exit(9)
     await put(keys, key, value)

@@ -1,6 +1,6 @@
 """Keeping people the same at every owner.
 
-The owner that holds the claim `people` is the *keeper*: its people.db and ladder.db count for the
+The owner that holds the claim `KEEPER` is the *keeper*: its people.db and ladder.db count for the
 whole cluster. Every other owner has a copy of the roll, and so can judge tokens without it. A
 command tells the running owners of its change at once; the loops here make up for what they miss.
 
@@ -25,7 +25,7 @@ from lifed.store.folder import Folder
 
 log = logging.getLogger(__name__)
 
-KEEPER = "people"  # the key that the keeper claims
+KEEPER = "people.keeper"  # the key that it claims, which can be no game's name
 _COPY_FILE = "people-copy.db"
 _CHECK_SECONDS = 0.5
 

@@ -43,6 +43,16 @@ class DeleteGamesOf(Request[list[str]], frozen=True):
     key: str
 
 
+async def _delete(name: str, services: Services) -> None:
+    """A duel that waits in a game for the keeper must not go with it."""
+    opened = services.registry.open_games.get(name)
+    if opened and opened.state.unrated and await services.keeper.try_to_catch_up():
+        raise LifeError(
+            "conflict", f"{name} has a duel to be rated: delete it when the ladder is back"
+        )
+    await services.registry.delete(name)
+
+
 def serve_requests(services: Services) -> None:
     registry, directory, nodes = services.registry, services.directory, services.nodes
     catalogue = registry.catalogue
@@ -67,14 +77,14 @@ def serve_requests(services: Services) -> None:
         owner = catalogue.owners.get(request.name)
         if request.if_owned_by is not None and not (owner and owner.key == request.if_owned_by):
             raise LifeError("forbidden", "deleting a game that is not your own needs a host")
-        await registry.delete(request.name)
+        await _delete(request.name, services)
 
     async def delete_games_of(request: DeleteGamesOf) -> list[str]:
         owners = catalogue.owners.items()
         names = [name for name, owner in owners if owner and owner.key == request.key]
         for name in names:
             try:
-                await registry.delete(name)
+                await _delete(name, services)
             except LifeError as error:
                 if error.code != "not_found":  # it may have gone while others were being deleted
                     raise
