@@ -235,6 +235,7 @@ def game_line(game: messages.GameListing) -> str:
         game.problem or facts,
         match_reports.describe_listing(game.match) if game.match else None,
         f"owned by {game.owner}" if game.owner else None,
+        f"at {game.node}" if game.node else None,
         f"{_size(game.memory)} in memory" if game.memory else None,
         f"{_size(game.disk)} on disk" if game.disk else None,
     ]

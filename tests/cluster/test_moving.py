@@ -1,14 +1,14 @@
 """A host moves games between nodes, and a kill of either node loses nothing."""
 
-import random
 import sqlite3
-from contextlib import closing
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, suppress
 
-import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from tests import oracle
-from tests.cluster.machines import Nats
+from tests.classroom import TOKENS
+from tests.cluster.machines import IMPATIENT, ending_of
 from tests.harness import run, until
 from tests.oracle import GLIDER, picture
 
@@ -52,8 +52,7 @@ KILLS = [
 
 def start(cluster, *names, **details):
     nodes = {name: cluster.node(name, **details) for name in names}
-    host = cluster.join(nodes[names[0]])
-    until(lambda: sum(each["running"] for each in host.ask("nodes")["nodes"]) == len(names))
+    await_running(cluster.join(nodes[names[0]]), len(names))
     return nodes
 
 
@@ -80,10 +79,8 @@ def cells_of(wire):
     return picture(wire.ask("view")["grid"])
 
 
-def close_code(wire):
-    with pytest.raises(ConnectionClosed) as closed:
-        wire.receive("reply", "error")
-    return closed.value.rcvd and closed.value.rcvd.code
+def await_running(wire, count):
+    until(lambda: sum(each["running"] for each in wire.ask("nodes")["nodes"]) == count)
 
 
 def test_a_kill_of_either_node_at_each_step_leaves_one_whole_game(cluster):
@@ -93,11 +90,10 @@ def test_a_kill_of_either_node_at_each_step_leaves_one_whole_game(cluster):
         wire, victim = rejoin(cluster, nodes[ends["source"]], "moved"), nodes[ends[killed]]
         cells.add((number, 3))
         assert wire.ask("set", cells=[(number, 3)])["population"] == len(cells)
-        until(lambda: all(each["running"] for each in wire.ask("nodes")["nodes"]))  # noqa: B023
-        until(lambda: len(wire.ask("nodes")["nodes"]) == 2)  # noqa: B023
+        await_running(wire, 2)
         (victim.data_dir.parent / step).write_text("kill")
         wire.send(id=1, cmd="relocate", name="moved", node=ends["target"])
-        until(victim.process.poll, lambda: step)  # noqa: B023
+        until(victim.process.poll)
         nodes[ends[killed]] = cluster.node(ends[killed], prelude=FAULTS)
         until(lambda: not in_transit(nodes), lambda: f"{in_transit(nodes)}")
         assert holders(nodes, "moved") == [ends[keeper]], step
@@ -115,30 +111,58 @@ def test_a_game_that_has_left_is_never_made_afresh_though_nats_forgets_it(cluste
     wire.send(id=1, cmd="relocate", name="moved", node="second")
     until(nodes["first"].process.poll)
     nodes["second"].kill()
-    cluster.nats.kill()
-    cluster.nats = Nats(cluster.folder / "empty-nats", port=cluster.nats.port)
+    cluster.replace_nats(folder="empty-nats")
     nodes["first"] = cluster.node("first")
-    with pytest.raises(InvalidStatus, match="503"):
-        cluster.join(nodes["first"], "moved")
+    assert cluster.refusal(nodes["first"], "moved")[0] == 503
     nodes["second"] = cluster.node("second")
     assert cells_of(rejoin(cluster, nodes["first"], "moved")) == GLIDER
     until(lambda: not in_transit(nodes))
     assert holders(nodes, "moved") == ["second"]
 
 
+def test_a_host_is_never_told_that_nothing_changed_when_it_may_have(cluster):
+    nodes = start(cluster, "first", "second", "third", prelude=FAULTS + IMPATIENT)
+    host = cluster.join(nodes["first"])
+    for node, game in [("first", "one"), ("third", "two")]:
+        cluster.join(nodes[node], game).ask("set", cells=sorted(GLIDER))
+    (cluster.folder / "second" / "before accept").write_text("kill")
+    [warning] = host.ask("relocate", name="one", node="second")["warnings"]
+    assert "one is now second's" in warning
+    [listed] = [each for each in host.ask("games")["games"] if each["name"] == "one"]
+    assert listed["node"] == "second" and "unavailable" in listed["problem"]
+    (cluster.folder / "third" / "after leave").write_text("kill")
+    host.send(id=1, cmd="relocate", name="two", node="first")
+    assert ending_of(host) == ([], 1012)
+
+
+def test_an_emptied_node_is_not_needed_for_invitations_or_their_boards(cluster):
+    first = cluster.node("first", *TOKENS)
+    host = cluster.join(first, token="secret-host")
+    [ann] = host.ask("invite", names=["Ann"])["invitations"]
+    second = cluster.node("second", *TOKENS)
+    await_running(host, 2)
+    emptied = host.ask("empty", node="first")
+    assert emptied["moved"] == {ann["game"]: "second", "main": "second"}
+    assert emptied["remaining"] == [] and "warnings" not in emptied
+    first.kill()
+    board = cluster.join(second, ann["game"], token=ann["token"])
+    assert board.hello["role"] == "host" and board.ask("set", cells=[[0, 0]])["population"] == 1
+    assert cluster.join(second, token="secret-host").ask("invite", names=["Bo"])["invitations"]
+
+
 def test_a_game_arrives_whole_and_its_people_join_again(cluster):
     nodes, relay = start(cluster, "first", "second"), cluster.relay()
     host = cluster.join(nodes["first"], "moved", name="Ann", key="a-key-of-ann-that-is-long")
-    viewer, chance = cluster.join(relay, "moved"), random.Random(1)
+    viewer = cluster.join(relay, "moved")
     host.ask("new", rows=1500, cols=1500)
-    host.ask("random", seed=chance.randrange(100))  # so that the store takes several pieces
+    host.ask("random", seed=1)  # so that the store takes several pieces
     host.ask("new", rows=40, cols=40, edge="wrap")
     host.ask("set", cells=sorted(GLIDER))
     host.ask("step", generations=8)
     history = host.ask("history")["entries"]
     moved = host.ask("relocate", name="moved", node="second")
     assert (moved["source"], moved["node"]) == ("first", "second") and "warnings" not in moved
-    assert close_code(host) == close_code(viewer) == 1012
+    assert ending_of(host)[1] == ending_of(viewer)[1] == 1012
     assert holders(nodes, "moved") == ["second"] and not in_transit(nodes)
     assert (nodes["second"].data_dir / "moved.sqlite").stat().st_size > 2**18
     host = cluster.join(relay, "moved")
@@ -150,6 +174,32 @@ def test_a_game_arrives_whole_and_its_people_join_again(cluster):
     host = cluster.join(nodes["second"], "moved")
     arrived_at = host.hello["status"]["generation"]
     until(lambda: host.ask("status")["generation"] > arrived_at)
+
+
+def test_edits_that_race_with_moves_are_kept_exactly_if_they_were_not_refused(cluster):
+    nodes = start(cluster, "first", "second")
+    host = cluster.join(nodes["first"])
+    cluster.join(nodes["first"], "busy").ask("new", rows=200, cols=200)
+    acknowledged, refused = set(), set()
+
+    def shuttle():
+        for target in ["second", "first"] * 3:
+            count = len(acknowledged)
+            until(lambda count=count: len(acknowledged) > count)
+            assert host.ask("relocate", name="busy", node=target)["node"] == target
+
+    with ThreadPoolExecutor(1) as pool:
+        moving, cells = pool.submit(shuttle), (divmod(number, 200) for number in range(200**2))
+        while not moving.done():
+            wire = rejoin(cluster, nodes["second"], "busy")
+            with suppress(ConnectionClosed):
+                while not moving.done():
+                    cell = next(cells)
+                    answer = wire.ask("set", cells=[cell])
+                    (refused if "code" in answer else acknowledged).add(cell)
+        moving.result()
+    kept = cells_of(rejoin(cluster, nodes["first"], "busy"))
+    assert acknowledged <= kept and not refused & kept
 
 
 def test_a_duel_moves_with_its_hidden_move(cluster):

@@ -103,6 +103,14 @@ class Claims:
             await self._mend()
             self._tell(key, await self._create(key, holder))
 
+    async def pass_on(self, key: str, taker: str) -> None:
+        """Name another node in a key that this one has given up, if it still names this one."""
+        async with self._changing, self._reaching() as store:
+            entry = await store.get(key)
+            if entry.value == self._node.encode():
+                await store.update(key, taker.encode(), last=entry.revision)
+                self._tell(key, taker)
+
     async def take_over(self, key: str, giver: str) -> str:
         """Take a key that `giver` has given up, unless a third node has it, and give its holder."""
         async with self._changing, self._reaching():

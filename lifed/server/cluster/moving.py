@@ -65,6 +65,7 @@ class Mover:
         self._registry = registry
         self._files = files
         self._sending = asyncio.Lock()  # a node sends one game at a time
+        self._being_sent: str | None = None
         self._adopting = asyncio.Lock()
         self._complaints: dict[Move, str] = {}  # the last that was logged of each
         nodes.serve(Describe, self._describe)
@@ -92,7 +93,7 @@ class Mover:
 
     async def _settle(self, move: Move) -> None:
         match self._files.stage_of(move):
-            case Stage.LEFT if not self._sending.locked():
+            case Stage.LEFT if move.game != self._being_sent:
                 await self._hand_over(move)
             case Stage.ACCEPTED:
                 await self._adopt(_Adopt(move))
@@ -109,17 +110,23 @@ class Mover:
         self._nodes.set_takes_games(request.takes_games)
 
     async def _send(self, request: Send) -> Sent:
-        game, target = request.game, request.target
         async with self._sending:
+            self._being_sent = request.game
             try:
-                move = await self._give_up(game, target)
-            except LifeError as error:
-                return Sent((error.code, f"{game} stays at {self._nodes.name}: {error}"))
-            try:
-                return Sent(warnings=await self._hand_over(move))
-            except LifeError as error:
-                warning = f"{game} is now {target}'s, and unavailable until it takes over: {error}"
-                return Sent(warnings=(warning,))
+                return await self._move(request.game, request.target)
+            finally:
+                self._being_sent = None
+
+    async def _move(self, game: str, target: str) -> Sent:
+        try:
+            move = await self._give_up(game, target)
+        except LifeError as error:
+            return Sent((error.code, f"{game} stays at {self._nodes.name}: {error}"))
+        try:
+            return Sent(warnings=await self._hand_over(move))
+        except LifeError as error:
+            warning = f"{game} is now {target}'s, and may be unavailable for a while: {error}"
+            return Sent(warnings=(warning,))
 
     async def _give_up(self, game: str, target: str) -> Move:
         """Steps 1 and 2. After an error, the game goes on here."""
@@ -150,7 +157,11 @@ class Mover:
     async def _hand_over(self, move: Move) -> tuple[str, ...]:
         """Steps 3 and 4, at the source."""
         self._nodes.let_go(move.game)
-        warnings = await self._nodes.ask(move.target, _Adopt(move))
+        try:
+            warnings = await self._nodes.ask(move.target, _Adopt(move))
+        except LifeError:
+            await self._nodes.pass_on(move)
+            raise
         await asyncio.to_thread(self._files.discard, move, Stage.LEFT)
         self._nodes.end_move(move)
         log.info("game %s has moved to %s", move.game, move.target)

@@ -132,6 +132,11 @@ class ClusterNodes(Nodes):
         """Stop holding a claim, but leave it in the store for another node to take over."""
         self.keys.held.pop(GAME + game, None)
 
+    async def pass_on(self, move: Move) -> None:
+        """So that every node can say whose the game is, while its target does not answer."""
+        with suppress(LifeError):
+            await self.keys.pass_on(GAME + move.game, move.target)
+
     async def take_over(self, move: Move) -> None:
         holder = await self.keys.take_over(GAME + move.game, move.source)
         if holder != self.name:

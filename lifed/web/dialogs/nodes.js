@@ -43,7 +43,7 @@ export function nodeRow(session, { name: node, games, running, takes_games }) {
     if (takes_games && !(await ask(`Move all of ${node}'s games to the other nodes?`, "Empty it"))) return;
     await carryOut(session, async () => {
       const fields = { node, undo: !takes_games };
-      const { remaining, warnings = [] } = await session.withProgress("Moving games", (report) => session.link.requestAside("empty", fields, report));
+      const { remaining, warnings = [] } = await session.withProgress("Moving games", (report) => session.request("empty", fields, report));
       const outcome = remaining.length ? `still has ${remaining.join(", ")}` : "is empty";
       return [`The node ${node} ${takes_games ? outcome : "takes games again"}.`, ...warnings];
     });

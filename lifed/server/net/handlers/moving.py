@@ -1,17 +1,19 @@
 """Handlers for a cluster's nodes, and for moving games between them."""
 
 from collections import Counter
+from collections.abc import AsyncIterator
 
 from msgspec.structs import asdict, replace
-from websockets.frames import CloseCode
 
 from lifed.base.errors import Code, LifeError
 from lifed.game.cancellation import Reason
 from lifed.protocol import commands
 from lifed.protocol.messages import Emptied, NodeList, NodeListing, Relocated, Result
 from lifed.server.moves import Describe, NodeFacts, Send, Sent, TakeGames
-from lifed.server.net.handlers.calls import Call, handle
+from lifed.server.net.handlers.calls import Call, changes_another_node, handle
 from lifed.server.nodes import Nodes
+from lifed.server.people.keeper import HandOverPeople
+from lifed.server.reaching import ask_to_change
 
 
 @handle.register
@@ -29,6 +31,7 @@ async def _nodes(command: commands.Nodes, call: Call) -> Result:
 
 
 @handle.register
+@changes_another_node
 async def _relocate(command: commands.Relocate, call: Call) -> Result:
     nodes, game, target = call.services.nodes, command.name, command.node
     running = await _running_nodes(nodes, including=target)
@@ -38,16 +41,17 @@ async def _relocate(command: commands.Relocate, call: Call) -> Result:
     if source not in running:
         raise LifeError("unavailable", f"{game} is at the node {source}, which does not answer")
     result = await call.result()
-    with call.services.registry.sparing(call.sender):
-        sent = Sent() if source == target else await _send(nodes, game, source, target)
-    if sent is None:
-        raise await _closing_in_doubt(call)
+    sent = Sent()
+    if source != target:
+        with call.services.registry.sparing(call.sender):
+            sent = await ask_to_change(nodes, source, Send(game, target))
     if sent.refusal:
         raise LifeError(*sent.refusal)
     return Relocated(**asdict(replace(result, warnings=sent.warnings)), source=source, node=target)
 
 
 @handle.register
+@changes_another_node
 async def _empty(command: commands.Empty, call: Call) -> Result:
     nodes, source = call.services.nodes, command.node
     running = await _running_nodes(nodes, including=source)
@@ -59,49 +63,60 @@ async def _empty(command: commands.Empty, call: Call) -> Result:
     if not (loads or command.undo):
         raise LifeError("conflict", f"no node but {source} is running and takes games")
     result = await call.result()
-    try:
-        await nodes.ask(source, TakeGames(command.undo))
-    except LifeError:
-        raise await _closing_in_doubt(call) from None
+    await ask_to_change(nodes, source, TakeGames(command.undo))
+    outcome = Emptied(**asdict(result), moved={}, remaining=running[source].games)
     if command.undo:
-        return Emptied(**asdict(result), moved={}, remaining=running[source].games)
+        return outcome
+    warnings = await _hand_over_people(nodes, source, successors=list(loads))
     with call.services.registry.sparing(call.sender):
-        moved, remaining, warnings = await _move_all(source, running[source].games, loads, call)
-    result = replace(result, warnings=tuple(warnings))
-    return Emptied(**asdict(result), moved=moved, remaining=remaining)
+        try:
+            async for warning in _move_all(source, loads, outcome, call):
+                warnings.append(warning)
+        except LifeError as error:
+            warnings.append(f"{error}, so `games` may know better what {source} still has")
+    return replace(outcome, warnings=tuple(warnings))
+
+
+async def _hand_over_people(nodes: Nodes, source: str, successors: list[str]) -> list[str]:
+    """An empty node must not be needed for invitations or ratings. It gives any warnings."""
+    warnings = []
+    for successor in successors:
+        try:
+            await nodes.ask(source, HandOverPeople(successor))
+        except LifeError as error:
+            warnings = [f"{source} may still keep the people and the ladder: {error}"]
+        else:
+            return []
+    return warnings
 
 
 async def _move_all(
-    source: str, games: list[str], loads: dict[str, int], call: Call
-) -> tuple[dict[str, str], list[str], list[str]]:
-    """Send each game to the node that has fewest. Gives those moved, those left, and warnings."""
+    source: str, loads: dict[str, int], outcome: Emptied, call: Call
+) -> AsyncIterator[str]:
+    """Send each game to the node that has fewest, note it in `outcome`, and yield any warnings."""
     nodes = call.services.nodes
-    moved: dict[str, str] = {}
     tried: set[str] = set()
-    warnings: list[str] = []
-    while untried := sorted(set(games) - tried):
+    while untried := set(outcome.remaining) - tried:
+        total = len(tried) + len(untried)
         # The sender's own game goes last, so that they see it for as long as they can.
-        for game in sorted(untried, key=lambda name: name == call.game.name):
+        for game in sorted(untried, key=lambda name: (name == call.game.name, name)):
             if call.token.reason is Reason.CANCELLED:
-                return moved, sorted(set(games) - set(moved)), [*warnings, "it was cancelled"]
-            call.report(len(tried), len(tried.union(untried)))
+                yield "it was cancelled before every game had moved"
+                return
+            call.report(len(tried), total)
             tried.add(game)
             target = min(loads, key=loads.__getitem__)
-            sent = await _send(nodes, game, source, target)
-            if sent is None:
-                warnings.append(f"{source} stopped answering: {game} may or may not have moved")
-                return moved, sorted(set(games) - set(moved)), warnings
+            loads[target] += 1  # even if it refuses, so that a full node is not offered them all
+            sent = await nodes.ask(source, Send(game, target))
             if sent.refusal:
-                warnings.append(sent.refusal[1])
-            else:
-                moved[game] = target
-                warnings += sent.warnings
-            loads[target] += 1  # also after a refusal, so that a full node is not given them all
-        try:
-            games = (await nodes.ask(source, Describe())).games  # some may have been made meanwhile
-        except LifeError as error:
-            return moved, sorted(set(games) - set(moved)), [*warnings, error.message]
-    return moved, games, warnings
+                yield sent.refusal[1]
+                continue
+            outcome.moved[game] = target
+            outcome.remaining.remove(game)
+            for warning in sent.warnings:
+                yield warning
+        facts = await nodes.ask(source, Describe())  # games may have been made meanwhile
+        outcome.remaining[:] = facts.games
 
 
 async def _running_nodes(nodes: Nodes, including: str) -> dict[str, NodeFacts]:
@@ -114,18 +129,3 @@ async def _running_nodes(nodes: Nodes, including: str) -> dict[str, NodeFacts]:
             code, f"no node named {including} is running and owns games: try {', '.join(running)}"
         )
     return running
-
-
-async def _send(nodes: Nodes, game: str, source: str, target: str) -> Sent | None:
-    """None if the source did not say what became of the game."""
-    try:
-        return await nodes.ask(source, Send(game, target))
-    except LifeError:
-        return None
-
-
-async def _closing_in_doubt(call: Call) -> LifeError:
-    """An error would say that nothing changed, so the connection closes before one can be sent."""
-    reason = "a node stopped answering: `nodes` and `games` say what was done"
-    await call.sender.peer.disconnect(CloseCode.SERVICE_RESTART, reason)
-    return LifeError("unavailable", reason)
