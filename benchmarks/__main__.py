@@ -21,5 +21,6 @@ for name in (
     "crowd",
     "heavy",
     "classroom",
+    "cluster",
 ):
     subprocess.run([sys.executable, "-m", f"benchmarks.{name}"], check=True)
