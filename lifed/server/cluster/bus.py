@@ -68,7 +68,7 @@ def _tls_for(settings: ClusterSettings) -> ssl.SSLContext | None:
 
 def _is_refusal(error: Exception) -> bool:
     """Whether trying again would not help."""
-    is_about_tls = isinstance(error, ssl.SSLError | nats.errors.SecureConnRequiredError)
+    is_about_tls = isinstance(error, ssl.SSLError | nats.errors.SecureConnWantedError)
     return is_about_tls or "authorization" in str(error).lower()
 
 
