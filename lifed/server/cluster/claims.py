@@ -29,7 +29,7 @@ _BUCKET, _EPOCH, _NEWS = "lifed", "epoch", "lifed.claims"
 _REPLICAS = 3  # if NATS has so many servers
 _CHECK_SECONDS = 0.5
 _RESTORING_SECONDS = 2  # for every other node to notice a new epoch
-_TIMEOUT_SECONDS = 2
+_TIMEOUT_SECONDS, _STARTING_SECONDS = 2, 10
 _MISSING = (errors.NotFoundError, errors.NoStreamResponseError, errors.KeyDeletedError)
 
 
@@ -50,6 +50,7 @@ class Claims:
     async def start(self, has_company: bool) -> None:
         """`has_company` says that other owners are running, which may have claims to put back."""
         await self._bus.subscribe(_NEWS, self._hear)
+        await self._await_jetstream()
         async with self._reaching():
             is_new = await self._open()
             if is_new and has_company:
@@ -147,6 +148,17 @@ class Claims:
         async with self._changing, self._reaching() as store:
             await store.put(key, value.encode())
             self._tell(key, value)
+
+    async def _await_jetstream(self) -> None:
+        """Servers that have just started must first choose a leader."""
+        streams = self._bus.client.jetstream(timeout=_TIMEOUT_SECONDS)
+        deadline = time.monotonic() + _STARTING_SECONDS
+        while time.monotonic() < deadline:
+            with suppress(*NATS_ERRORS):
+                await streams.account_info()
+                return
+            await asyncio.sleep(_CHECK_SECONDS)
+        raise LifeError("unavailable", "JetStream does not answer: give nats-server --jetstream")
 
     @asynccontextmanager
     async def _reaching(self) -> AsyncIterator[KeyValue]:
