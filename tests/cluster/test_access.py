@@ -58,16 +58,15 @@ def test_bad_options_are_named(tmp_path, url, options, cause):
 
 def test_a_node_that_nats_sent_away_comes_back_when_it_may(cluster, tmp_path):
     settings = tmp_path / "nats.conf"
-    streams = f'jetstream {{ store_dir: "{tmp_path / "nats"}" }}\n'  # or a reload would end them
-    settings.write_text(streams + "authorization { token: first }")
+    settings.write_text("authorization { token: first }")
     cluster.replace_nats("-c", settings)
     url = cluster.nats.url.replace("//", "//first@")
     owner, relay = cluster.node("owner", "--nats", url), cluster.relay("relay", "--nats", url)
     for token, is_up in [("second", 0), ("first", 1)]:
-        settings.write_text(streams + f"authorization {{ token: {token} }}")
+        settings.write_text(f"authorization {{ token: {token} }}")
         cluster.nats.process.send_signal(signal.SIGHUP)
         until(lambda is_up=is_up: metric(owner, "nats_up") == metric(relay, "nats_up") == is_up)
-    wire = cluster.rejoin(relay, "new")
+    wire = cluster.rejoin(relay, "main")
     wire.ask("watch")
     assert wire.receive("frame")["generation"] == 0
 

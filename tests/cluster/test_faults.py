@@ -130,24 +130,53 @@ def test_play_goes_on_when_one_of_three_nats_servers_is_killed(cluster):
         assert (owner.data_dir / "new.sqlite").exists()
 
 
-def test_a_frozen_relay_costs_its_owner_neither_memory_nor_ticks(cluster):
-    owner, relay = cluster.node("owner"), cluster.relay()
-    local, remote = cluster.join(owner), cluster.join(relay)
+def test_a_frozen_relay_costs_its_owner_and_other_relays_nothing(cluster):
+    owner, frozen, healthy = cluster.node("owner"), cluster.relay("frozen"), cluster.relay()
+    local, stuck, viewer = map(cluster.join, (owner, frozen, healthy))
     local.ask("new", rows=1024, cols=1024, edge="wrap")
     local.ask("random")
     local.ask("step")
-    remote.ask("watch", fps=30)
     local.ask("speed", rate=20)
+    for wire in (stuck, viewer):
+        wire.ask("watch", fps=30)
     local.ask("play")
-    until(lambda: remote.receive("frame")["generation"] > 10)
-    relay.send_signal(signal.SIGSTOP)
-    memory, generation = memory_bytes(owner.process.pid), local.ask("status")["generation"]
-    until(lambda: metric(owner, "cluster_members") == 0)
+    until(lambda: viewer.receive("frame")["generation"] > 10)
+    frozen.send_signal(signal.SIGSTOP)
+    memory, generations = memory_bytes(owner.process.pid), []
+    while metric(owner, "cluster_members") == 2:
+        generations.append(viewer.receive("frame")["generation"])
     assert memory_bytes(owner.process.pid) - memory < 30 << 20  # it has drawn about 100 MiB
-    assert local.ask("status")["generation"] - generation > 50  # of 100 in those 5 seconds
+    assert (
+        max(each["pending_bytes"] for each in cluster.nats.report("connz")["connections"]) < 2**24
+    )
+    assert len(generations) > 10 and generations[-1] > 30  # those 5 seconds have 100
+    assert viewer.ask("status")["viewers"] == 1
+    frozen.send_signal(signal.SIGCONT)
+    assert ending_of(stuck)[1] == SERVICE_RESTART
+    assert cluster.rejoin(frozen, "main").hello["status"]["generation"] >= generations[-1]
+
+
+def test_a_relay_that_has_fallen_behind_catches_up_and_follows_again(cluster):
+    owner, relay = cluster.node("owner"), cluster.relay()
+    local, remote = cluster.join(owner), cluster.join(relay)
+    local.ask("new", rows=1024, cols=1024)
+    for wire in (local, remote):
+        wire.ask("watch")
+        wire.receive("frame")
+
+    def draw(row):
+        local.send(cmd="set", cells=[[row, 0]])
+        return local.receive("frame")["seq"]
+
+    relay.send_signal(signal.SIGSTOP)
+    *_, last = map(draw, range(10))
     relay.send_signal(signal.SIGCONT)
-    assert ending_of(remote)[1] == SERVICE_RESTART
-    assert cluster.rejoin(relay, "main").hello["status"]["generation"] > generation
+    seen = [remote.receive("frame")["seq"]]
+    while seen[-1] < last:
+        seen.append(remote.receive("frame")["seq"])
+    assert len(seen) < 10 and seen == sorted(set(seen))
+    for row in range(10, 16):
+        assert draw(row) == remote.receive("frame")["seq"]
 
 
 def test_nodes_end_cleanly_with_nats_or_without(cluster):

@@ -106,9 +106,11 @@ class Downlink:
     def _send_missed(self, seen: dict[str, int]) -> None:
         for name, seq in seen.items():
             publication = self.publications.by_id.get(name)
-            latest = publication.feed.latest if publication else None
-            if latest and latest[0] > seq and not self.link.backed_up:
-                self.send(messages.Latest(name, *latest))
+            if publication is None or self.link.backed_up:
+                continue
+            latest = publication.feed.latest
+            if latest and latest[0] > seq:
+                self.send(messages.Latest(name, publication.batch, *latest))
 
     def _end_sessions(self) -> None:
         for session in list(self.sessions.values()):
@@ -217,8 +219,8 @@ class _RemoteViewer:
             seq = publication.feed.seq
             await publication.feed.refresh()
             if self._publication:
-                number = self._session.number
-                self._session.send(messages.Watch(number, publication.id, seq, self._window))
+                number, batch = self._session.number, publication.batch
+                self._session.send(messages.Watch(number, publication.id, batch, seq, self._window))
 
     def acknowledge(self, seq: int) -> None:
         self._session.send(messages.Acknowledge(self._session.number, max(-1, min(seq, 2**63))))

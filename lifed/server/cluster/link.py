@@ -114,6 +114,8 @@ class Link:
         elif self._ticks_stuck and self._ticks_stuck % _TICKS_TO_RESEND == 0:
             for number, piece in enumerate(self._unacknowledged, self._acknowledged):
                 self._publish(number, piece)
+                if self._ticks_unheard > 2 * _TICKS_TO_GREET:
+                    break  # the rest would only pile up in NATS, if the other end is frozen
         elif self._owed or self._ticks_unspoken >= _TICKS_TO_GREET:
             self._publish(_NO_PIECE)
 

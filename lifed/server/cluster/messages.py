@@ -81,6 +81,7 @@ class Taken(_Message):
 class Watch(_Message):
     session: int
     publication: str
+    batch: int
     seq: int  # of its first frame, at the least
     window: int | None
 
@@ -98,6 +99,7 @@ class Unwatch(_Message):
 
 class Latest(_Message):
     publication: str
+    batch: int
     seq: int
     packet: bytes
 

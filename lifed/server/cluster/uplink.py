@@ -130,6 +130,7 @@ class Uplink:
                         session.peer.push_latest(message.topic, message.packet)
             case messages.Latest():
                 if subscription := self._subscriptions.get(message.publication):
+                    subscription.reach(message.batch)
                     subscription.take(message.seq, message.packet)
             case _ if message.session in self._sessions:
                 self._receive_for(self._sessions[message.session], message)
@@ -165,6 +166,7 @@ class Uplink:
             )
         elif self._subscriptions[name].seq < watch.seq:
             self._report(name)
+        self._subscriptions[name].reach(watch.batch)
         session.viewer = self._subscriptions[name].add(session.peer, watch.window)
         session.viewer.start_at(watch.seq)
         session.viewer.catch_up()
