@@ -67,7 +67,11 @@ async def _empty(command: commands.Empty, call: Call) -> Result:
     outcome = Emptied(**asdict(result), moved={}, remaining=running[source].games)
     if command.undo:
         return outcome
-    warnings = await _hand_over_people(nodes, source, successors=list(loads))
+    warnings = []
+    try:
+        await nodes.ask(source, HandOverPeople())
+    except LifeError as error:
+        warnings.append(f"{source} may still keep the people and the ladder: {error}")
     with call.services.registry.sparing(call.sender):
         try:
             async for warning in _move_all(source, loads, outcome, call):
@@ -75,19 +79,6 @@ async def _empty(command: commands.Empty, call: Call) -> Result:
         except LifeError as error:
             warnings.append(f"{error}, so `games` may know better what {source} still has")
     return replace(outcome, warnings=tuple(warnings))
-
-
-async def _hand_over_people(nodes: Nodes, source: str, successors: list[str]) -> list[str]:
-    """An empty node must not be needed for invitations or ratings. It gives any warnings."""
-    warnings = []
-    for successor in successors:
-        try:
-            await nodes.ask(source, HandOverPeople(successor))
-        except LifeError as error:
-            warnings = [f"{source} may still keep the people and the ladder: {error}"]
-        else:
-            return []
-    return warnings
 
 
 async def _move_all(
