@@ -21,11 +21,13 @@ def failure_of(folder, url, *options):
 def test_a_password_tls_and_tokens_work_and_stay_out_of_logs_and_subjects(
     cluster, certificate, tmp_path
 ):
-    tls = "--tls", "--tlscert", certificate, "--tlskey", tmp_path / "key.pem"
+    key = tmp_path / "key.pem"
+    tls = "--tlsverify", "--tlscacert", certificate, "--tlscert", certificate, "--tlskey", key
+    trust = "--nats-ca", certificate, "--nats-cert", certificate, "--nats-key", key
     trace = tmp_path / "trace"
     cluster.replace_nats("--user", "life", "--pass", "secret-word", *tls, "-V", "-l", trace)
     url = f"tls://life:secret-word@localhost:{cluster.nats.port}"
-    options = "--nats", url, "--nats-ca", certificate, *TOKENS
+    options = "--nats", url, *trust, *TOKENS
     owner, relay = cluster.node("owner", *options), cluster.relay("relay", *options)
     viewer = cluster.join(relay, token="secret-viewer", key="secret-key-of-a-viewer")
     assert viewer.ask("step")["code"] == "forbidden"
@@ -37,7 +39,7 @@ def test_a_password_tls_and_tokens_work_and_stay_out_of_logs_and_subjects(
     assert subjects and "secret" not in "".join(subjects) + owner.log + relay.log
 
     wrong = url.replace("secret-word", "secret-other")
-    assert "Authorization Violation" in failure_of(tmp_path, wrong, "--nats-ca", certificate)
+    assert "Authorization Violation" in failure_of(tmp_path, wrong, *trust)
     assert "certificate verify failed" in failure_of(tmp_path, url)
 
 
