@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 import msgspec
 
-from lifeclient.shell import match_reports
+from lifeclient.shell import match_reports, node_reports
 from lifed.base.geometry import DEAD, LIVE
 from lifed.base.text import counted, plain
 from lifed.console.states import has_states, printed_states
@@ -47,6 +47,8 @@ def _lines(result: Result | Notice) -> list[str]:
             return ["nobody has a rating yet: it takes a duel between people with identities"]
         case messages.Ranked():
             return table(match_reports.ladder_rows(result.people))
+        case messages.NodeList() | messages.Relocated() | messages.Emptied():
+            return node_reports.lines(result)
         case messages.Viewed():
             return _picture(result)
         case messages.Exported():
@@ -263,6 +265,7 @@ def game_line(game: messages.GameListing) -> str:
         game.problem or facts,
         match_reports.describe_listing(game.match) if game.match else None,
         f"owned by {game.owner}" if game.owner else None,
+        f"at {game.node}" if game.node else None,
         f"{_size(game.memory)} in memory" if game.memory else None,
         f"{_size(game.disk)} on disk" if game.disk else None,
     ]

@@ -351,6 +351,7 @@ class GameListing(Struct, frozen=True, omit_defaults=True):
     memory: int = 0  # bytes
     disk: int = 0
     match: MatchListing | None = None
+    node: str | None = None  # which owns it, in a cluster
 
 
 class Games(Result, frozen=True, kw_only=True):
@@ -561,6 +562,35 @@ class Ranked(Result, frozen=True, kw_only=True):
     """The result of `ladder`."""
 
     people: list[Rating]  # the best first
+
+
+class NodeListing(Struct, frozen=True):
+    """One node of a cluster, as `nodes` lists it."""
+
+    name: str
+    games: int
+    running: bool
+    takes_games: bool
+
+
+class NodeList(Result, frozen=True, kw_only=True):
+    """The result of `nodes`."""
+
+    nodes: list[NodeListing]  # none without a cluster
+
+
+class Relocated(Result, frozen=True, kw_only=True):
+    """The result of `relocate`."""
+
+    source: str  # the node that had the game
+    node: str
+
+
+class Emptied(Result, frozen=True, kw_only=True):
+    """The result of `empty`."""
+
+    moved: dict[str, str]  # each game's new node
+    remaining: list[str]  # the games that the node still has
 
 
 class CensusLine(Struct, frozen=True):

@@ -11,6 +11,7 @@ from lifed.base.text import counted
 from lifed.game.history.journal import Head, Owner
 from lifed.protocol.messages import Role
 from lifed.server.games.shares import Shares, payer_of
+from lifed.server.nodes import Nodes
 from lifed.server.people.names import shortened
 from lifed.server.people.roll import Roll
 from lifed.store.folder import Folder
@@ -40,8 +41,9 @@ class Catalogue:
     The event loop owns it, but any thread may call `check_disk`.
     """
 
-    def __init__(self, folder: Folder, roll: Roll, limits: Limits) -> None:
+    def __init__(self, folder: Folder, roll: Roll, limits: Limits, nodes: Nodes) -> None:
         self._folder = folder
+        self._nodes = nodes
         self._roll = roll
         self.owners: dict[str, Owner | None] = {}
         self._count = Shares(limits.games, limits.share_percent, lambda n: counted(n, "game"))
@@ -69,8 +71,12 @@ class Catalogue:
     def exists(self, name: str) -> bool:
         return name in self.owners or self._folder.holds(name)
 
+    def exists_anywhere(self, name: str) -> bool:
+        return self.exists(name) or self._is_elsewhere(name)
+
     def is_taken(self, name: str) -> bool:
-        return self.exists(name) or self._roll.owner_of(name) is not None
+        is_promised = self._roll.owner_of(name) is not None
+        return is_promised or self.exists_anywhere(name)
 
     def add(self, name: str, owner: Owner | None) -> None:
         """An invited person's own board is theirs, but it was a host who asked for it."""
@@ -81,7 +87,8 @@ class Catalogue:
     def add_invited_boards(self) -> None:
         for record in self._roll.invited:
             assert record.game
-            self.add(record.game, None)
+            if self._nodes.owns(record.game):
+                self.add(record.game, None)
 
     def invited_owner(self, name: str) -> Owner | None:
         record = self._roll.owner_of(name)
@@ -93,9 +100,14 @@ class Catalogue:
         """The game has no file now. An invitation still promises its board."""
         self.record_disk(name, 0)
         record = self._roll.owner_of(name)
-        if not record or record.dismissed:
+        if not record or record.dismissed or not self._nodes.owns(name):
             self.owners.pop(name, None)
             self._count.record(name, None, 0)
+
+    @property
+    def room(self) -> int:
+        """How many more games there may be here."""
+        return max(0, self._count.room("", None).most)
 
     def check_room(self, count: int, payer: str | None = None) -> None:
         """Refuse so many more games, if they would pass a limit."""
@@ -121,6 +133,9 @@ class Catalogue:
         except BaseException:
             self.forget(name)
             raise
+
+    def _is_elsewhere(self, name: str) -> bool:
+        return name in self._nodes.claims and not self._nodes.owns(name)
 
     def payer_for(self, name: str) -> str | None:
         return payer_of(self.owners.get(name))

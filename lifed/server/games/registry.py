@@ -3,8 +3,8 @@
 import asyncio
 import logging
 import time
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager, suppress
 from dataclasses import replace
 from functools import partial
 from weakref import WeakValueDictionary
@@ -25,6 +25,7 @@ from lifed.server.games.catalogue import Catalogue, owner_in
 from lifed.server.games.open_game import OpenGame, Resources
 from lifed.server.games.preparing import begin_main, set_assignment
 from lifed.server.games.shares import payer_of
+from lifed.server.nodes import Nodes
 from lifed.server.people.roll import Roll
 from lifed.server.settings import Settings
 from lifed.server.supervisor import Supervisor
@@ -43,8 +44,9 @@ class GameRegistry:
     """Opens, closes, forks and deletes games. The event loop owns it."""
 
     def __init__(
-        self, settings: Settings, folder: Folder, roll: Roll, resources: Resources
+        self, settings: Settings, folder: Folder, roll: Roll, resources: Resources, nodes: Nodes
     ) -> None:
+        self._nodes = nodes
         self._settings = settings
         self._folder = folder
         self._roll = roll
@@ -56,6 +58,7 @@ class GameRegistry:
         # Opening, closing, forking to and deleting a name take turns.
         self._name_locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         self._timers: dict[str, asyncio.TimerHandle] = {}
+        self._spared: dict[Member, str | None] = {}  # each with why their game closed, if it has
         self._background = Supervisor(_log_failure)
         self._is_closing = False
         resources.metrics.games.set_function(lambda: len(self.open_games))
@@ -66,7 +69,8 @@ class GameRegistry:
     async def start(self) -> None:
         """Open `main`, and the games that were running or have a duel for the ladder."""
         running = self.catalogue.read_folder()
-        await begin_main(await self._open(MAIN_GAME), self._settings)
+        if self._nodes.owns(MAIN_GAME):
+            await begin_main(await self._open(MAIN_GAME), self._settings)
         for name in set(running) - {MAIN_GAME}:
             try:
                 self._schedule_closing(await self._open(name))
@@ -118,7 +122,7 @@ class GameRegistry:
             self._folder.fork(opened.journal, name, head)
 
         async with self._lock_for(name):
-            if self.catalogue.is_taken(name):
+            if self.catalogue.is_taken(name) or await self._nodes.claim(name) != self._nodes.name:
                 raise LifeError("conflict", f"there is already a game named {name}")
             self._memory.check_share(payer_of(owner), opened.memory)
             with self.catalogue.making(name, owner, opened.state.past.size):
@@ -136,10 +140,91 @@ class GameRegistry:
                 await self._workers.queue().run(lambda: self._folder.delete(name))
                 self.catalogue.forget(name)
                 self.closed_tiles.pop(name, None)
+                if not self.catalogue.exists(name):
+                    await self._nodes.release(name)
             finally:
                 members = opened.presence.members.values() if opened else ()
                 for member in members:
                     self.disconnect_soon(member, CLOSE_DELETED, "the game was deleted")
+
+    def disown_soon(self, name: str) -> None:
+        """Stop serving a game that is now another node's, and leave its store as it is."""
+
+        async def disown() -> None:
+            async with self._lock_for(name):
+                await self._evict(name, "the game is at another node now")
+                self.catalogue.forget(name)
+
+        self._background.start(disown())
+
+    @asynccontextmanager
+    async def leaving(self, name: str) -> AsyncIterator[None]:
+        """Keep a game closed and stored while it goes to another node. After an error it stays."""
+        async with self._lock_for(name):
+            if not (self._nodes.owns(name) and self.catalogue.exists(name)):
+                raise LifeError("not_found", "it has been moved or deleted meanwhile")
+            if not self._folder.holds(name):
+                opened = self.open_games.get(name) or await self._open(name)
+                self._schedule_closing(opened)
+                await opened.writer.between_turns(partial(self._store_unchanged, opened))
+            await self._evict(name, "the game is moving to another node")
+            try:
+                yield
+            except Exception:
+                with suppress(LifeError):  # whoever joins it is told why it does not open
+                    await self._resume(name)
+                raise
+            self.catalogue.forget(name)
+
+    def check_arrival(self, name: str, size: int) -> None:
+        """Refuse another node's game, if this one has no room for it."""
+        if self._folder.holds(name):
+            raise LifeError("conflict", f"{self._nodes.name} has another store of that name")
+        if name != MAIN_GAME:
+            self.catalogue.check_room(1)
+        self.catalogue.check_disk(name, size)
+
+    async def take_in(self, name: str) -> None:
+        """Serve a game whose store has come from another node."""
+        async with self._lock_for(name):
+            await self._resume(name)
+
+    @contextmanager
+    def sparing(self, member: Member) -> Iterator[None]:
+        """If their game leaves this node meanwhile, they stay connected until they have a reply."""
+        self._spared[member] = None
+        try:
+            yield
+        finally:
+            if reason := self._spared.pop(member):
+                self.disconnect_soon(member, CloseCode.SERVICE_RESTART, reason)
+
+    def _store_unchanged(self, opened: OpenGame, game: Game) -> None:
+        """A game has no file before its first change."""
+        if not opened.journal.is_stored:
+            self._folder.fork(opened.journal, opened.name, game.head)
+
+    async def _resume(self, name: str) -> None:
+        """Do for one stored game what `start` does for all."""
+        if name in self.open_games or self._is_closing:
+            return
+        self.catalogue.add(name, self.catalogue.owners.get(name))
+        head, size = await self._workers.queue().run(lambda: self._folder.head_and_size(name))
+        self.catalogue.add(name, owner_in(head) if head else None)
+        self.catalogue.record_disk(name, size)
+        if name == MAIN_GAME or (head and (head.running or head.unrated)):
+            self._schedule_closing(await self._open(name))
+
+    async def _evict(self, name: str, reason: str) -> None:
+        """Close a game, and have its members join again."""
+        self.closed_tiles.pop(name, None)
+        if opened := self.open_games.get(name):
+            for member in opened.presence.members.values():
+                if member in self._spared:
+                    self._spared[member] = reason
+                else:
+                    self.disconnect_soon(member, CloseCode.SERVICE_RESTART, reason)
+            await self._close(opened)
 
     def announce(self, event: Event) -> None:
         """Tell the viewers of every game."""
@@ -164,6 +249,8 @@ class GameRegistry:
         return self._name_locks.setdefault(name, asyncio.Lock())
 
     async def _open(self, name: str, starter: Owner | None = None) -> OpenGame:
+        if await self._nodes.claim(name) != self._nodes.name:
+            raise LifeError("unavailable", f"another node has the game {name} now: join it again")
         with self.catalogue.making(name, None if name == MAIN_GAME else starter):
             try:
                 opened = await self._load(name)
@@ -291,6 +378,8 @@ class GameRegistry:
                 self.disconnect_soon(member, CloseCode.INTERNAL_ERROR, reason)
         await asyncio.sleep(_REOPENING_SECONDS)
         async with self._lock_for(name):
-            is_wanted = name == MAIN_GAME or self.catalogue.exists(name)
+            is_wanted = self._nodes.owns(name) and (
+                name == MAIN_GAME or self.catalogue.exists(name)
+            )
             if is_wanted and name not in self.open_games and not self._is_closing:
                 self._schedule_closing(await self._open(name))
