@@ -5,7 +5,7 @@ import io
 import sys
 
 from lifeclient.blocking import BlockingClient
-from lifeclient.connecting import DEFAULT_URL, Address, Disconnected, ProxyFailed
+from lifeclient.connecting import DEFAULT_URL, Address, Disconnected, GameUnavailable, ProxyFailed
 from lifeclient.keys import with_own_key
 from lifeclient.shell import record, reports
 from lifeclient.shell.commands import HELP, SEAT_COMMANDS
@@ -71,7 +71,7 @@ def _as_sender_of(command: str, address: Address) -> Address:
 def _connect(address: Address) -> BlockingClient:
     try:
         return BlockingClient(address)
-    except ProxyFailed:
+    except (ProxyFailed, GameUnavailable):
         raise
     except Disconnected as error:
         raise Disconnected(f"{error}: start one with `lifed`, or give another --url") from None

@@ -10,7 +10,7 @@ from typing import IO, Any
 from urllib.parse import urlsplit
 
 from lifeclient.client import Client, join
-from lifeclient.connecting import Address, Disconnected
+from lifeclient.connecting import Address, Disconnected, GameUnavailable
 from lifed.console.files import data_home
 
 Folders = Mapping[str, Path]  # by the daemon's option that takes each, such as --rules
@@ -20,6 +20,8 @@ async def join_or_start(address: Address, folders: Folders) -> tuple[Client, boo
     """A client, and whether a daemon had to be started for it."""
     try:
         return await join(address), False
+    except GameUnavailable:  # a cluster has answered
+        raise
     except Disconnected:
         failure = await asyncio.to_thread(_start, address, folders)
     try:

@@ -200,7 +200,9 @@ export class Link {
     const options = { headers: { Authorization: `Bearer ${token}` }, signal: AbortSignal.timeout(PROBE_MILLISECONDS) };
     try {
       const answer = await fetch(`${location.pathname}?${this.#query()}`, options);
-      return answer.status >= 400 && answer.status < 500 ? { status: answer.status, reason: await answer.text() } : null;
+      const reason = await answer.text();
+      const isUnavailable = answer.status === 503 && reason.startsWith("the game "); // a cluster's words, and not a proxy's
+      return isUnavailable || (answer.status >= 400 && answer.status < 500) ? { status: answer.status, reason } : null;
     } catch {
       return null;
     }
