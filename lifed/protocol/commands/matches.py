@@ -1,0 +1,118 @@
+"""Commands for duels, arenas and the ladder."""
+
+from collections.abc import Sequence
+from typing import (
+    Annotated,
+    Literal,
+)
+
+from msgspec import Meta
+
+from lifed.base.limits import (
+    MAX_MATCH_SIDE,
+    MAX_MOVE_CELLS,
+)
+from lifed.protocol import messages
+from lifed.protocol.commands.base import Command, Count, InView, Position, described
+from lifed.protocol.messages import Level, MatchKind, Result, Role
+
+MatchSide = Annotated[int, Meta(ge=4, le=MAX_MATCH_SIDE)]
+MatchLength = Annotated[int, Meta(ge=1, le=10**9)]
+RoundNumber = Annotated[Count | None, described("refuse unless this is still the round")]
+
+
+class Match(Command[Result], frozen=True):
+    """Open a duel or an arena, on an empty board."""
+
+    needs = Role.HOST
+    positional = ("kind",)
+    kind: Annotated[MatchKind, described("hidden moves in rounds, or a board that never stops")]
+    teams: Annotated[int, Meta(ge=2, le=4), described("how many (2)")] = 2
+    rows: Annotated[MatchSide | None, described("the board's height")] = None
+    cols: Annotated[MatchSide | None, described("the board's width")] = None
+    edge: Annotated[Literal["dead", "wrap"] | None, described("what happens at the rim")] = None
+    budget: Annotated[
+        Annotated[int, Meta(ge=1, le=MAX_MOVE_CELLS)] | None,
+        described("a team's cells a round; in an arena, the most that one can save up"),
+    ] = None
+    rounds: Annotated[Annotated[int, Meta(ge=1, le=100)] | None, described("of a duel")] = None
+    generations: Annotated[MatchLength | None, described("of a round, or of an arena's match")] = (
+        None
+    )
+    seconds: Annotated[
+        Annotated[float, Meta(gt=0, le=10**6)] | None,
+        described("for placing; in an arena, between two matches"),
+    ] = None
+    computer: Annotated[int, Meta(ge=0, le=4), described("how many teams the daemon plays (0)")] = 0
+    level: Annotated[Level, described("how well it plays (easy)")] = "easy"
+    interval: Annotated[MatchLength | None, described("generations that earn an arena's cell")] = (
+        None
+    )
+
+
+class Enlist(Command[messages.Seated], frozen=True):
+    """Take a seat in the match, or learn of the one that you have."""
+
+    despite_lock = True  # a lock only keeps newcomers out
+    positional = ("team",)
+    team: Annotated[
+        Annotated[int, Meta(ge=1, le=4)] | None, described("its number (the smallest)")
+    ] = None
+
+
+class Move(Command[messages.Seated], frozen=True):
+    """In a duel, replace your hidden move for this round; in an arena, place cells now."""
+
+    despite_lock = True
+    positional = ("cells",)
+    cells: Annotated[Sequence[Position], described("row and column numbers, pair after pair")]
+    round: RoundNumber = None
+
+
+class Ready(Command[messages.Seated], frozen=True):
+    """Make your move in a duel final for this round."""
+
+    despite_lock = True
+    round: RoundNumber = None
+
+
+class Seat(Command[messages.Seated], frozen=True):
+    """Tell your team, your cells left and your team's hidden moves."""
+
+    needs = Role.VIEWER
+
+
+class Preview(InView[messages.Replayed], frozen=True, kw_only=True):
+    """Show your team's move running against the board as it stands, and change nothing."""
+
+    generations: Annotated[
+        Annotated[int, Meta(ge=0, le=10_000)] | None, described("how far (a round, up to 10,000)")
+    ] = None
+    cells: Annotated[Sequence[Position] | None, described("to try in place of your own move")] = (
+        None
+    )
+
+
+class Replay(InView[messages.Replayed], frozen=True):
+    """Show one generation of the last finished match, and change nothing."""
+
+    positional = ("generation",)
+    generation: Annotated[Count | None, described("which one (its last)")] = None
+
+
+class Abandon(Command[Result], frozen=True):
+    """End the match now, with no winner."""
+
+    needs = Role.HOST
+
+
+class Rematch(Command[Result], frozen=True):
+    """Open another match like the one that is over, and keep your team."""
+
+    despite_lock = True
+
+
+class Ladder(Command[messages.Ranked], frozen=True):
+    """List the ratings that duels have given people."""
+
+    needs = Role.VIEWER

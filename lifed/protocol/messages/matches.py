@@ -1,0 +1,97 @@
+"""Results that describe matches, seats and the ladder."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from lifed.base.geometry import Cell, Region
+from lifed.protocol.messages.base import Result, Viewed
+
+MatchKind = Literal["duel", "arena"]
+Phase = Literal["waiting", "placing", "running", "over"]
+Level = Literal["easy", "hard"]
+
+
+class Teammate(Struct, frozen=True):
+    """Someone with a seat in a match."""
+
+    name: str
+    ready: bool
+
+
+class Team(Struct, frozen=True):
+    """One side of a match."""
+
+    team: int  # from 1; it is also the state of its cells
+    name: str
+    territory: Region
+    computer: bool
+    seats: int  # how many have joined it
+    ready: int  # how many of those are ready
+    players: list[Teammate]  # up to eight, with those who are not ready first
+
+
+class MatchStatus(Struct, frozen=True):
+    """The match on a board. It never tells of a hidden move."""
+
+    kind: MatchKind
+    phase: Phase
+    round: int  # 0 while a duel is waiting; in an arena, how many matches it has begun
+    scores: list[int]  # each team's live cells
+    winner: int | None
+    teams: list[Team]
+    rounds: int
+    budget: int  # a team's cells for a round; in an arena, the most that one person can save up
+    generations: int  # of a round, or of an arena's match
+    seconds: float  # for placing; in an arena, between two matches
+    interval: int | None  # in an arena, the generations that earn a cell
+    level: Level | None  # the computer's, if it plays
+    seconds_left: float | None  # when this was sent, if a round or an arena is waiting on time
+    paused: bool
+    abandoned: bool
+    graph: list[list[int]]  # points so far: a generation, and then each team's score
+    replay: int | None  # the last generation of the last finished match, for `replay`
+
+
+class MatchListing(Struct, frozen=True):
+    """A match, as `games` and the wall show it."""
+
+    kind: MatchKind
+    phase: Phase
+    teams: int
+    seats: int  # that are taken by people
+    open: bool  # whether it is waiting for players, or is an arena that takes more
+
+
+class Seated(Result, frozen=True, kw_only=True):
+    """The result of `enlist`, `move`, `ready` and `seat`. Only its own player ever gets it."""
+
+    team: int | None  # None for someone without a seat
+    territory: Region | None
+    round: int
+    left: int  # the cells that may still be placed
+    ready: bool
+    cells: list[Cell]  # their own hidden move
+    team_cells: list[Cell]  # their teammates'
+
+
+class Replayed(Viewed, frozen=True, kw_only=True):
+    """The result of `preview` and `replay`. Its generation and population are the board's shown."""
+
+    scores: list[int]
+
+
+class Rating(Struct, frozen=True):
+    """One person on the ladder."""
+
+    name: str
+    rating: float
+    played: int
+    won: int
+    identity: str
+
+
+class Ranked(Result, frozen=True, kw_only=True):
+    """The result of `ladder`."""
+
+    people: list[Rating]  # the best first
