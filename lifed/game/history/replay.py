@@ -22,6 +22,7 @@ from lifed.game.history.details import (
     unpack_detail,
 )
 from lifed.game.history.journal import Entry, Journal, Moment, SnapshotInfo
+from lifed.game.history.recording import Recording
 from lifed.game.history.retention import thin
 from lifed.game.history.snapshots import (
     BadRecord,
@@ -54,26 +55,6 @@ class Detour(NamedTuple):
     start: Moment
     end: Moment
     dead: Set[int]  # the entries to leave out
-
-
-class Recording(NamedTuple):
-    """All that leads to one earlier board, so that any thread can find it without the journal."""
-
-    board: Board
-    start: int  # its generation
-    patches: list[tuple[int, Patch]]  # each with its generation
-    end: int
-
-    def played(self) -> Generator[Progress, None, Board]:
-        board, generation = self.board, self.start
-        for stop, patch in [*self.patches, (self.end, None)]:
-            while generation < stop:
-                board, done, _ = board.advance(stop - generation)
-                generation += done
-                yield generation - self.start, self.end - self.start
-            if patch:
-                board = patch.applied_to(board)
-        return board
 
 
 def _effort_of(patch: Patch, board: Board) -> float:

@@ -6,7 +6,7 @@ from msgspec.structs import asdict, replace
 
 from lifed.base.errors import LifeError
 from lifed.game import queries
-from lifed.game.history.replay import Recording
+from lifed.game.history.recording import Recording
 from lifed.game.matches.match import scores_on
 from lifed.game.matches.moves import match_in
 from lifed.game.matches.reports import board_with_own_moves, seated
