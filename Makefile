@@ -6,18 +6,22 @@ BIN := .venv/bin
 play: install
 	@$(BIN)/lifeclient
 
-test: .venv/tools
-	$(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal --ignore tests/end_to_end/page \
-		--ignore tests/cluster --ignore tests/slow
+PYTEST := $(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal
+# Whole programs in a terminal or a shell, repeated kills, and the search's long compilation.
+SLOW := tests/end_to_end tests/slow tests/released/test_shell_lines.py \
+	tests/store/test_durability.py tests/analysis/search tests/engine/ash
 
-test-cluster: .venv/tools
-	$(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal tests/cluster
+test: .venv/tools
+	$(PYTEST) $(addprefix --ignore ,$(SLOW) tests/cluster)
 
 test-slow: .venv/tools
-	$(BIN)/pytest tests/slow
+	$(PYTEST) $(SLOW) --ignore tests/end_to_end/page
+
+test-cluster: .venv/tools
+	$(PYTEST) tests/cluster
 
 test-page: .venv/tools
-	$(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal tests/end_to_end/page
+	$(PYTEST) tests/end_to_end/page
 
 test-wheel: .venv/tools
 	$(BIN)/pytest tests/wheel.py
