@@ -44,10 +44,16 @@ def _strip(
 ) -> None:
     """Go down a strip that is VECTOR_WORDS words wide, so that a row's sum serves three rows."""
     north, middle = _row_sum(source, index - stride), _row_sum(source, index)
-    while index < stop:
+    while index + stride < stop:  # two rows at a time, since their blocks have two rows in common
+        lower, south = _row_sum(source, index + stride), _row_sum(source, index + 2 * stride)
+        upper_row = by_count(circuit, load(source, index), middle, lower, north)
+        lower_row = by_count(circuit, load(source, index + stride), middle, lower, south)
+        store(target, index, upper_row)
+        store(target, index + stride, lower_row)
+        north, middle, index = lower, south, index + 2 * stride
+    if index < stop:
         south = _row_sum(source, index + stride)
         store(target, index, by_count(circuit, load(source, index), north, middle, south))
-        north, middle, index = middle, south, index + stride
 
 
 @helper

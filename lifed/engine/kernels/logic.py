@@ -31,14 +31,31 @@ def _either_fate(circuit: Circuit, alive: Vector, ones: Vector, count: int) -> V
 
 
 @helper
-def by_count(circuit: Circuit, alive: Vector, north: Sum, middle: Sum, south: Sum) -> Vector:
-    """Each 3 × 3 block holds `ones + 2 * (carry + twos) + 4 * fours` live cells."""
-    ones, carry = add(north[0], middle[0], south[0])
-    twos, fours = add(north[1], middle[1], south[1])
+def _under_life(alive: Vector, first: Sum, second: Sum, third: Sum) -> Vector:
+    """A block of three gives a live centre, and a block of four leaves the centre as it is.
+
+    Either way, exactly two of five bits are set: the three rows' high bits, the carry of two rows'
+    low bits, and whether any low bit is left beside that.
+    """
+    low, carry = first[0] ^ second[0], first[0] & second[0]
+    highs_differ = first[1] ^ second[1]
+    is_odd, is_mixed = highs_differ ^ carry, highs_differ | first[1] ^ carry  # of those three
+    any_low = low | third[0]
+    has_two = ~(is_odd ^ third[1] ^ any_low) & (is_mixed ^ third[1] & any_low)
+    return has_two & (low ^ third[0] | alive)
+
+
+@helper
+def by_count(circuit: Circuit, alive: Vector, first: Sum, second: Sum, third: Sum) -> Vector:
+    """The next generation, given the sums of a block's three rows, in any order.
+
+    Two calls that have the same `first` and `second` share the work on those.
+    """
     if circuit.kind == CONWAY:
-        # A block of three gives a live centre; a block of four leaves the centre as it is.
-        three_or_four = ~(ones ^ carry ^ twos) & (fours ^ (ones | carry))
-        return three_or_four & (ones | alive)
+        return _under_life(alive, first, second, third)
+    # Each block holds `ones + 2 * (carry + twos) + 4 * fours` live cells.
+    ones, carry = add(first[0], second[0], third[0])
+    twos, fours = add(first[1], second[1], third[1])
     pair, two_pairs = twos ^ carry, twos & carry
     few = pick(pair, _either_fate(circuit, alive, ones, 0), _either_fate(circuit, alive, ones, 2))
     many = pick(pair, _either_fate(circuit, alive, ones, 4), _either_fate(circuit, alive, ones, 6))
