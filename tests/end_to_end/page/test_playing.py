@@ -134,7 +134,7 @@ def test_a_viewers_link_cannot_edit_and_its_token_stays_private(open_page, start
     page.reload()
     expect(page.locator("#state")).to_have_text("stopped")
     names = page.get_by_role("button").all_inner_texts()
-    assert sorted(names) == ["+", "Fit", "Quit", "Save", "Share", "\N{MINUS SIGN}"]
+    assert sorted(names) == ["+", "Fit", "Match", "Quit", "Save", "Share", "\N{MINUS SIGN}"]
     page.mouse.click(*point(page, 5, 5))
     page.keyboard.press("i")
     expect(page.locator("#message")).to_have_text("You can watch this game, but not change it.")
@@ -169,7 +169,8 @@ def test_keys_work_straight_after_a_name_and_undo_straight_after_an_edit(open_pa
     expect(page.locator("#name")).to_have_attribute("placeholder", "Your name (Ann)")
     game.set([(9, 9)])
     expect(page.locator("#population")).to_have_text("6")
-    page.evaluate("for (const key of 'cu') document.querySelector(`[data-key=${key}]`).click()")
+    button = "document.querySelector(`[data-key=${key}]:not(#placing *)`)"  # not a match's own
+    page.evaluate(f"for (const key of 'cu') {button}.click()")
     until(lambda: [entry.kind for entry in game.history(2).entries] == ["clear", "undo"])
 
 
