@@ -5,12 +5,11 @@ moment it has counted once or not at all, and its game can safely tell of it aga
 """
 
 import sqlite3
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager
-from pathlib import Path
+from collections.abc import Callable, Collection, Mapping, Sequence
+from contextlib import closing
 from typing import NamedTuple
 
-from lifed.base.errors import LifeError
+from lifed.store.side_files import SideFile
 
 MOST_PEOPLE = 100_000  # beyond it, those with the fewest duels go, the longest unseen first
 MOST_DUELS = 100_000  # the latest, whose ids are remembered
@@ -42,16 +41,12 @@ class Competitor(NamedTuple):
 Rate = Callable[[Mapping[str, Competitor]], Sequence[Competitor]]
 
 
-class LadderStore:
+class LadderStore(SideFile):
     """The file is made by the first duel. Any thread may use it, but only one at a time."""
 
-    def __init__(self, path: Path, check_writable: Callable[[], None]) -> None:
-        self._path = path
-        self._check_writable = check_writable
-
-    @property
-    def exists(self) -> bool:
-        return self._path.exists()
+    format_version = _FORMAT_VERSION
+    cost_of_loss = "starts the ladder afresh"
+    busy_seconds = 1
 
     def best(self, count: int) -> list[Competitor]:
         if not self._path.exists():
@@ -106,27 +101,3 @@ class LadderStore:
             store.executescript("PRAGMA synchronous = EXTRA; PRAGMA fullfsync = ON")
             source.deserialize(exported)
             source.backup(store)
-
-    def _has_tables(self, store: sqlite3.Connection) -> bool:
-        [version] = store.execute("PRAGMA user_version").fetchone()
-        if version > _FORMAT_VERSION:
-            raise LifeError(
-                "storage",
-                f"{self._path} was written by a newer lifed. It was left as it is: "
-                "upgrade lifed, or use another --data-dir",
-            )
-        return bool(version)
-
-    @contextmanager
-    def _connected(self, verb: str) -> Iterator[sqlite3.Connection]:
-        try:
-            with closing(sqlite3.connect(self._path, isolation_level=None, timeout=1)) as store:
-                yield store
-        except sqlite3.OperationalError as error:
-            raise LifeError("storage", f"cannot {verb} {self._path}: {error}") from error
-        except sqlite3.DatabaseError as error:
-            raise LifeError(
-                "storage",
-                f"{self._path} is damaged ({error}). It was left as it is: put back a copy, "
-                "or move it away, which starts the ladder afresh",
-            ) from error

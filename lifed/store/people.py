@@ -4,16 +4,14 @@ Records are stored by field name, so a new field needs only a default. No key is
 identity that is its hash, and no invitation's token, which is derived from `Facts.secret`.
 """
 
-import sqlite3
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import closing, contextmanager
-from pathlib import Path
+from collections.abc import Iterable
 
 import msgspec
 from msgspec import Struct
 
 from lifed.base.errors import LifeError
 from lifed.protocol.messages import Role
+from lifed.store.side_files import SideFile
 
 _FORMAT_VERSION = 1
 _SCHEMA = (
@@ -67,16 +65,11 @@ class Facts(Struct, frozen=True):
     assigner_identity: str | None = None
 
 
-class PeopleStore:
+class PeopleStore(SideFile):
     """The file is made by the first write. Any thread may use it, but only one at a time."""
 
-    def __init__(self, path: Path, check_writable: Callable[[], None]) -> None:
-        self._path = path
-        self._check_writable = check_writable
-
-    @property
-    def exists(self) -> bool:
-        return self._path.exists()
+    format_version = _FORMAT_VERSION
+    cost_of_loss = "ends every invitation, mute and dismissal"
 
     def beside(self, file_name: str) -> "PeopleStore":
         """Another store in the same folder."""
@@ -117,33 +110,6 @@ class PeopleStore:
                 "ON CONFLICT (identity) DO UPDATE SET facts = excluded.facts",
                 [(record.identity, _json(record)) for record in changed],
             )
-
-    def _has_tables(self, store: sqlite3.Connection) -> bool:
-        [version] = store.execute("PRAGMA user_version").fetchone()
-        if version > _FORMAT_VERSION:
-            raise LifeError(
-                "storage",
-                f"{self._path} was written by a newer lifed. It was left as it is: "
-                "upgrade lifed, or use another --data-dir",
-            )
-        return bool(version)
-
-    @contextmanager
-    def _connected(self, verb: str) -> Iterator[sqlite3.Connection]:
-        try:
-            if not self._path.exists():
-                self._path.touch(mode=0o600)
-            with closing(sqlite3.connect(self._path, isolation_level=None)) as store:
-                yield store
-        except (sqlite3.OperationalError, OSError) as error:
-            cause = getattr(error, "strerror", None) or error
-            raise LifeError("storage", f"cannot {verb} {self._path}: {cause}") from error
-        except (sqlite3.DatabaseError, msgspec.DecodeError) as error:
-            raise LifeError(
-                "storage",
-                f"{self._path} is damaged ({error}). It was left as it is: put back a copy, "
-                "or move it away, which ends every invitation, mute and dismissal",
-            ) from error
 
 
 def _json(value: Struct) -> str:
