@@ -70,6 +70,11 @@ def perform(game: Game, submission: Submission) -> Work:
     return _Performance(game, submission).run()
 
 
+def _are_alike(one: Board, other: Board) -> bool:
+    """Whether two boards differ in nothing but their cells."""
+    return (one.shape, one.rule) == (other.shape, other.rule)
+
+
 class _Performance:
     """One command on one game."""
 
@@ -311,10 +316,7 @@ class _Performance:
     def _check_shape(self, board: Board) -> None:
         submission = self._submission
         present = self._game.state.board
-        if submission.role is Role.HOST or (present.shape, present.rule) == (
-            board.shape,
-            board.rule,
-        ):
+        if submission.role is Role.HOST or _are_alike(present, board):
             return
         old, new = describe_board(present), describe_board(board)
         if old == new:
@@ -374,10 +376,7 @@ class _Performance:
         past = game.history.record(state.past, entry, board, patch)
         running = state.running and entry.base != entry.id
         game.state = replace(state, board=board, past=past, generation=entry.start, running=running)
-        if entry.origin is None or (board.shape, board.rule) != (
-            state.board.shape,
-            state.board.rule,
-        ):
+        if entry.origin is None or not _are_alike(state.board, board):
             game.state = replace(game.state, match=None)
         return Event(
             entry.kind,
