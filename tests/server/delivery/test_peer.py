@@ -16,8 +16,11 @@ def slow_link(request, start_daemon, wire, tmp_path):
     if request.param == "wss":
         certificate = request.getfixturevalue("certificate")
         options += ["--tls-cert", certificate, "--tls-key", tmp_path / "key.pem"]
-        details = {"ssl": ssl.create_default_context(cafile=certificate)}
-        details["server_hostname"] = "localhost"
+        context = ssl.create_default_context(cafile=certificate)
+        # The threaded client reads and writes one TLS socket at once. Under TLS 1.3 it sometimes
+        # loses its request, because the server's session tickets arrive just as that is written.
+        context.maximum_version = ssl.TLSVersion.TLSv1_2
+        details = {"ssl": context, "server_hostname": "localhost"}
     daemon = start_daemon(*options)
     with Relay(daemon.port, RATE) as relay:
         url = f"{request.param}://127.0.0.1:{relay.port}"
