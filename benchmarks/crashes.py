@@ -1,11 +1,87 @@
-"""The crash test, for 200 rounds."""
+"""The crash test at length: `python -m benchmarks.crashes [KILLS]`."""
 
+import argparse
+import multiprocessing
+import os
 import random
+import sys
+from multiprocessing.connection import Connection
+from pathlib import Path
 
-from benchmarks.common import scratch
-from tests.store.crashing import crash_repeatedly
+from benchmarks.common import row, scratch, table
+from lifed import cli
+from tests.harness import environment
+from tests.store.crashing import WORKLOADS
+from tests.store.crashing.killing import crash_repeatedly
+
+_KILLS = 1000
+_IMPORTED_ONCE = [
+    "lifed.cli",
+    "lifed.server.daemon",
+    "numba",
+    "openskill.models",
+    "tests.store.crashing",
+]
+
+
+def _serve(words: list[str], output: Connection, log_path: Path) -> None:
+    os.dup2(output.fileno(), sys.stdout.fileno())
+    os.dup2(os.open(log_path, os.O_WRONLY | os.O_APPEND), sys.stderr.fileno())
+    for name in os.environ.keys() - environment().keys():
+        del os.environ[name]
+    sys.argv = ["lifed", *words]
+    sys.exit(cli.main())
+
+
+class ForkedDaemon:
+    """A daemon that is forked from a process that has done its imports, and opened no store.
+
+    Otherwise the imports would take most of the time of each kill.
+    """
+
+    def __init__(self, folder: Path, *options: object) -> None:
+        self._log_path = folder / "daemon.log"
+        self._log_path.touch()
+        words = [str(word) for word in ("--port", 0, "--data-dir", folder / "data", *options)]
+        self._output, writing_end = multiprocessing.Pipe(duplex=False)
+        self._process = multiprocessing.Process(
+            target=_serve, args=(words, writing_end, self._log_path), daemon=True
+        )
+        with writing_end:
+            self._process.start()
+        with open(self._output.fileno(), closefd=False) as output:
+            line = output.readline()
+        assert line.startswith("lifed listening on ws"), self.log
+        self.url = line.split()[-1]
+
+    @property
+    def log(self) -> str:
+        return self._log_path.read_text()
+
+    def kill(self) -> None:
+        self._process.kill()
+        self._process.join()
+        self._output.close()
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description="Kill a daemon, and look for what it promised.")
+    parser.add_argument("kills", type=int, nargs="?", default=_KILLS, help="in all (%(default)s)")
+    kills = parser.parse_args().kills
+    if kills < len(WORKLOADS):
+        parser.error(f"give at least {len(WORKLOADS)} kills, one for each kind of command")
+    multiprocessing.set_start_method("forkserver")
+    multiprocessing.set_forkserver_preload(_IMPORTED_ONCE)
+    table("Killed during", "Kills", "Acknowledged commands, all found again")
+    total = 0
+    for place, kind in enumerate(WORKLOADS):
+        share = len(range(place, kills, len(WORKLOADS)))
+        with scratch() as folder:
+            found = crash_repeatedly(kind, folder, share, random.Random(kills), ForkedDaemon)
+        row(kind.covers, f"{share:,}", f"{found:,}")
+        total += found
+    row("In all", f"{kills:,}", f"{total:,}")
+
 
 if __name__ == "__main__":
-    with scratch() as folder:
-        found = crash_repeatedly(folder, 200, random.Random(200))
-    print(f"200 kills: all {found:,} acknowledged edits were there afterwards")
+    main()

@@ -7,15 +7,13 @@ import pytest
 from lifeclient import LifeError, connect_blocking
 from tests.harness import assert_refused, run, until
 from tests.oracle import GLIDER, moved, picture
-from tests.store.crashing import crash_during_a_duel, crash_repeatedly
+from tests.store.crashing import WORKLOADS
+from tests.store.crashing.killing import crash_repeatedly
 
 
-def test_every_acknowledged_edit_survives_being_killed(tmp_path):
-    assert crash_repeatedly(tmp_path, 4, random.Random(1)) >= 4
-
-
-def test_every_acknowledged_move_survives_being_killed_and_stays_hidden(tmp_path):
-    assert crash_during_a_duel(tmp_path, 2, random.Random(1)) >= 1
+@pytest.mark.parametrize("kind", WORKLOADS)
+def test_every_acknowledged_command_survives_being_killed(tmp_path, kind):
+    assert crash_repeatedly(kind, tmp_path, 3, random.Random(1)) >= 3
 
 
 @pytest.mark.parametrize("ending", ["stop", "kill"])
