@@ -25,16 +25,14 @@ from lifed.engine.cells import Contents
 from lifed.engine.hashlife.plane import Plane
 from lifed.engine.hashlife.tiers import Tiers
 from lifed.engine.rules.book import stored_rule
-from lifed.engine.rules.files import read_rule
-from lifed.engine.rules.parsing import LIFE, parse_rule
+from lifed.engine.rules.parsing import LIFE
 from lifed.engine.rules.rule import Rule
 from lifed.formats import pattern as files
 from lifed.formats.credits import NO_CREDITS, Credits
 from lifed.formats.library import Library
-from lifed.formats.reading import read_pattern
 from lifed.formats.writing import write_board
 from lifed.protocol.messages import Identified
-from lifed.workbench import bodies, lists
+from lifed.workbench import bodies, lists, reading
 from lifed.workbench.bodies import Body, Flip
 from lifed.workbench.lists import Kept
 
@@ -69,17 +67,26 @@ class Pattern:
         return _made(bodies.of_list(lists.given(cells, found), found), found)
 
     @staticmethod
-    def parse(text: str | bytes, format: str | None = None) -> "Pattern":
-        """The pattern in a file's content, or of an apgcode. The format is usually detected."""
+    def parse(
+        text: str | bytes, format: str | None = None, rules: str | PathLike[str] | None = None
+    ) -> "Pattern":
+        """The pattern in a file's content, or of an apgcode. The format is usually detected.
+
+        `rules` is a folder of .rule files, such as Golly's.
+        """
         if not isinstance(text, str | bytes):
             raise _wrong_type(text, "parse takes a file's content, and read takes its path")
-        return _from_file(read_pattern(text, format))
+        return _from_file(reading.pattern_in(text, format, rules))
 
     @staticmethod
-    def read(path: str | PathLike[str], format: str | None = None) -> "Pattern":
-        """The pattern in a file. A .rule file that it names may lie beside it."""
+    def read(
+        path: str | PathLike[str],
+        format: str | None = None,
+        rules: str | PathLike[str] | None = None,
+    ) -> "Pattern":
+        """The pattern in a file. A .rule file that it names may be beside it, or in `rules`."""
         content = with_rule_beside(Path(path), read_file(Path(path)))
-        return _from_file(read_pattern(content, format))
+        return _from_file(reading.pattern_in(content, format, rules))
 
     @staticmethod
     def named(key: str) -> "Pattern":
@@ -295,10 +302,7 @@ def _unpickled(
 def _rule_of(rule: str | PathLike[str]) -> Rule:
     if not isinstance(rule, str | PathLike):
         raise _wrong_type(rule, 'a rule is a name such as "B3/S23", or the path of a .rule file')
-    if isinstance(rule, str) and not rule.lower().endswith(".rule"):
-        found = parse_rule(rule)
-    else:
-        found = read_rule(read_file(Path(rule)).decode(errors="replace"))
+    found = reading.rule_of(rule)
     check_runs(UNBOUNDED, found)
     return found
 

@@ -186,6 +186,22 @@ def test_a_client_places_and_loads_it(game):
     assert game.status().population == 36 + 5 * 10**9
 
 
+def test_a_rule_is_found_in_a_folder_and_a_refusal_says_so(tmp_path):
+    text, rules = "x = 1, y = 1, rule = Ageing\nA!", tmp_path / "rules"
+    rules.mkdir()
+    table = "n_states:3\nneighborhood:vonNeumann\nsymmetries:none\n100002\n"
+    (rules / "Ageing.rule").write_text(f"@RULE Ageing\n@TABLE\n{table}")
+    (tmp_path / "cell.rle").write_text(text)
+    assert Pattern.read(tmp_path / "cell.rle", rules=rules).after(1).states == {(0, 0): 2}
+    assert Pattern.parse(text, rules=str(rules)).rule == "Ageing"
+    with pytest.raises(LifeError, match=r"'Ageing' is not a rule .* Give a folder .* `rules`$"):
+        Pattern.parse(text)
+    with pytest.raises(LifeError, match=r"Give the path of its \.rule file as `rule`$"):
+        Pattern([(0, 0)], "Ageing")
+    with pytest.raises(LifeError, match="missing is not a folder"):
+        Pattern.parse(text, rules=tmp_path / "missing")
+
+
 def test_the_manuals_examples_run(game):
     game.new(edge="unbounded")
     page, names = (ROOT / "docs/library.md").read_text(), {"game": game}
