@@ -7,7 +7,16 @@ from pathlib import Path
 import pytest
 
 from lifeclient import connect_blocking
-from tests.harness import IS_WINDOWS, PATIENCE, ROOT, assert_refused, environment, run, until
+from tests.harness import (
+    IS_WINDOWS,
+    PATIENCE,
+    ROOT,
+    assert_refused,
+    environment,
+    required,
+    run,
+    until,
+)
 
 EXAMPLE = ROOT / "docs/examples/bot.py"
 SMALL = ["--rows", 12, "--cols", 20, "--budget", 6, "--rounds", 2, "--generations", 10]
@@ -43,6 +52,22 @@ def test_the_example_beats_a_bot_that_crashes_from_both_sides(tmp_path):
     assert (first[:5], first[6]) == (["bot", "2", "2", "0", "0"], "0")
     assert second == ["crash", "0", "0", "0", "2", "0", "2"]
     assert "crash ended early with status 1: out of" in done.stderr and "\x1b" not in done.stderr
+
+
+def test_the_javascript_example_plays_each_round_and_leaves(start_daemon):
+    node = [required("node"), "--experimental-websocket"]
+    if subprocess.run([*node, "-e", "WebSocket"], capture_output=True).returncode:
+        pytest.skip("this node has no WebSocket")
+    url = start_daemon().url
+    with connect_blocking(url, game="duel") as game:
+        game.speed("max")
+        game.match("duel", computer=1, rounds=2, generations=1, seconds=600)
+        variables = environment(LIFECLIENT_URL=f"{url}/games/duel", LIFECLIENT_NAME="script")
+        bot = [*node, EXAMPLE.with_suffix(".mjs")]
+        subprocess.run(bot, env=variables, timeout=PATIENCE, check=True)
+        match = game.status().match
+    assert (match.phase, match.round, match.teams[0].players[0].name) == ("over", 2, "script")
+    assert match.scores[0] > 0
 
 
 def test_bots_that_hang_run_out_of_time_on_a_given_daemon(start_daemon, tmp_path):
