@@ -60,6 +60,16 @@ def test_the_python_examples_run_in_turn_and_again(url):
     assert done.stdout.splitlines() == re.findall(r"# prints: (.*)", program)
 
 
+def test_the_building_example_ends_as_it_says(url):
+    [example] = [block for block in blocks(SCRIPTING, "sh") if "--game eater" in block]
+    commands = example.replace("lifeclient --game eater ", "")
+    done = run("lifeclient", "--url", url, "--json", "script", "-", stdin=commands)
+    assert done.stderr == ""
+    *_, crashed, _, _, census, _ = map(json.loads, done.stdout.splitlines())
+    assert (crashed["generation"], crashed["population"]) == (200, 0)
+    assert [(each["name"], each["count"]) for each in census["objects"]] == [("eater 1", 1)]
+
+
 def test_the_lesson_runs_from_the_shell(room, tmp_path):
     url = f"{room.daemon.url}?token=secret-host"
     for line in "".join(blocks((ROOT / "docs/teaching.md").read_text(), "sh")).splitlines():
