@@ -11,18 +11,14 @@ from lifed.base.limits import MAX_GENERATION
 from lifed.engine.board import Board
 from lifed.game.history.journal import Head, Journal, stored_credits
 from lifed.game.history.replay import History
+from lifed.game.history.writing import HistoryWriter
 from lifed.game.matches import clock
 from lifed.game.matches.playing import check_allowed_during
 from lifed.game.state import Defaults, HistoryState, State
 from lifed.game.submission import Outcome, check_unlocked
-from lifed.game.tasks.attempts import (
-    stored_task,
-)
+from lifed.game.tasks.attempts import stored_task
 from lifed.protocol import commands
-from lifed.protocol.messages import (
-    Event,
-    Role,
-)
+from lifed.protocol.messages import Event, Role
 
 
 class _Midway(NamedTuple):
@@ -46,6 +42,7 @@ class Game:
         self.journal = journal
         self.defaults = defaults
         self.history = History(journal, defaults)
+        self.history_writer = HistoryWriter(journal, defaults, self.history)
         self.random = default_rng(defaults.seed)
         self.going_back_from: HistoryState | None = None
         if head := journal.head():
@@ -67,7 +64,7 @@ class Game:
             self.saved = head
         else:
             board = defaults.board()
-            past = self.history.begin(board, time)
+            past = self.history_writer.begin(board, time)
             self.state = State(board, past, rate=defaults.rate, locked=defaults.locked)
             birth = self.state.moment
             head = Head(birth, birth, 0, False, defaults.rate, defaults.locked)
@@ -104,7 +101,7 @@ class Game:
 
     def save_with_snapshot(self) -> None:
         """Save so that the game opens again without a replay."""
-        self.state = replace(self.state, past=self.history.snapshot_if_behind(self.state))
+        self.state = replace(self.state, past=self.history_writer.snapshot_if_behind(self.state))
         self.save()
 
     def roll_back(self, state: State) -> None:
@@ -114,7 +111,7 @@ class Game:
 
     def drop_run(self, board: Board) -> None:
         """Go back to just after the last entry, which left `board`, as if no step had followed."""
-        past = self.history.drop_run(self.state, board)
+        past = self.history_writer.drop_run(self.state, board)
         self.state = replace(self.state, board=board, past=past, generation=past.last.start)
         self._detector = SettlingDetector(board)
 
@@ -204,6 +201,6 @@ class Game:
         if not state.running:
             self._midway = None
         if state.past is not self.going_back_from:  # it could thin out what a replay needs
-            past = self.history.add_effort(state.past, state.board, state.generation, 0)
+            past = self.history_writer.add_effort(state.past, state.board, state.generation, 0)
             self.state = replace(state, past=past)
         self.save()

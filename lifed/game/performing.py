@@ -19,9 +19,9 @@ from lifed.game.cancellation import CancelToken, in_slices
 from lifed.game.edits import Edit, EditContext, make_edit, make_long_edit
 from lifed.game.game import Game
 from lifed.game.history.details import Reversal, pack_detail
+from lifed.game.history.detours import Detour, DetourPlayer
 from lifed.game.history.going_back import Destination, destination
 from lifed.game.history.journal import Author, Entry, Moment, stored_credits
-from lifed.game.history.replay import Detour
 from lifed.game.history.reverting import Reverter
 from lifed.game.history.snapshots import Patch
 from lifed.game.matches.playing import Change, Context, check_allowed_during, play
@@ -170,7 +170,7 @@ class _Performance:
             except LifeError:  # out of memory, or of coordinates
                 if game.state is not start:
                     game.state = replace(
-                        start, past=game.history.abandon_since(start, game.state.past)
+                        start, past=game.history_writer.abandon_since(start, game.state.past)
                     )
                 raise
             if done < total:
@@ -274,8 +274,9 @@ class _Performance:
         if detour.start == state.moment:
             return state.board
         game.going_back_from = state.past
+        player = DetourPlayer(game.journal, game.defaults, game.history)
         token, budget = submission.token, submission.budget
-        return (yield from game.history.board_without(detour, state.past, token, budget))
+        return (yield from player.board_after(detour, state.past, token, budget))
 
     def _set_task(self) -> Outcome:
         game, submission = self._game, self._submission
@@ -373,7 +374,7 @@ class _Performance:
     def _write(self, entry: Entry, board: Board, patch: Patch | None) -> Event:
         game, submission = self._game, self._submission
         state = game.state
-        past = game.history.record(state.past, entry, board, patch)
+        past = game.history_writer.record(state.past, entry, board, patch)
         running = state.running and entry.base != entry.id
         game.state = replace(state, board=board, past=past, generation=entry.start, running=running)
         if entry.origin is None or not _are_alike(state.board, board):

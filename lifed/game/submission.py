@@ -14,11 +14,7 @@ from lifed.game.history.journal import Author
 from lifed.game.matches.match import Player
 from lifed.game.tasks.reading import Task
 from lifed.protocol import commands
-from lifed.protocol.messages import (
-    Event,
-    Result,
-    Role,
-)
+from lifed.protocol.messages import Event, Result, Role
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,5 @@
 """Revert, and the events that say who did what, through a real daemon."""
 
-
 from lifeclient import connect_blocking
 from tests import oracle
 from tests.harness import until

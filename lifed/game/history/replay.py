@@ -1,89 +1,39 @@
-"""Recording a game, and finding any board that it has had."""
+"""Finding any board that a game has had."""
 
 from collections import deque
-from collections.abc import Generator, Iterator, Set
+from collections.abc import Generator, Iterator
 from contextlib import contextmanager
-from functools import partial
 from itertools import chain
-from typing import NamedTuple
 
-from msgspec.structs import replace
-
-from lifed.base.budget import Budget
 from lifed.base.errors import LifeError
 from lifed.engine.board import Board, Progress
-from lifed.game.cancellation import CancelToken, in_slices
-from lifed.game.history.details import (
-    Detail,
-    Reversal,
-    RuleChange,
-    Soup,
-    Transformation,
-    unpack_detail,
-)
+from lifed.game.cancellation import CancelToken
+from lifed.game.history import costs
+from lifed.game.history.details import Detail, Reversal, unpack_detail
 from lifed.game.history.journal import Entry, Journal, Moment, SnapshotInfo
 from lifed.game.history.recording import Recording
-from lifed.game.history.retention import thin
-from lifed.game.history.snapshots import (
-    BadRecord,
-    Patch,
-    pack_board,
-    pack_patch,
-    unpack_board,
-    unpack_patch,
-)
-from lifed.game.pieces import transformed
-from lifed.game.state import Defaults, HistoryState, State
+from lifed.game.history.snapshots import BadRecord, pack_board, unpack_board, unpack_patch
+from lifed.game.state import Defaults, HistoryState
 
 Leg = tuple[Moment, Moment]  # a stretch of history with no going back in it
 
-# A snapshot is due when replaying since the last would take this many slices; more for a large
-# board, so that writing them stays a small part of the work.
-_SNAPSHOT_EFFORT = 10
-_MOST_SNAPSHOT_EFFORT = 300
-_SNAPSHOT_BYTES_A_SLICE = 25_000
 # A long replay leaves snapshots over its last stretch, so that stepping back again is quick.
 _WAYPOINTS = 4
 _WAYPOINTS_A_SNAPSHOT = 20
 _MOST_KNOWN_REACHES = 1000
-_EFFORT_OF_SKIPPING = 0.002  # of reading an entry that a revert leaves out
 
 
-class Detour(NamedTuple):
-    """A stretch of history with no going back in it, to be played again without some edits."""
-
-    start: Moment
-    end: Moment
-    dead: Set[int]  # the entries to leave out
-
-
-def _effort_of(patch: Patch, board: Board) -> float:
-    copied = board.nbytes / 50e6 if board.is_bounded else 0
-    erased = 0.5 if patch.erase or patch.lift or patch.toggles else 0
-    return 0.02 + len(patch.cells) / 100e3 + copied + erased
-
-
-def _each_slice_as(
-    mark: tuple[Board, int, float], work: Generator[Progress, None, Patch]
-) -> Generator[tuple[Board, int, float], None, Patch]:
-    """The work, with `mark` in place of its own progress."""
-    while True:
-        try:
-            next(work)
-        except StopIteration as end:
-            patch: Patch = end.value
-            return patch
-        yield mark
-
-
-def _spacing(snapshot: bytes) -> float:
-    return max(
-        _SNAPSHOT_EFFORT, min(len(snapshot) / _SNAPSHOT_BYTES_A_SLICE, _MOST_SNAPSHOT_EFFORT)
-    )
+@contextmanager
+def reading(journal: Journal) -> Iterator[None]:
+    """Within it, a record that cannot be unpacked is reported as damage to the journal."""
+    try:
+        yield
+    except BadRecord as error:
+        raise journal.damaged(error) from error
 
 
 class History:
-    """Writes a game's entries and snapshots to its journal, and replays them to find a board.
+    """Finds a moment among a game's entries, and replays from a snapshot to find its board.
 
     It belongs to its `Game`, and so runs on the thread that has the game's turn.
     """
@@ -94,53 +44,6 @@ class History:
         # By base and horizon. Without it, each undo would walk back through all the earlier ones.
         self._known_reach: dict[tuple[Entry, Moment], int] = {}
 
-    def begin(self, board: Board, time: float) -> HistoryState:
-        birth = Entry(0, "new", "", time, "opened the game", 0, 0, None, 0, None, None)
-        self._journal.put_entry(birth, None)
-        return self._snapshot(HistoryState(birth, Moment(0, 0), 0), board, 0, pinned=True)
-
-    def record(
-        self, past: HistoryState, entry: Entry, board: Board, patch: Patch | None
-    ) -> HistoryState:
-        """Add an entry that left `board`, or put it in the place of the last one."""
-        if entry.id == past.last.id:
-            self._journal.forget_snapshots_after(Moment(entry.id - 1, entry.generation))
-        self._journal.put_entry(entry, pack_patch(patch) if patch else None)
-        ahead = max(past.ahead, entry.generation) if entry.kind == "rewind" else 0
-        past = replace(past, last=entry, ahead=ahead, size=self._journal.size())
-        if patch:
-            return self.add_effort(past, board, entry.start, _effort_of(patch, board))
-        return self._snapshot(past, board, entry.start, pinned=True)
-
-    def add_effort(
-        self, past: HistoryState, board: Board, generation: int, effort: float
-    ) -> HistoryState:
-        """Count work that a replay would have to repeat, and take a snapshot when it mounts up."""
-        past = replace(past, effort=past.effort + effort)
-        return self._snapshot(past, board, generation) if past.effort >= past.spacing else past
-
-    def snapshot_if_behind(self, state: State) -> HistoryState:
-        """Take a snapshot of the present, unless the last one already is."""
-        past = state.past
-        return self._snapshot(past, state.board, state.generation) if past.effort else past
-
-    def abandon_since(self, state: State, later: HistoryState) -> HistoryState:
-        """Forget the steps that were taken after `state`."""
-        self._journal.forget_snapshots_after(state.moment)
-        past = replace(state.past, horizon=min(later.horizon, state.moment))
-        return self._snapshot(past, state.board, state.generation, pinned=True)
-
-    def drop_run(self, state: State, board: Board) -> HistoryState:
-        """Forget the steps since the last entry, which left `board`."""
-        past = state.past
-        start = Moment(past.last.id, past.last.start)
-        latest, _ = self._journal.snapshot_before(state.moment)
-        if latest <= start:
-            return past
-        self._journal.forget_snapshots_after(start)
-        # The effort of getting to the entry was counted in a snapshot that has now gone.
-        return self._snapshot(past, board, start.generation)
-
     def resume(self, moment: Moment, horizon: Moment) -> tuple[Board, HistoryState]:
         snapshot, legs = self._route(moment)
         board, effort = self._unpacked(snapshot), 0.0
@@ -148,9 +51,11 @@ class History:
             board, effort = later, effort + spent
         last = self._journal.entry(moment.entry)
         ahead = max((each.generation for each in self._last_rewinds(last, horizon)), default=0)
-        reach = self._reach(last, horizon)
+        reach = self.reach(last, horizon)
         size = self._journal.size()
-        return board, HistoryState(last, horizon, reach, effort, _spacing(snapshot), ahead, size)
+        return board, HistoryState(
+            last, horizon, reach, effort, costs.spacing(snapshot), ahead, size
+        )
 
     def board_at(
         self, moment: Moment, past: HistoryState, token: CancelToken
@@ -163,7 +68,7 @@ class History:
         since_pause = 0.0
         for later, reached, spent in self._replay(board, legs):
             board, effort, since_pause = later, effort + spent, since_pause + spent
-            if effort >= _spacing(snapshot) / _WAYPOINTS_A_SNAPSHOT:
+            if effort >= costs.spacing(snapshot) / _WAYPOINTS_A_SNAPSHOT:
                 waypoints.append((SnapshotInfo(reached, False, effort), board))
                 effort = 0
             if since_pause >= 1:
@@ -174,21 +79,6 @@ class History:
             self._journal.put_snapshot(info, pack_board(passed))
         return board
 
-    def board_without(
-        self, detour: Detour, past: HistoryState, token: CancelToken, budget: Budget
-    ) -> Generator[Progress, None, Board]:
-        """The board that a detour leads to."""
-        start = detour.start
-        board = yield from self.board_at(start, past, token)
-        since_pause = 0.0
-        for later, generation, spent in self._remake(board, detour, budget):
-            board, since_pause = later, since_pause + spent
-            if since_pause >= 1:
-                since_pause = 0
-                yield generation - start.generation, detour.end.generation - start.generation
-                token.check()
-        return board
-
     def recording(self, last: int, generation: int, past: HistoryState) -> Recording:
         """Of a generation on the way to the entry `last`, which has never gone back."""
         if last < past.horizon.entry:
@@ -197,7 +87,7 @@ class History:
         if moment < past.horizon:
             raise self._forgotten(past)
         snapshot, [(start, end)] = self._route(moment)
-        with self._reading():
+        with reading(self._journal):
             stored = self._journal.patches(start.entry, end.entry)
             patches = [(before.generation, unpack_patch(packed)) for before, packed in stored]
         return Recording(self._unpacked(snapshot), start.generation, patches, generation)
@@ -206,7 +96,7 @@ class History:
         """For each revert after an entry, in order, the entries that it takes back."""
         found = {}
         for entry in self._journal.reverts(after):
-            detail = self._detail_of(entry)
+            detail = self.detail_of(entry)
             if not isinstance(detail, Reversal):
                 raise self._journal.damaged("a revert does not say what it takes back")
             found[entry.id] = detail.entries
@@ -272,6 +162,29 @@ class History:
         assert entry.origin is not None
         return self._journal.entry(entry.origin)
 
+    def detail_of(self, entry: Entry) -> Detail | None:
+        with reading(self._journal):
+            return None if entry.detail is None else unpack_detail(entry.detail)
+
+    def reach(self, entry: Entry, horizon: Moment) -> int:
+        """The earliest generation that `rewind` can go to."""
+        passed: list[Entry] = []
+        reach = horizon.generation
+        while base := self._base_of(entry, horizon):
+            if (base, horizon) in self._known_reach:
+                reach = self._known_reach[base, horizon]
+                break
+            passed.append(base)
+            if base.origin is None or Moment(base.origin, base.start) < horizon:
+                reach = base.start
+                break
+            entry = self._journal.entry(base.origin)
+        if len(self._known_reach) > _MOST_KNOWN_REACHES:
+            self._known_reach.clear()
+        for base in passed[:_MOST_KNOWN_REACHES]:
+            self._known_reach[base, horizon] = reach
+        return reach
+
     def _route(self, moment: Moment) -> tuple[bytes, list[Leg]]:
         """A snapshot, and the legs that lead from it to the moment."""
         legs: list[Leg] = []
@@ -298,129 +211,19 @@ class History:
                     generation += done
                     yield board, Moment(stop.entry, generation), effort
                 if packed is not None:
-                    with self._reading():
+                    with reading(self._journal):
                         patch = unpack_patch(packed)
                     if not patch.suits(board.rule):
                         raise self._journal.damaged("an edit has a state that its rule lacks")
                     board = patch.applied_to(board)
-                    yield board, Moment(stop.entry + 1, generation), _effort_of(patch, board)
-
-    def _remake(
-        self, board: Board, detour: Detour, budget: Budget
-    ) -> Iterator[tuple[Board, int, float]]:
-        """As `_replay`, but no snapshot on the way holds, so every edit is made again."""
-        start, end, dead = detour
-        generation = start.generation
-        edits = self._journal.edits(start.entry, end.entry)
-        for entry, packed in chain(edits, [(None, None)]):
-            if entry and (entry.id in dead or entry.kind == "revert"):
-                yield board, generation, _EFFORT_OF_SKIPPING
-                continue
-            stop = entry.generation if entry else end.generation
-            while generation < stop:
-                board, done, effort = board.advance(stop - generation, self._defaults.threads)
-                generation += done
-                yield board, generation, effort
-            if entry:
-                edit = self._meant_by(entry, packed)
-                if isinstance(edit, Transformation):
-                    work = in_slices(self._patch_for(entry, edit, board), CancelToken(), budget)
-                    edit = yield from _each_slice_as((board, generation, 1.0), work)
-                board = budget.run(partial(self._made_again, entry, edit, board))
-                yield board, generation, _effort_of(edit, board) if isinstance(edit, Patch) else 1
-
-    def _patch_for(
-        self, entry: Entry, change: Transformation, board: Board
-    ) -> Generator[Progress, None, Patch]:
-        try:
-            patch, _ = yield from transformed(board, change, self._defaults)
-        except LifeError as error:
-            if error.code != "out_of_bounds":
-                raise
-            raise LifeError(
-                "conflict",
-                f"entry {entry.id} ('{entry.summary}') would then take cells off the board: "
-                "revert it first, or go back with `restore`",
-            ) from None
-        return patch
-
-    def _made_again(self, entry: Entry, edit: Patch | Soup | RuleChange, board: Board) -> Board:
-        if isinstance(edit, RuleChange):
-            with self._reading():
-                rule = edit.unpacked()
-            self._defaults.check_memory(board.shape, rule)
-            return board.with_rule(rule)
-        if isinstance(edit, Patch) and not edit.suits(board.rule):
-            raise LifeError(
-                "conflict",
-                f"entry {entry.id} ('{entry.summary}') needs states that {board.rule.name} lacks: "
-                "revert it first, or go back with `restore`",
-            )
-        return edit.applied_to(board)
-
-    def _meant_by(
-        self, entry: Entry, packed: bytes | None
-    ) -> Patch | Soup | RuleChange | Transformation:
-        detail = self._detail_of(entry)
-        if detail is None and packed is not None:
-            with self._reading():
-                return unpack_patch(packed)
-        if not isinstance(detail, Soup | RuleChange | Transformation):
-            raise LifeError(
-                "conflict",
-                f"entry {entry.id} ('{entry.summary}') lies between, and an earlier release kept "
-                "too little of it to make it again: revert it first, or go back with `restore`",
-            )
-        return detail
-
-    def _detail_of(self, entry: Entry) -> Detail | None:
-        with self._reading():
-            return None if entry.detail is None else unpack_detail(entry.detail)
+                    yield board, Moment(stop.entry + 1, generation), costs.effort_of(patch, board)
 
     def _unpacked(self, snapshot: bytes) -> Board:
-        with self._reading():
+        with reading(self._journal):
             return unpack_board(snapshot, self._defaults)
-
-    @contextmanager
-    def _reading(self) -> Iterator[None]:
-        try:
-            yield
-        except BadRecord as error:
-            raise self._journal.damaged(error) from error
-
-    def _snapshot(
-        self, past: HistoryState, board: Board, generation: int, pinned: bool = False
-    ) -> HistoryState:
-        snapshot = pack_board(board)
-        self._journal.put_snapshot(
-            SnapshotInfo(Moment(past.last.id, generation), pinned, past.effort), snapshot
-        )
-        horizon = thin(self._journal, self._defaults.limits.history_mib << 20, past.horizon)
-        reach = self._reach(past.last, horizon)
-        spacing, size = _spacing(snapshot), self._journal.size()
-        return replace(past, horizon=horizon, reach=reach, effort=0, spacing=spacing, size=size)
 
     def _base_of(self, entry: Entry, horizon: Moment) -> Entry | None:
         return self._journal.entry(entry.base) if entry.base > horizon.entry else None
-
-    def _reach(self, entry: Entry, horizon: Moment) -> int:
-        """The earliest generation that `rewind` can go to."""
-        passed: list[Entry] = []
-        reach = horizon.generation
-        while base := self._base_of(entry, horizon):
-            if (base, horizon) in self._known_reach:
-                reach = self._known_reach[base, horizon]
-                break
-            passed.append(base)
-            if base.origin is None or Moment(base.origin, base.start) < horizon:
-                reach = base.start
-                break
-            entry = self._journal.entry(base.origin)
-        if len(self._known_reach) > _MOST_KNOWN_REACHES:
-            self._known_reach.clear()
-        for base in passed[:_MOST_KNOWN_REACHES]:
-            self._known_reach[base, horizon] = reach
-        return reach
 
     def _forgotten(self, past: HistoryState, generation: int | None = None) -> LifeError:
         if generation is None:

@@ -12,8 +12,9 @@ from typing import NamedTuple
 
 from lifed.base.errors import LifeError
 from lifed.base.text import counted, quoted
+from lifed.game.history.detours import Detour
 from lifed.game.history.journal import Author, Entry, Journal, Moment
-from lifed.game.history.replay import Detour, History
+from lifed.game.history.replay import History
 from lifed.game.state import HistoryState, State
 from lifed.protocol import commands
 from lifed.protocol.messages import Role

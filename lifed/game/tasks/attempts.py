@@ -7,8 +7,9 @@ has been solved is kept with the task and is no entry, so no later edit or faile
 from typing import Any
 
 from lifed.base.errors import LifeError
+from lifed.game.history.detours import Detour
 from lifed.game.history.journal import Entry, Journal, StoredTask
-from lifed.game.history.replay import Detour, History
+from lifed.game.history.replay import History
 from lifed.game.history.reverting import as_reverted
 from lifed.game.state import BoardTask, HistoryState
 from lifed.game.tasks.reading import Task, read_task

@@ -20,7 +20,7 @@ from lifed.engine.rules.parsing import parse_rule
 from lifed.formats.reading import read_pattern
 from lifed.game import performing
 from lifed.game.game import Game
-from lifed.game.history import replay
+from lifed.game.history import costs, writing
 from lifed.game.history.retention import drop_snapshots_of_going_back
 from lifed.game.state import Defaults
 from lifed.game.submission import Submission
@@ -170,16 +170,16 @@ def test_against_every_board(monkeypatch, snapshot_effort, thinned):
         return horizon
 
     if thinned:
-        monkeypatch.setattr(replay, "thin", thin)
-    monkeypatch.setattr(replay, "_SNAPSHOT_EFFORT", snapshot_effort)
+        monkeypatch.setattr(writing, "thin", thin)
+    monkeypatch.setattr(costs, "_SNAPSHOT_EFFORT", snapshot_effort)
     options = settings(max_examples=40, stateful_step_count=50)
     run_state_machine_as_test(AgainstEveryBoard, settings=options)
 
 
 @pytest.mark.parametrize("edits", [False, True])
 def test_history_is_thinned_to_its_budget_and_stays_exact(tmp_path, monkeypatch, edits):
-    monkeypatch.setattr(replay, "_SNAPSHOT_EFFORT", 0)
-    monkeypatch.setattr(replay, "_SNAPSHOT_BYTES_A_SLICE", 10**12)
+    monkeypatch.setattr(costs, "_SNAPSHOT_EFFORT", 0)
+    monkeypatch.setattr(costs, "_SNAPSHOT_BYTES_A_SLICE", 10**12)
     budget = 2**20
     game, journal = Folder(tmp_path).open(
         "main", Defaults(251, 257, "wrap", limits=Limits(history_mib=1)), 0
@@ -229,7 +229,7 @@ def test_undoing_every_edit_cannot_hold_the_horizon_back(tmp_path):
 
 
 def test_history_is_not_thinned_under_a_replay(tmp_path, monkeypatch):
-    monkeypatch.setattr(replay, "_effort_of", lambda patch, board: 1)  # a slice for each edit
+    monkeypatch.setattr(costs, "effort_of", lambda patch, board: 1)  # a slice for each edit
     game, journal = Folder(tmp_path).open(
         "main", Defaults(1024, 1024, "wrap", limits=Limits(history_mib=1)), 0
     )

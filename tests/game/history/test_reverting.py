@@ -13,7 +13,7 @@ from lifed.base.limits import Limits
 from lifed.formats.reading import read_pattern
 from lifed.game import performing
 from lifed.game.cancellation import CancelToken, Reason
-from lifed.game.history import replay
+from lifed.game.history import costs
 from lifed.game.history.journal import Author
 from lifed.game.state import Defaults
 from lifed.game.submission import Submission
@@ -141,7 +141,7 @@ def revert_at_random(game, model, chance):
 @pytest.mark.parametrize("edge", ["wrap", "unbounded"])
 @pytest.mark.parametrize("seed", range(8))
 def test_the_board_is_what_the_live_edits_alone_would_have_made(tmp_path, monkeypatch, edge, seed):
-    monkeypatch.setattr(replay, "_SNAPSHOT_EFFORT", 0.05 if seed % 2 else 10)
+    monkeypatch.setattr(costs, "_SNAPSHOT_EFFORT", 0.05 if seed % 2 else 10)
     chance, model = random.Random(seed), Model(edge)
     folder, defaults = Folder(tmp_path), Defaults(ROWS, COLS, edge)
     game, journal = folder.open("main", defaults, 0)
@@ -246,7 +246,7 @@ def test_nameless_guests_at_one_address_take_back_their_own_first(game):
 
 
 def test_a_cancelled_revert_changes_nothing(game, monkeypatch):
-    monkeypatch.setattr(replay, "_effort_of", lambda patch, board: 1)
+    monkeypatch.setattr(costs, "effort_of", lambda patch, board: 1)
     for col in range(4):
         dot(game, "ada", col)
     before, token = game.state, CancelToken()

@@ -13,9 +13,7 @@ from lifed.engine.rules.two_state import TwoStateRule
 from lifed.formats.pattern import Pattern
 from lifed.game import queries
 from lifed.protocol import commands
-from lifed.protocol.messages import (
-    Result,
-)
+from lifed.protocol.messages import Result
 from lifed.server.net.handlers.calls import SMALL_BYTES, Call, handle
 
 _CHECK_SECONDS = 0.1  # how often a waiting command asks whether it is still wanted
