@@ -9,7 +9,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import closing
 from typing import NamedTuple
 
-from lifed.store.side_files import SideFile
+from lifed.store.side_files import SYNC_FULLY, SideFile
 
 MOST_PEOPLE = 100_000  # beyond it, those with the fewest duels go, the longest unseen first
 MOST_DUELS = 100_000  # the latest, whose ids are remembered
@@ -45,6 +45,7 @@ class LadderStore(SideFile):
     """The file is made by the first duel. Any thread may use it, but only one at a time."""
 
     format_version = _FORMAT_VERSION
+    schema = _SCHEMA
     cost_of_loss = "starts the ladder afresh"
     busy_seconds = 1
 
@@ -59,12 +60,7 @@ class LadderStore(SideFile):
 
     def record(self, duel: str, identities: Collection[str], rate: Rate) -> None:
         """Unless the duel is known, `rate` gets those who are on the ladder, and gives everyone."""
-        self._check_writable()
-        with self._connected("write") as store, store:
-            store.executescript("PRAGMA synchronous = EXTRA; PRAGMA fullfsync = ON")
-            store.execute("BEGIN IMMEDIATE")
-            for statement in () if self._has_tables(store) else _SCHEMA:
-                store.execute(statement)
+        with self._transaction() as store:
             added = store.execute("INSERT OR IGNORE INTO duels (id) VALUES (?)", [duel])
             if not added.rowcount:
                 return
@@ -98,6 +94,6 @@ class LadderStore(SideFile):
         """Put another store's contents in place of this one's, in one transaction."""
         self._check_writable()
         with self._connected("write") as store, closing(sqlite3.connect(":memory:")) as source:
-            store.executescript("PRAGMA synchronous = EXTRA; PRAGMA fullfsync = ON")
+            store.executescript(SYNC_FULLY)
             source.deserialize(exported)
             source.backup(store)

@@ -69,6 +69,7 @@ class PeopleStore(SideFile):
     """The file is made by the first write. Any thread may use it, but only one at a time."""
 
     format_version = _FORMAT_VERSION
+    schema = _SCHEMA
     cost_of_loss = "ends every invitation, mute and dismissal"
 
     def beside(self, file_name: str) -> "PeopleStore":
@@ -96,12 +97,7 @@ class PeopleStore(SideFile):
 
     def write(self, facts: Facts, changed: Iterable[Record], is_whole: bool = False) -> None:
         """All of it is on disk when this returns, or none of it. `is_whole` drops other records."""
-        self._check_writable()
-        with self._connected("write") as store, store:
-            store.executescript("PRAGMA synchronous = EXTRA; PRAGMA fullfsync = ON")
-            store.execute("BEGIN IMMEDIATE")
-            for statement in () if self._has_tables(store) else _SCHEMA:
-                store.execute(statement)
+        with self._transaction() as store:
             store.execute("INSERT OR REPLACE INTO facts VALUES (0, ?)", [_json(facts)])
             if is_whole:
                 store.execute("DELETE FROM people")

@@ -10,11 +10,14 @@ import msgspec
 
 from lifed.base.errors import LifeError
 
+SYNC_FULLY = "PRAGMA synchronous = EXTRA; PRAGMA fullfsync = ON"
+
 
 class SideFile:
     """The base of such a file's store, which opens it anew for each use."""
 
     format_version: ClassVar[int]
+    schema: ClassVar[tuple[str, ...]]  # the statements that make its tables
     cost_of_loss: ClassVar[str]  # what moving a damaged one away does
     busy_seconds: ClassVar[float] = 5  # to wait for another program's lock
 
@@ -35,6 +38,18 @@ class SideFile:
                 "upgrade lifed, or use another --data-dir",
             )
         return bool(version)
+
+    @contextmanager
+    def _transaction(self) -> Iterator[sqlite3.Connection]:
+        """All that is written within it is on disk when it ends, or none of it."""
+        self._check_writable()
+        with self._connected("write") as store, store:
+            store.executescript(SYNC_FULLY)
+            store.execute("BEGIN IMMEDIATE")
+            if not self._has_tables(store):
+                for statement in self.schema:
+                    store.execute(statement)
+            yield store
 
     @contextmanager
     def _connected(self, verb: str) -> Iterator[sqlite3.Connection]:
