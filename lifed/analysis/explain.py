@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from lifed.analysis.neighbours import PLACE_IN_BLOCK
 from lifed.base.budget import current_budget
 from lifed.base.geometry import Cell, Region
 from lifed.engine.board import Board
@@ -16,9 +17,6 @@ from lifed.engine.rules.rule import Rule
 from lifed.engine.rules.trees import LOOKUP_ORDER, TreeRule
 from lifed.engine.rules.two_state import TwoStateRule, arrangement_of
 from lifed.engine.seams import cell_at, seams_of
-
-# A neighbour's row and column in the 3 × 3 block around a cell, in `LOOKUP_ORDER`.
-_PLACES = ((0, 0), (0, 2), (2, 0), (2, 2), (0, 1), (1, 0), (1, 2), (2, 1))
 
 
 class Explanation(NamedTuple):
@@ -55,7 +53,7 @@ def _outcome(rule: Rule, state: int, block: States) -> tuple[int, int]:
     """The neighbours that count for the cell in the middle of the block, and its next state."""
     if isinstance(rule, LargerThanLifeRule):
         return _outcome_by_range(rule, state, block)
-    around = [int(block[place]) for place in _PLACES]
+    around = [int(block[PLACE_IN_BLOCK[way]]) for way in LOOKUP_ORDER]
     in_state_1 = [way for way, each in zip(LOOKUP_ORDER, around, strict=True) if each == 1]
     arrangement = arrangement_of(" ".join(in_state_1))
     if isinstance(rule, TwoStateRule):

@@ -13,13 +13,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from lifed.analysis.neighbours import PLACE_IN_BLOCK
 from lifed.base.geometry import Cell
 from lifed.engine.cells import Bitmap, Cells, as_cells, at_origin, in_reading_order
-from lifed.engine.rules.two_state import TwoStateRule
+from lifed.engine.rules.two_state import COMPASS, TwoStateRule
 from lifed.formats import apgcode
 
-# A neighbour's row and column in the 3 × 3 block around a cell, in the order of COMPASS.
-_PLACES = ((0, 1), (0, 2), (1, 2), (2, 2), (2, 1), (2, 0), (1, 0), (0, 0))
 _STEPS = tuple(product((-1, 0, 1), repeat=3))  # to a generation, a row and a column that are near
 _MOST_ISLANDS = 64  # a cluster with more is one object, unless every island is
 _MOST_CELLS_TRIED = 2**25  # over all the ways to separate one cluster
@@ -52,7 +51,8 @@ def _stepped(bitmaps: Bitmap, rule: TwoStateRule) -> Bitmap:
     rows, cols = bitmaps.shape[-2] - 2, bitmaps.shape[-1] - 2
     numbers = bitmaps.astype(np.uint16)
     codes = numbers[..., 1:-1, 1:-1] << 8
-    for bit, (row, col) in enumerate(_PLACES):
+    for bit, way in enumerate(COMPASS):
+        row, col = PLACE_IN_BLOCK[way]
         codes |= numbers[..., row : row + rows, col : col + cols] << bit
     return _outcomes(rule).take(codes)
 
