@@ -4,7 +4,7 @@ from itertools import permutations
 
 import pytest
 
-from lifeclient.tui.model.growth import population_after
+from lifeclient.tui.actions.matches.growth import population_after
 from lifeclient.tui.model.match import MatchModel
 from lifeclient.tui.model.viewport import Viewport
 from lifeclient.tui.rendering.match_glyphs import OWN, TEAMMATES, match_lines

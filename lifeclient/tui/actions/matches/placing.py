@@ -4,9 +4,9 @@ import asyncio
 from collections.abc import Iterable
 from functools import partial
 
+from lifeclient.tui.actions.matches.growth import population_after
 from lifeclient.tui.model.dialogs import Choice, Picker, Question
 from lifeclient.tui.model.drawing import Ghost
-from lifeclient.tui.model.growth import population_after
 from lifeclient.tui.model.match import Move, Playback
 from lifeclient.tui.model.model import Model
 from lifeclient.tui.session import Session
