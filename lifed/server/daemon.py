@@ -9,6 +9,7 @@ import sys
 from collections.abc import AsyncIterator
 from contextlib import ExitStack, asynccontextmanager, closing, suppress
 from functools import partial
+from ssl import SSLContext
 from typing import TYPE_CHECKING
 
 from websockets.asyncio.server import Server, ServerConnection, serve
@@ -68,7 +69,7 @@ def _tokens_for(settings: Settings, listener: socket.socket) -> Tokens | None:
     return Tokens(settings.tokens)
 
 
-def _cluster_node() -> "type[ClusterNode]":
+def _import_cluster_node() -> "type[ClusterNode]":
     """A lone daemon never imports the cluster, whose client for NATS is an extra."""
     try:
         from lifed.server.cluster.node import ClusterNode
@@ -113,30 +114,31 @@ class _Daemon:
         watchdog = asyncio.create_task(self._drop_stalled_peers())
         try:
             async with self._front() as front:
-                server = await serve(
-                    partial(self._serve_client, front),
-                    sock=self._listener,
-                    ssl=tls,
-                    backlog=listening.BACKLOG,
-                    process_request=HttpHandler(
-                        self._settings, front, self._metrics, self._peers
-                    ).respond,
-                    create_connection=Peer,
-                    compression=None,
-                    ping_interval=None,
-                    max_size=self._limits.message_bytes,
-                    max_queue=2,
-                    server_header=None,
-                )
-                print(
-                    listening.announcement(self._settings, self._listener, self._tokens), flush=True
-                )
+                server = await self._start_serving(front, tls)
+                announcement = listening.announcement(self._settings, self._listener, self._tokens)
+                print(announcement, flush=True)
                 if self._settings.exit_when_empty:
                     loop.call_later(_FIRST_CLIENT_SECONDS, self._stop_if_empty)
                 await self._stopping.wait()
                 await self._disconnect_everyone(server)
         finally:
             watchdog.cancel()
+
+    async def _start_serving(self, front: Front, tls: SSLContext | None) -> Server:
+        http = HttpHandler(self._settings, front, self._metrics, self._peers)
+        return await serve(
+            partial(self._serve_client, front),
+            sock=self._listener,
+            ssl=tls,
+            backlog=listening.BACKLOG,
+            process_request=http.respond,
+            create_connection=Peer,
+            compression=None,
+            ping_interval=None,
+            max_size=self._limits.message_bytes,
+            max_queue=2,
+            server_header=None,
+        )
 
     @asynccontextmanager
     async def _front(self) -> AsyncIterator[Front]:
@@ -148,9 +150,8 @@ class _Daemon:
 
         front: OwnGames | ClusterNode
         if settings.cluster:
-            front = _cluster_node()(
-                settings.cluster, folder, self._tokens, self._metrics, own_games
-            )
+            node_class = _import_cluster_node()
+            front = node_class(settings.cluster, folder, self._tokens, self._metrics, own_games)
         else:
             front = own_games(Nodes())
         try:
