@@ -14,12 +14,13 @@ from lifed.analysis.stepping import bands_of
 from lifed.base.budget import current_budget
 from lifed.base.errors import LifeError
 from lifed.base.geometry import Cell, Region
+from lifed.base.text import quoted
 from lifed.engine.board import Board, Progress
 from lifed.engine.cells import as_cells, bounds_of, check_listable, in_reading_order
 from lifed.engine.rules.book import RuleBook
 from lifed.engine.rules.files import read_rule
 from lifed.engine.rules.rule import Rule
-from lifed.engine.rules.shapes import shape_name
+from lifed.engine.rules.shapes import parse_shape, shape_name
 from lifed.engine.states.zooming import live_among
 from lifed.formats import grids
 from lifed.formats.credits import NO_CREDITS
@@ -170,7 +171,7 @@ def rule_in(command: commands.Rule, rules: RuleBook) -> Rule:
     if command.format not in (None, "rule"):
         raise LifeError("unsupported", "a rule's file has only one format: leave `format` out")
     if command.rule is not None:
-        return rules.find(str(command.rule))
+        return _rule_named(str(command.rule), rules)
     try:
         lines = lines_of(command.content)
     except LifeError as error:
@@ -178,6 +179,20 @@ def rule_in(command: commands.Rule, rules: RuleBook) -> Rule:
             raise
         raise LifeError("bad_rule", "this is not a text file, so it holds no rule") from None
     return read_rule("\n".join(lines))
+
+
+def _rule_named(name: str, rules: RuleBook) -> Rule:
+    try:
+        return rules.find(name)
+    except LifeError:
+        if not parse_shape(name):
+            raise
+    rule, _, shape = name.partition(":")
+    raise LifeError(
+        "bad_rule",
+        f"`rule` cannot change the board's shape: give {quoted(rule)} alone, or send `new` with "
+        f"that `rule`, the `shape` {quoted(shape)}, and `keep` to bring the cells along",
+    )
 
 
 def inspect(state: State, pattern: Pattern) -> Inspected:

@@ -72,6 +72,7 @@ def test_a_view_with_states_counts_three_times_against_the_limit(start_daemon, w
         ("rule", {}, "bad_request", "exactly one"),
         ("rule", {"rule": "Life", "text": UPWARDS}, "bad_request", "exactly one"),
         ("rule", {"rule": "Absent"}, "unsupported", "--rules DIR"),
+        ("rule", {"rule": "B3/S23:T20,20"}, "bad_rule", "`rule`, the `shape` 'T20,20', and `keep`"),
         ("rule", {"data": "H4sIAAAA"}, "bad_rule", ""),
         ("rule", {"text": UPWARDS.replace("w,3", "w,4")}, "bad_rule", "line 11"),
     ],
