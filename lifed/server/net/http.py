@@ -1,5 +1,6 @@
 """Every HTTP request comes here first. Some are answered; the rest may become websockets."""
 
+import logging
 import re
 from collections.abc import Sized
 from http import HTTPStatus
@@ -21,11 +22,14 @@ from lifed.server.net.joining import JoinRequest
 from lifed.server.net.origins import Origins
 from lifed.server.settings import Settings
 
+log = logging.getLogger(__name__)
+
 _BAD_KEY = "a key is 16 to 256 printable ASCII characters, with no spaces"
 _STATUSES = MappingProxyType(
     {"forbidden": HTTPStatus.UNAUTHORIZED, "not_found": HTTPStatus.NOT_FOUND}
 )
 _WHERE_GAMES_ARE = "a game is at /games/NAME, where NAME is up to 64 of a-z, 0-9, _ and -"
+_GAME_IN_QUERY = f"?game= does not choose a game: {_WHERE_GAMES_ARE}"
 
 
 def join_request_in(request: Request) -> JoinRequest:
@@ -39,6 +43,12 @@ def join_request_in(request: Request) -> JoinRequest:
         fields.get("key"),
         may_create=fields.get("create") != "false",
     )
+
+
+def _names_another_game(request: Request, game: str | None) -> bool:
+    """Whether it has a `?game=` that is not the game of its path."""
+    query = request.path.partition("?")[2]
+    return game is not None and any(name != game for name in parse_qs(query).get("game", ()))
 
 
 class Front(Protocol):
@@ -80,6 +90,7 @@ class HttpHandler:
         self._front = front
         self._metrics = metrics
         self._peers = peers
+        self._has_warned_of_game_in_query = False
 
     async def respond(self, peer: ServerConnection, request: Request) -> Response | None:
         response = await self._response_to(peer, request)
@@ -102,6 +113,10 @@ class HttpHandler:
             return _response(status, text.encode(), {"Content-Type": "text/plain"})
         # The page is for anyone, unless it asks as a bearer, to learn of a refusal.
         wants_page = join_request.game and not any(request.headers.get_all("Upgrade"))
+        if _names_another_game(request, join_request.game):
+            if wants_page:
+                return self._refusal(HTTPStatus.BAD_REQUEST, _GAME_IN_QUERY)
+            self._warn_of_game_in_query()
         file = page.file_at(page.INDEX if wants_page else path)
         if file and _bearer_token(request) is None:
             return _response(HTTPStatus.OK, *file)
@@ -122,6 +137,12 @@ class HttpHandler:
                 HTTPStatus.TOO_MANY_REQUESTS, f"over the limit of {self._most_peers:,} connections"
             )
         return _response(HTTPStatus.OK, *file) if file else None
+
+    def _warn_of_game_in_query(self) -> None:
+        """A websocket is still let in, because programs with such an address must keep working."""
+        if not self._has_warned_of_game_in_query:
+            log.warning("a program is joining a game that it may not mean. %s", _GAME_IN_QUERY)
+        self._has_warned_of_game_in_query = True
 
     def _refusal(self, status: HTTPStatus, reason: str) -> Response:
         self._metrics.refusals.labels(str(status.value)).inc()

@@ -24,3 +24,14 @@ def test_head_is_get_without_the_body(daemon, path):
 def test_head_opens_no_websocket(daemon):
     head, body = exchange(daemon, "HEAD", "/", "Upgrade: websocket\r\n")
     assert (head.split()[1], body) == (b"405", b"")
+
+
+def test_a_page_with_another_game_in_its_query_is_refused(daemon):
+    refusal = daemon.get("/?game=class")
+    assert refusal.status == 400 and "/games/NAME" in refusal.text
+    assert daemon.get("/games/class?game=class").status == 200
+
+
+def test_a_websocket_with_another_game_in_its_query_joins_its_paths_and_is_logged(daemon, wire):
+    assert [wire(f"{daemon.url}/?game=class").hello["game"] for _ in range(2)] == ["main"] * 2
+    assert daemon.log.count("?game= does not choose a game") == 1
