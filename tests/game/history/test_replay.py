@@ -231,7 +231,7 @@ def test_undoing_every_edit_cannot_hold_the_horizon_back(tmp_path):
 def test_history_is_not_thinned_under_a_replay(tmp_path, monkeypatch):
     monkeypatch.setattr(costs, "effort_of", lambda patch, board: 1)  # a slice for each edit
     game, journal = Folder(tmp_path).open(
-        "main", Defaults(1024, 1024, "wrap", limits=Limits(history_mib=1)), 0
+        "main", Defaults(1024, 1024, "wrap", seed=0, limits=Limits(history_mib=1)), 0
     )
     perform(game, commands.Rule("B34/S34"))
     soup = perform(game, commands.Random(seed=0)).population
