@@ -26,6 +26,7 @@ class People(ModelledWorkload):
 
     covers = "`invite`, `mute`, `dismiss`, `restrict`, `spotlight`, `purge`"
     _MOST_INVITED = 6
+    options = ("--max-games", 10**5)  # a dismissed person's board stays
     model = Roll()
 
     def __init__(self, chance):
