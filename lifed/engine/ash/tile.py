@@ -10,10 +10,10 @@ from typing import Any
 import numpy as np
 
 from lifed.engine.ash import lanes
-from lifed.engine.kernels.circuits import CENTRE, FIRST_GATE, FIRST_NEIGHBOUR, GATES, Circuit
-from lifed.engine.kernels.circuits import CHUNK as REGISTER_WORDS
+from lifed.engine.kernels.circuits import GATES, Circuit
+from lifed.engine.kernels.gates import input_for, run_gates
 from lifed.engine.kernels.jit import helper
-from lifed.engine.kernels.logic import Sum, add, by_count, pick
+from lifed.engine.kernels.logic import Sum, add, by_count
 from lifed.engine.kernels.vectors import Vector, spread_like
 
 SIDE, SPAN = 24, 4  # its cells each way; and its margin, its vectors and its generations
@@ -39,31 +39,15 @@ def _sums(rows: Rows) -> tuple[Sum, Sum, Sum, Sum, Sum, Sum]:
 
 @helper
 def _by_gates(circuit: Circuit, rows: Rows) -> Rows:
-    registers, length = circuit.registers.view(np.uint32), 2 * REGISTER_WORDS
+    registers = circuit.registers.view(np.uint32)  # so an index is twice that of a word
     around = (lanes.from_lane_before(rows[3]), *rows, lanes.from_lane_after(rows[0]))
-    # Each row of the neighbourhood goes to three registers; they run in the order of the compass.
-    for down, places in enumerate(((7, 0, 1), (6, CENTRE - FIRST_NEIGHBOUR, 2), (5, 4, 3))):
+    for row in range(3):
         for part in range(SPAN):
-            cells = _beside(around[part + down])
-            for side in range(3):
-                index = (FIRST_NEIGHBOUR + places[side]) * length + part * lanes.LANES
-                lanes.store(registers, index, cells[side])
-    output = 0
-    for gate in range(len(circuit.gates)):
-        choice, if_dead, if_live = (
-            circuit.gates[gate, 0],
-            circuit.gates[gate, 1],
-            circuit.gates[gate, 2],
-        )
-        output = (FIRST_GATE + gate) * length
-        for offset in range(0, SPAN * lanes.LANES, lanes.LANES):
-            picked = pick(
-                lanes.load(registers, choice * length + offset),
-                lanes.load(registers, if_dead * length + offset),
-                lanes.load(registers, if_live * length + offset),
-            )
-            lanes.store(registers, output + offset, picked)
-    return rows_at(registers, output, lanes.LANES)
+            cells = _beside(around[part + row])
+            for col in range(3):
+                lanes.store(registers, 2 * input_for(row, col) + part * lanes.LANES, cells[col])
+    output = run_gates(circuit, SPAN * lanes.LANES // 2)
+    return rows_at(registers, 2 * output, lanes.LANES)
 
 
 @helper

@@ -6,16 +6,10 @@ generation.
 """
 
 from lifed.engine.cells import Words
-from lifed.engine.kernels.circuits import (
-    CENTRE,
-    CHUNK,
-    FIRST_GATE,
-    FIRST_NEIGHBOUR,
-    GATES,
-    Circuit,
-)
+from lifed.engine.kernels.circuits import CHUNK, GATES, Circuit
+from lifed.engine.kernels.gates import input_for, run_gates
 from lifed.engine.kernels.jit import helper
-from lifed.engine.kernels.logic import Sum, add, by_count, pick
+from lifed.engine.kernels.logic import Sum, add, by_count
 from lifed.engine.kernels.vectors import VECTOR_WORDS, Vector, load, spread, store
 
 _STRIP_ROWS = 48  # so that the next strip finds its neighbours in the processor's first cache
@@ -60,27 +54,16 @@ def _strip(
 def _gates(
     circuit: Circuit, source: Words, target: Words, first: int, length: int, stride: int
 ) -> None:
-    """Any rule at all, for at most CHUNK words: each gate is one loop over them."""
-    registers, gates = circuit.registers, circuit.gates
-    # Each row of the neighbourhood goes to three registers; they run in the order of the compass.
-    for row, places in ((-1, (7, 0, 1)), (0, (6, CENTRE - FIRST_NEIGHBOUR, 2)), (1, (5, 4, 3))):
+    """Step at most CHUNK words."""
+    registers = circuit.registers
+    for row in range(3):
         for offset in range(0, length, VECTOR_WORDS):
-            cells = _beside(source, first + row * stride + offset)
-            for side in range(3):
-                store(registers, (FIRST_NEIGHBOUR + places[side]) * CHUNK + offset, cells[side])
-    output = 0
-    for gate in range(len(gates)):
-        choice, if_dead, if_live = gates[gate, 0], gates[gate, 1], gates[gate, 2]
-        output = FIRST_GATE + gate
-        for offset in range(0, CHUNK, VECTOR_WORDS):
-            picked = pick(
-                load(registers, choice * CHUNK + offset),
-                load(registers, if_dead * CHUNK + offset),
-                load(registers, if_live * CHUNK + offset),
-            )
-            store(registers, output * CHUNK + offset, picked)
+            cells = _beside(source, first + (row - 1) * stride + offset)
+            for col in range(3):
+                store(registers, input_for(row, col) + offset, cells[col])
+    output = run_gates(circuit, CHUNK)
     for offset in range(0, length, VECTOR_WORDS):
-        store(target, first + offset, load(registers, output * CHUNK + offset))
+        store(target, first + offset, load(registers, output + offset))
 
 
 @helper
