@@ -44,16 +44,6 @@ def _storing(lanes: range) -> Any:
     return intrinsic(store)
 
 
-def _rotating(step: int) -> Any:
-    def rotate(typing_context: Any, vector: Any) -> Any:
-        def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-            return _chosen(builder, values[0], [(lane + step) % LANES for lane in range(LANES)])
-
-        return _TYPE(_TYPE), generate
-
-    return intrinsic(rotate)
-
-
 def _used_lanes(typing_context: Any, vector: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         is_used = builder.icmp_unsigned("!=", values[0], _TYPE.llvm(None))
@@ -75,8 +65,6 @@ def _counting(count: Callable[[Any, Any], Any]) -> Any:
 load: Callable[[Any, int], Vector] = intrinsic(_load)
 store: Callable[[Any, int, Vector], None] = _storing(range(LANES))
 store_inner: Callable[[Any, int, Vector], None] = _storing(range(1, LANES - 1))
-from_lane_before: Callable[[Vector], Vector] = _rotating(-1)
-from_lane_after: Callable[[Vector], Vector] = _rotating(1)
 used_lanes: Callable[[Vector], int] = intrinsic(_used_lanes)  # a bit for each that is not 0
 
 bits_in: Callable[[Any], int] = _counting(lambda builder, word: builder.ctpop(word))

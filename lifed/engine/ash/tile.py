@@ -14,7 +14,7 @@ from lifed.engine.kernels.circuits import GATES, Circuit
 from lifed.engine.kernels.gates import input_for, run_gates
 from lifed.engine.kernels.jit import helper
 from lifed.engine.kernels.logic import Sum, add, by_count
-from lifed.engine.kernels.vectors import Vector, spread_like
+from lifed.engine.kernels.vectors import Vector, from_lane_after, from_lane_before, spread_like
 
 SIDE, SPAN = 24, 4  # its cells each way; and its margin, its vectors and its generations
 
@@ -32,15 +32,15 @@ def _beside(row: Vector) -> tuple[Vector, Vector, Vector]:
 def _sums(rows: Rows) -> tuple[Sum, Sum, Sum, Sum, Sum, Sum]:
     """Of three cells side by side, for each vector's rows, and for those before and after."""
     first, last = add(*_beside(rows[0])), add(*_beside(rows[3]))
-    before = lanes.from_lane_before(last[0]), lanes.from_lane_before(last[1])
-    after = lanes.from_lane_after(first[0]), lanes.from_lane_after(first[1])
+    before = from_lane_before(last[0]), from_lane_before(last[1])
+    after = from_lane_after(first[0]), from_lane_after(first[1])
     return before, first, add(*_beside(rows[1])), add(*_beside(rows[2])), last, after
 
 
 @helper
 def _by_gates(circuit: Circuit, rows: Rows) -> Rows:
     registers = circuit.registers.view(np.uint32)  # so an index is twice that of a word
-    around = (lanes.from_lane_before(rows[3]), *rows, lanes.from_lane_after(rows[0]))
+    around = (from_lane_before(rows[3]), *rows, from_lane_after(rows[0]))
     for row in range(3):
         for part in range(SPAN):
             cells = _beside(around[part + row])

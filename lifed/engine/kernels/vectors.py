@@ -5,11 +5,12 @@ half the width that Intel's processors have. Where registers are narrower, it sp
 """
 
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numba
 from llvmlite import ir
+from numba.core.cgutils import voidptr_t
 from numba.core.codegen import get_host_cpu_features
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
@@ -19,7 +20,8 @@ VECTOR_WORDS = (
 )
 
 Vector = Any  # has & | ^ << >> with another vector, and ~
-_LLVM_VECTOR = ir.VectorType(ir.IntType(64), VECTOR_WORDS)
+_WORD = ir.IntType(64)
+_LLVM_VECTOR = ir.VectorType(_WORD, VECTOR_WORDS)
 
 
 class VectorType(numba.types.Type):  # type: ignore[misc]
@@ -76,6 +78,36 @@ def _store(typing_context: Any, array: Any, index: Any, vector: Any) -> Any:
     return numba.void(array, numba.int64, _VECTOR_TYPE), generate
 
 
+def _word_addresses(context: Any, builder: Any, array: Any, values: Any) -> Iterator[Any]:
+    words, first_byte, bytes_apart = values[:3]
+    data = builder.bitcast(context.make_array(array)(context, builder, words).data, voidptr_t)
+    for place in range(VECTOR_WORDS):
+        byte = builder.add(first_byte, builder.mul(bytes_apart, _WORD(place)))
+        yield builder.bitcast(builder.gep(data, [byte]), _WORD.as_pointer())
+
+
+def _gather(typing_context: Any, array: Any, first_byte: Any, bytes_apart: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        vector = _LLVM_VECTOR(None)
+        for place, address in enumerate(_word_addresses(context, builder, array, values)):
+            word = builder.load(address, align=1, typ=_WORD)
+            vector = builder.insert_element(vector, word, _WORD(place))
+        return vector
+
+    return _VECTOR_TYPE(array, numba.int64, numba.int64), generate
+
+
+def _scatter(
+    typing_context: Any, array: Any, first_byte: Any, bytes_apart: Any, vector: Any
+) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        for place, address in enumerate(_word_addresses(context, builder, array, values)):
+            builder.store(builder.extract_element(values[3], _WORD(place)), address, align=1)
+        return context.get_dummy_value()
+
+    return numba.void(array, numba.int64, numba.int64, _VECTOR_TYPE), generate
+
+
 def _repeated(builder: Any, kind: VectorType, word: Any) -> Any:
     element = builder.trunc(word, ir.IntType(kind.bits))
     vector = kind.llvm(None)
@@ -98,8 +130,26 @@ def _spread_like(typing_context: Any, vector: Any, word: Any) -> Any:
     return vector(vector, numba.int64), generate
 
 
+def _rotating(step: int) -> Any:
+    def rotate(typing_context: Any, vector: Any) -> Any:
+        def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+            lanes = [(lane + step) % vector.length for lane in range(vector.length)]
+            chosen = ir.VectorType(ir.IntType(32), vector.length)(lanes)
+            return builder.shuffle_vector(values[0], values[0], chosen)
+
+        return vector(vector), generate
+
+    return intrinsic(rotate)
+
+
 # No index is checked: the array must hold VECTOR_WORDS words from there on.
 load: Callable[[Any, int], Vector] = intrinsic(_load)
 store: Callable[[Any, int, Vector], None] = intrinsic(_store)
+# These take the byte at which the first word begins, and how many bytes later each other one does.
+gather: Callable[[Any, int, int], Vector] = intrinsic(_gather)
+scatter: Callable[[Any, int, int, Vector], None] = intrinsic(_scatter)  # the first word first
 spread: Callable[[int], Vector] = intrinsic(_spread)  # the same word throughout the vector
 spread_like: Callable[[Vector, int], Vector] = intrinsic(_spread_like)  # for any kind of vector
+# For any kind of vector: each of its numbers, or *lanes*, moves on by one, and round at the end.
+from_lane_before: Callable[[Vector], Vector] = _rotating(-1)
+from_lane_after: Callable[[Vector], Vector] = _rotating(1)
