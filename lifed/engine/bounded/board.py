@@ -2,6 +2,7 @@
 
 import zlib
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.random import Generator
@@ -10,7 +11,6 @@ from lifed.base.budget import current_budget
 from lifed.base.caching import cached
 from lifed.base.geometry import Edge, Region, Shape
 from lifed.engine.board import Arrays, BadArrays, Board, Slice
-from lifed.engine.bounded.layout import ActiveTiles, layout_for
 from lifed.engine.cells import (
     FEW_CELLS,
     Bitmap,
@@ -25,6 +25,9 @@ from lifed.engine.rules.rule import Rule
 from lifed.engine.rules.two_state import TwoStateRule
 from lifed.engine.soups import soup_bands, soup_of
 
+if TYPE_CHECKING:
+    from lifed.engine.bounded.passes import ActiveTiles
+
 
 @dataclass(frozen=True, eq=False)
 class BoundedBoard(Board):
@@ -33,7 +36,7 @@ class BoundedBoard(Board):
     rule: TwoStateRule
     shape: Shape
     words: Words
-    active: ActiveTiles | None = None
+    active: "ActiveTiles | None" = None
 
     @classmethod
     def empty(cls, rows: int, cols: int, edge: Edge, rule: TwoStateRule) -> "BoundedBoard":
@@ -59,9 +62,8 @@ class BoundedBoard(Board):
     def advance(self, generations: int, threads: int = 1) -> Slice:
         from lifed.engine.bounded.passes import run_slice  # numba loads when it is first needed
 
-        layout = layout_for(self.shape.rows, self.shape.cols, self.edge)
         words, active, done, effort = run_slice(
-            self.words, layout, self.rule, self.active, generations, threads
+            self.words, self.shape, self.rule, self.active, generations, threads
         )
         return Slice(BoundedBoard(self.rule, self.shape, words, active), done, effort)
 

@@ -3,16 +3,15 @@
 from functools import lru_cache
 from typing import NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
-
-from lifed.base.geometry import Edge
+from lifed.base.geometry import Shape
 from lifed.engine.cells import LINE_WORDS
+from lifed.engine.kernels.vectors import VECTOR_WORDS
 
-TILE_ROWS = 512
-TILE_WORDS = 22  # with a word of margin to either side, three cache lines
 # Generations in a full pass: at most 64, the margin of one word. What repeats within it sleeps.
-SPAN = 24
+SPAN, SPAN_IN_STRIPS = 24, 48
+_TILE_WORDS = 22  # with a word of margin to either side, three cache lines
+# Strips have a deeper margin, and need no second copy to step into, so their tiles are taller.
+_TILE_ROWS, _TILE_ROWS_IN_STRIPS = 512, 2048
 
 
 class Layout(NamedTuple):
@@ -25,23 +24,24 @@ class Layout(NamedTuple):
     columns: int  # tiles from left to right
     wraps: bool
     infertile_rim: int  # how deep the rim is on which nothing lives
-
-    @property
-    def scratch_words(self) -> int:
-        """For a tile and its margin, in whole cache lines."""
-        stride = min(self.words, TILE_WORDS) + 2
-        return (min(self.rows, TILE_ROWS) + 2 * SPAN + 2) * (stride + -stride % LINE_WORDS)
+    stride: int  # words in a line of a tile's copy
+    scratch_words: int  # for either of the two arrays in which a tile is stepped
 
 
 @lru_cache(256)
-def layout_for(rows: int, cols: int, edge: Edge) -> Layout:
-    words = -(-cols // 64)
-    bands, columns = -(-rows // TILE_ROWS), -(-words // TILE_WORDS)
-    return Layout(rows, cols, words, bands, columns, edge == "wrap", int(edge == "infertile"))
-
-
-class ActiveTiles(NamedTuple):
-    """The span of the last pass, and the tiles that another such pass could change."""
-
-    span: int
-    tiles: NDArray[np.int64]
+def layout_for(shape: Shape, in_strips: bool) -> Layout:
+    rows, cols, words = shape.rows, shape.cols, -(-shape.cols // 64)
+    bands = -(-rows // (_TILE_ROWS_IN_STRIPS if in_strips else _TILE_ROWS))
+    columns = -(-words // _TILE_WORDS)
+    lines = -(-rows // bands) + 2 * (SPAN_IN_STRIPS if in_strips else SPAN) + 2
+    stride = -(-words // columns) + 2
+    if in_strips:
+        # Strips take whole blocks of 64 lines and 64 columns, and move west as they are stepped.
+        stride += 2
+        scratch_words = (lines + 64) * (stride + 4 * VECTOR_WORDS)
+    else:
+        stride += -stride % VECTOR_WORDS
+        scratch_words = lines * stride
+    scratch_words += -scratch_words % LINE_WORDS
+    edges = shape.edge == "wrap", int(shape.edge == "infertile")
+    return Layout(rows, cols, words, bands, columns, *edges, stride, scratch_words)

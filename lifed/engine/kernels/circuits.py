@@ -37,6 +37,11 @@ def circuit_for(rule: TwoStateRule) -> Circuit:
     return Circuit(kind, born, stays, np.array(gates, np.int64).reshape(-1, 3), registers)
 
 
+def only_counts(rule: TwoStateRule) -> bool:
+    """Whether nothing but the number of live neighbours matters, so that it needs no gates."""
+    return _design(rule)[0] != GATES
+
+
 def cost_of(rule: TwoStateRule) -> float:
     """Roughly how much longer a generation takes than under B3/S23."""
     kind, _, _, gates = _design(rule)

@@ -6,7 +6,7 @@ import pytest
 
 from tests.harness import ROOT, environment
 
-CACHED_NAME = "from lifed.engine.bounded.tiles import run_pass; print(run_pass.__qualname__)"
+CACHED_NAME = "from lifed.engine.bounded.by_rows import run_pass; print(run_pass.__qualname__)"
 
 
 @pytest.mark.parametrize("changed", ["cells.py", "hashlife/interning.py"])

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from lifed.base.errors import LifeError
-from lifed.engine.bounded.tiles import run_pass
+from lifed.engine.bounded.by_rows import run_pass
 from lifed.engine.cells import as_cells
 from lifed.engine.hashlife.jump import jump
 from lifed.engine.rules.parsing import parse_rule
