@@ -13,11 +13,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lifed.engine.ash import lanes
-from lifed.engine.ash.lanes import bits_in, zeros_above, zeros_below
-from lifed.engine.ash.tile import SIDE, SPAN, Rows, next_generation, rows_at, traces_of
+from lifed.engine.ash.tile import SIDE, SPAN, traces_of
+from lifed.engine.kernels import lanes
 from lifed.engine.kernels.circuits import CONWAY, Circuit
 from lifed.engine.kernels.jit import helper, kernel
+from lifed.engine.kernels.lanes import bits_in, zeros_above, zeros_below
+from lifed.engine.kernels.square import Rows, next_generation, rows_at
 from lifed.engine.kernels.vectors import Vector, spread_like
 
 TILES = 64

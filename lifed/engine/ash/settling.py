@@ -24,7 +24,6 @@ from lifed.engine.ash.field import (
     wake_around,
     without_lowest,
 )
-from lifed.engine.ash.lanes import zeros_below
 from lifed.engine.ash.survey import (
     CLUSTER,
     FAILED,
@@ -41,6 +40,7 @@ from lifed.engine.ash.survey import (
 from lifed.engine.ash.tile import SIDE, SPAN
 from lifed.engine.kernels.circuits import Circuit
 from lifed.engine.kernels.jit import helper, kernel
+from lifed.engine.kernels.lanes import zeros_below
 
 SETTLED, EXPLODED, UNDECIDED, _RUNNING = range(4)  # what became of a soup
 MOST_CELLS = 20_000  # a soup with more has exploded

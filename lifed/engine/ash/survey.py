@@ -28,10 +28,10 @@ from lifed.engine.ash.field import (
     wake_around,
     without_lowest,
 )
-from lifed.engine.ash.lanes import zeros_below
 from lifed.engine.ash.tile import SIDE, SPAN
 from lifed.engine.kernels.circuits import Circuit
 from lifed.engine.kernels.jit import helper, kernel, signed, unsigned
+from lifed.engine.kernels.lanes import zeros_below
 
 # The box holds its traces. If it `repeats`, it does so `span` generations after `generation`,
 # moved `down` and `across`. Its `count` live cells at the end are listed from `first` on, and the
