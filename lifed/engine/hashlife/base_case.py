@@ -4,20 +4,21 @@ from typing import Any
 
 from numba.extending import overload
 
-from lifed.engine.cells import LINE_WORDS, Words
-from lifed.engine.hashlife.forest import Forest
+from lifed.engine.cells import Words
+from lifed.engine.hashlife.forest import NORTH_EAST, NORTH_WEST, SOUTH_EAST, SOUTH_WEST, Forest
 from lifed.engine.hashlife.interning import Square, leaf
+from lifed.engine.kernels import lanes
 from lifed.engine.kernels.circuits import Circuit
-from lifed.engine.kernels.evolve import evolve
-from lifed.engine.kernels.jit import HELPER_OPTIONS, unsigned
+from lifed.engine.kernels.jit import HELPER_OPTIONS, helper, unsigned
 from lifed.engine.kernels.lookup import look_up
+from lifed.engine.kernels.square import next_generation
+from lifed.engine.kernels.vectors import Vector, spread_like
 from lifed.engine.rules.trees import RuleTree
 
 Quarters = tuple[Square, Square, Square, Square]
 CompiledRule = Circuit | RuleTree  # the first for leaves of bits, the second for leaves of states
 
-_TOP = LINE_WORDS  # where 32 rows of bits begin in the scratch
-SCRATCH_WORDS = 64  # enough for those with a margin, or for 8 × 8 states
+SCRATCH_WORDS = 64  # for 8 × 8 states
 
 
 def stepped_centre(
@@ -34,31 +35,40 @@ def _choose(forest: Any, rule: Any, scratch: Any, quarters: Any, generations: An
     return _centre_of_bits if rule.instance_class is Circuit else _centre_of_states
 
 
+@helper
+def _leaf_lanes(forest: Forest, number: Square) -> Vector:
+    """A leaf of bits, with two rows in each lane."""
+    return lanes.load(forest.leaves, 4 * number)
+
+
+@helper
+def _side_by_side(west: Vector, east: Vector) -> tuple[Vector, Vector]:
+    """From two rows of 16 cells a lane in each, the first and the second row of 32 cells."""
+    low, half = spread_like(west, 0xFFFF), spread_like(west, 16)
+    return west & low | east << half, west >> half | east & ~low
+
+
+@helper
+def _middles(first: Vector, second: Vector) -> Vector:
+    """In each lane, the middle 16 cells of two rows."""
+    low, quarter = spread_like(first, 0xFFFF), spread_like(first, 8)
+    return first >> quarter & low | second << quarter & ~low
+
+
 def _centre_of_bits(
-    forest: Forest,
-    rule: Any,
-    scratch: Words,
-    quarters: Quarters,
-    generations: int,
+    forest: Forest, rule: Any, scratch: Words, quarters: Quarters, generations: int
 ) -> Square:
-    present, future = scratch[0], scratch[1]
-    row_mask = unsigned(0xFFFF)
-    for half in range(2):
-        west, east = quarters[2 * half], quarters[2 * half + 1]
-        for row in range(16):
-            shift = unsigned(16 * (row & 3))
-            left = forest.leaves[west, row >> 2] >> shift & row_mask
-            right = forest.leaves[east, row >> 2] >> shift & row_mask
-            present[_TOP + 16 * half + row] = left | right << unsigned(16)
+    west = _leaf_lanes(forest, quarters[NORTH_WEST]), _leaf_lanes(forest, quarters[SOUTH_WEST])
+    east = _leaf_lanes(forest, quarters[NORTH_EAST]), _leaf_lanes(forest, quarters[SOUTH_EAST])
+    first, second = _side_by_side(lanes.even_lanes(*west), lanes.even_lanes(*east))
+    third, fourth = _side_by_side(lanes.odd_lanes(*west), lanes.odd_lanes(*east))
+    rows = first, second, third, fourth
     for _ in range(generations):
-        evolve(rule, present, future, _TOP, _TOP + 32, 1)
-        present, future = future, present
-    for word in range(4):
-        future[word] = 0
-        for row in range(4):
-            middle = present[_TOP + 8 + 4 * word + row] >> unsigned(8) & row_mask
-            future[word] |= middle << unsigned(16 * row)
-    return leaf(forest, future[0], future[1], future[2], future[3])
+        rows = next_generation(rule, rows)
+    upper, lower = _middles(rows[0], rows[1]), _middles(rows[2], rows[3])
+    words = scratch[0]
+    lanes.store(words, 0, lanes.middle_lanes_in_turn(upper, lower))
+    return leaf(forest, words[0], words[1], words[2], words[3])
 
 
 def _centre_of_states(

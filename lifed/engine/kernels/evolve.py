@@ -12,7 +12,7 @@ from lifed.engine.kernels.jit import helper
 from lifed.engine.kernels.logic import Sum, add, by_count
 from lifed.engine.kernels.vectors import VECTOR_WORDS, Vector, load, spread, store
 
-_STRIP_ROWS = 48  # so that the next strip finds its neighbours in the processor's first cache
+_DEPTH = 48  # rows in a walk, so that the next one finds its neighbours in the first cache
 
 
 @helper
@@ -33,10 +33,10 @@ def _row_sum(cells: Words, index: int) -> Sum:
 
 
 @helper
-def _strip(
+def _count_down(
     circuit: Circuit, source: Words, target: Words, index: int, stop: int, stride: int
 ) -> None:
-    """Go down a strip that is VECTOR_WORDS words wide, so that a row's sum serves three rows."""
+    """Walk down a column of vectors, so that a row's sum serves three rows."""
     north, middle = _row_sum(source, index - stride), _row_sum(source, index)
     while index + stride < stop:  # two rows at a time, since their blocks have two rows in common
         lower, south = _row_sum(source, index + stride), _row_sum(source, index + 2 * stride)
@@ -72,15 +72,13 @@ def evolve(
 ) -> None:
     """Write the next generation of `source[start:stop]` to `target`.
 
-    Its length is a multiple of VECTOR_WORDS, and so is the stride unless that is 1. A row and a
-    word are read to either side.
+    Its length and the stride are multiples of VECTOR_WORDS. It reads a row and a word to each side.
     """
     if circuit.kind == GATES:
         for first in range(start, stop, CHUNK):
             _gates(circuit, source, target, first, min(CHUNK, stop - first), stride)
         return
-    # With a stride of 1, a vector holds several rows already.
-    depth = _STRIP_ROWS * stride if stride > 1 else 1
-    for top in range(start, stop, max(depth, VECTOR_WORDS)):
+    depth = _DEPTH * stride
+    for top in range(start, stop, depth):
         for first in range(top, top + stride, VECTOR_WORDS):
-            _strip(circuit, source, target, first, min(top + depth, stop), stride)
+            _count_down(circuit, source, target, first, min(top + depth, stop), stride)

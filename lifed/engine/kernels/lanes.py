@@ -1,6 +1,6 @@
 """A vector of eight *lanes* of 32 bits, which is the same on every processor, and counting bits."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numba
@@ -19,8 +19,9 @@ def _address(context: Any, builder: Any, array: Any, lanes: Any, index: Any, kin
     return builder.bitcast(builder.gep(data, [index]), kind.as_pointer())
 
 
-def _chosen(builder: Any, vector: Any, lanes: list[int]) -> Any:
-    return builder.shuffle_vector(vector, vector, ir.VectorType(_LANE, len(lanes))(lanes))
+def _chosen(builder: Any, first: Any, second: Any, lanes: Sequence[int]) -> Any:
+    """The second vector's lanes count on from the first's."""
+    return builder.shuffle_vector(first, second, ir.VectorType(_LANE, len(lanes))(list(lanes)))
 
 
 def _load(typing_context: Any, array: Any, index: Any) -> Any:
@@ -34,7 +35,7 @@ def _load(typing_context: Any, array: Any, index: Any) -> Any:
 def _storing(lanes: range) -> Any:
     def store(typing_context: Any, array: Any, index: Any, vector: Any) -> Any:
         def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-            part = _chosen(builder, values[2], list(lanes))
+            part = _chosen(builder, values[2], values[2], lanes)
             first = builder.add(values[1], values[1].type(lanes.start))
             builder.store(part, _address(context, builder, array, values[0], first, part.type), 4)
             return context.get_dummy_value()
@@ -42,6 +43,16 @@ def _storing(lanes: range) -> Any:
         return numba.void(array, numba.int64, _TYPE), generate
 
     return intrinsic(store)
+
+
+def _choosing(lanes: Sequence[int]) -> Any:
+    def choose(typing_context: Any, first: Any, second: Any) -> Any:
+        def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+            return _chosen(builder, values[0], values[1], lanes)
+
+        return _TYPE(_TYPE, _TYPE), generate
+
+    return intrinsic(choose)
 
 
 def _used_lanes(typing_context: Any, vector: Any) -> Any:
@@ -65,6 +76,10 @@ def _counting(count: Callable[[Any, Any], Any]) -> Any:
 load: Callable[[Any, int], Vector] = intrinsic(_load)
 store: Callable[[Any, int, Vector], None] = _storing(range(LANES))
 store_inner: Callable[[Any, int, Vector], None] = _storing(range(1, LANES - 1))
+# These choose among the lanes of two vectors.
+even_lanes: Callable[[Vector, Vector], Vector] = _choosing(range(0, 2 * LANES, 2))
+odd_lanes: Callable[[Vector, Vector], Vector] = _choosing(range(1, 2 * LANES, 2))
+middle_lanes_in_turn: Callable[[Vector, Vector], Vector] = _choosing((2, 10, 3, 11, 4, 12, 5, 13))
 used_lanes: Callable[[Vector], int] = intrinsic(_used_lanes)  # a bit for each that is not 0
 
 bits_in: Callable[[Any], int] = _counting(lambda builder, word: builder.ctpop(word))

@@ -1,6 +1,6 @@
 """Several words side by side in one of the processor's vector registers, for kernels.
 
-LLVM can vectorise a flat loop by itself, but not a walk down a strip of rows, and it would use
+LLVM can vectorise a flat loop by itself, but not a walk down a column, and it would use
 half the width that Intel's processors have. Where registers are narrower, it splits these up.
 """
 
