@@ -6,7 +6,8 @@ BIN := .venv/bin
 play: install
 	@$(BIN)/lifeclient
 
-PYTEST := $(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal
+# The tests start hundreds of programs, and each would compile its modules again without bytecode.
+PYTEST := env -u PYTHONDONTWRITEBYTECODE $(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal
 # Whole programs in a terminal or a shell, repeated kills, and the search's long compilation.
 SLOW := tests/end_to_end tests/slow tests/released/test_shell_lines.py \
 	tests/store/test_durability.py tests/analysis/search tests/engine/ash
