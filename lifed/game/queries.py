@@ -21,7 +21,6 @@ from lifed.engine.rules.book import RuleBook
 from lifed.engine.rules.files import read_rule
 from lifed.engine.rules.rule import Rule
 from lifed.engine.rules.shapes import parse_shape, shape_name
-from lifed.engine.states.zooming import live_among
 from lifed.formats import grids
 from lifed.formats.credits import NO_CREDITS
 from lifed.formats.decoding import lines_of
@@ -106,7 +105,7 @@ def drawn(
     if not with_states:
         return grids.draw(board.bitmap(region, scale)), None
     states = board.states(region, scale)
-    return grids.draw(live_among(states, board.rule)), grids.draw_states(states)
+    return grids.draw(board.rule.live_among(states)), grids.draw_states(states)
 
 
 def status(state: State, viewers: int, seconds_left: float | None = None) -> Status:

@@ -51,7 +51,7 @@ from lifed.engine.rules.rule import Rule
 from lifed.engine.rules.trees import TreeRule
 from lifed.engine.rules.two_state import TwoStateRule
 from lifed.engine.soups import soup_of
-from lifed.engine.states.zooming import live_among, ranking_for
+from lifed.engine.states.zooming import ranking_for
 
 _HIGHEST_ROOT = PLANE.rows.bit_length() - 1
 _SLICE_FUTURES = 80_000  # worked out in a slice
@@ -133,7 +133,7 @@ class Plane(Unbounded):
 
     def bitmap(self, region: Region, scale: int = 1) -> Bitmap:
         if self.tree.has_states:
-            return live_among(self.states(region, scale), self.rule)
+            return self.rule.live_among(self.states(region, scale))
         return self.tree.bitmap(region, scale)
 
     def states(self, region: Region, scale: int = 1) -> States:
@@ -149,7 +149,7 @@ class Plane(Unbounded):
     def cells(self, region: Region | None = None) -> Cells:
         if self.tree.has_states:
             cells, states = self.contents(region)
-            return cells[live_among(states, self.rule)]
+            return cells[self.rule.live_among(states)]
         if not region or self.population <= _FEW_TO_LIST:
             check_listable(self.population)
             return self.tree.cells(region or PLANE)

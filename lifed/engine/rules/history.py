@@ -12,6 +12,7 @@ from types import MappingProxyType
 import numpy as np
 from numpy.typing import NDArray
 
+from lifed.engine.cells import Bitmap, States
 from lifed.engine.rules.maps import as_a_base
 from lifed.engine.rules.palettes import distinct
 from lifed.engine.rules.trees import (
@@ -75,6 +76,9 @@ class HistoryRule(TreeRule):
 
     def is_live(self, state: int) -> bool:
         return state % 2 == 1
+
+    def live_among(self, states: States) -> Bitmap:
+        return (states & 1).view(np.bool_)
 
 
 def with_history(named: TwoStateRule, suffix: str) -> HistoryRule:

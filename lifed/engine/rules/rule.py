@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifed.base.caching import cached
-from lifed.engine.cells import States
+from lifed.engine.cells import Bitmap, States
 
 MAX_STATES = 256
 
@@ -47,6 +47,11 @@ class Rule:
 
     def is_live(self, state: int) -> bool:
         return state != 0
+
+    def live_among(self, states: States) -> Bitmap:
+        """`is_live` for each of many. This is many times as quick as looking in `liveness`."""
+        is_live: Bitmap = states != 0
+        return is_live
 
     @cached
     def liveness(self) -> NDArray[np.bool_]:

@@ -22,7 +22,7 @@ from lifed.engine.cells import (
 )
 from lifed.engine.rules.rule import Rule
 from lifed.engine.soups import soup_bands, soup_of
-from lifed.engine.states.zooming import live_among, ranking_for
+from lifed.engine.states.zooming import ranking_for
 
 _SPAN = 24  # what repeats within so many generations is not stepped again
 _LEAST_AREA_TO_CROP = 2**14
@@ -38,7 +38,7 @@ class StateBoard(Board):
 
     @cached
     def population(self) -> int:
-        return int(np.count_nonzero(live_among(self.array, self.rule)))
+        return int(np.count_nonzero(self.rule.live_among(self.array)))
 
     @cached
     def bounds(self) -> Region | None:
@@ -76,7 +76,7 @@ class StateBoard(Board):
         return Slice(self._holding(array), done, effort)
 
     def bitmap(self, region: Region, scale: int = 1) -> Bitmap:
-        return live_among(self.states(region, scale), self.rule)
+        return self.rule.live_among(self.states(region, scale))
 
     def states(self, region: Region, scale: int = 1) -> States:
         squares = region.scaled_down(scale)
@@ -94,7 +94,7 @@ class StateBoard(Board):
 
     def cells(self, region: Region | None = None) -> Cells:
         cells, states = self.contents(region)
-        return cells[live_among(states, self.rule)]
+        return cells[self.rule.live_among(states)]
 
     def contents(self, region: Region | None = None) -> Contents:
         part = self.extent.overlap(region or self.extent)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lifed.engine.cells import Bitmap, States
+from lifed.engine.cells import States
 from lifed.engine.rules.rule import MAX_STATES, Rule
 
 
@@ -20,9 +20,3 @@ class Ranking(NamedTuple):
 def ranking_for(rule: Rule) -> Ranking:
     states = sorted(range(MAX_STATES), key=lambda state: (state > 0, rule.is_live(state), -state))
     return Ranking(np.argsort(states).astype(np.uint8), np.array(states, np.uint8))
-
-
-def live_among(states: States, rule: Rule) -> Bitmap:
-    """Every state above 0 is live, or else the odd ones are."""
-    is_live: Bitmap = states != 0 if rule.is_live(2) else (states & 1).view(np.bool_)
-    return is_live
