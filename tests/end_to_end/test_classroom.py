@@ -170,6 +170,15 @@ def test_a_task_is_shown_checked_begun_again_and_reported(lesson, open_terminal)
     zoe.shows("Done: mute Bob")
 
 
+def test_a_typed_rename_or_lock_is_confirmed_and_leaves_the_keys_to_the_game(open_terminal, game):
+    terminal = open_terminal()
+    terminal.type(f":rename Anna{ENTER}")
+    terminal.shows("You are now Anna")
+    terminal.type(f":lock{ENTER}")
+    terminal.shows("Done: lock")
+    assert game.status().locked
+
+
 def test_an_invitations_link_can_be_read_whole_and_copied(lesson, open_terminal):
     zoe = open_terminal("--token", "teacher", url=lesson.url, size=(24, 50))
     zoe.type(f":invite{ENTER}")

@@ -26,9 +26,10 @@ from lifeclient.tui.input.keyboard import check_not_keyboard
 from lifeclient.tui.model.dialogs import Choice, Completing, Picker, Prompt
 from lifeclient.tui.session import Session
 from lifed.base.geometry import Region
+from lifed.base.text import plain
 from lifed.console.arguments import HelpWanted, UsageError
 from lifed.protocol import commands
-from lifed.protocol.messages import Placed, Result
+from lifed.protocol.messages import Placed, Renamed, Result
 
 _RULES_OF_LIFE = (
     "Each cell has eight neighbours. In each generation, all at once:",
@@ -58,6 +59,7 @@ _LINK = re.compile(r"https?://\S+")
 _NUDGING = "Shift-Arrow Nudge them by one cell"
 _KEY_NAMES = (("c-@", "Ctrl-Spc"), ("c-j", ""), ("delete", "Del"), ("escape", "Esc"))
 _LONG_COMMANDS = (commands.Step, commands.Identify, commands.Rewind, commands.Census)
+_ABOUT_PEOPLE = (commands.Lock, commands.Remove, commands.Say)
 _THE_TERMINALS_OWN = (commands.Watch, commands.Unwatch, commands.Ack, commands.Cancel)
 
 
@@ -89,6 +91,15 @@ def _reads_a_file(name: str) -> bool:
     return issubclass(kind, commands.WithFile) if kind else name == "script"
 
 
+def _confirmation(line: str, command: commands.Command[Result], result: Result) -> str | None:
+    """What to say of a command that the game's generation and population say nothing of."""
+    if isinstance(result, Renamed):
+        return f"You are now {plain(result.name)}"
+    if type(result) is Result and (command.is_daemon_wide or isinstance(command, _ABOUT_PEOPLE)):
+        return f"Done: {line}"
+    return None
+
+
 def command_line(session: Session) -> None:
     model = session.model
 
@@ -115,8 +126,8 @@ def command_line(session: Session) -> None:
         if isinstance(result, Placed):
             model.camera.reveal(Region(*result.at, 1, 1))
         text = reports.as_json(result) if parsed.json else reports.as_text(result)
-        if type(result) is Result and parsed.command.is_daemon_wide and not parsed.json:
-            text = f"Done: {line}"  # this game's figures would say nothing of it
+        if not parsed.json:
+            text = _confirmation(line, parsed.command, result) or text
         show(line, "\n".join([text.rstrip("\n"), *result.warnings]))
 
     async def run_outside(line: str, words: list[str]) -> None:
