@@ -39,6 +39,9 @@ export const holds = (region, cell) => String(nearest(region, cell)) === String(
 /** @param {Region} region @returns {Cell} */
 export const lastCell = ({ top, left, rows, cols }) => [top + (rows - 1), left + (cols - 1)];
 
+/** @param {Region} region @returns {Cell} */
+export const middleOf = ({ top, left, rows, cols }) => [top + Math.floor(rows / 2), left + Math.floor(cols / 2)];
+
 /** @param {Region} outer @param {Region} inner */
 export const covers = (outer, inner) => holds(outer, [inner.top, inner.left]) && holds(outer, lastCell(inner));
 

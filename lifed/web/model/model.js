@@ -4,7 +4,7 @@ import { Seat, isLive } from "../match/seat.js";
 import { MUTED } from "./banner.js";
 import { Camera, FINGER_CELL, LARGEST_CELL } from "./camera.js";
 import { Following } from "./following.js";
-import { between, clamp, extentOf, finitePartOf, isEndless, overlap } from "./geometry.js";
+import { between, clamp, extentOf, finitePartOf, holds, isEndless, middleOf, overlap } from "./geometry.js";
 import { Refusal, withPageAdvice } from "./refusal.js";
 import { Reverts } from "./reverts.js";
 import { Scrubber } from "./scrubber.js";
@@ -318,10 +318,12 @@ export class Model {
     if (this.anchor) this.selection = between(this.anchor, cell);
   }
 
-  /** The cursor, or else the middle of the view. @returns {Cell} */
+  /** The cursor, or else the middle of the view. In a match, it begins in one's territory. @returns {Cell} */
   focus() {
-    const { top, left, rows, cols } = this.camera.region();
-    return this.cursor ?? [top + Math.floor(rows / 2), left + Math.floor(cols / 2)];
+    if (this.cursor) return this.cursor;
+    const middle = middleOf(this.camera.region());
+    const territory = this.match && this.seat.known?.territory;
+    return territory && !holds(territory, middle) ? middleOf(territory) : middle;
   }
 
   /** As the canvas shows it. @param {Cell} cell */

@@ -101,6 +101,15 @@ def test_a_newcomer_duels_the_computer_saves_a_gif_and_goes_back(page, game, dae
     shows(page, population=5)
 
 
+def test_the_keyboard_begins_in_ones_own_territory(page):
+    choose(page, "Duel the computer easy")
+    cells_left(page, 12)
+    page.locator("#board").focus()
+    for key in ("Space", "ArrowRight", "Space"):
+        page.keyboard.press(key)
+    cells_left(page, 10)
+
+
 def test_a_class_is_brought_to_four_teams_and_plays_on_phones(guarded, open_page):
     names = ["Ann", "<b>Bo</b>", "Cy", "Di"]
     with connect_blocking(guarded.url, token="host") as host:
