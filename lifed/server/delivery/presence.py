@@ -6,7 +6,7 @@ or move their cursors, the messages a second stay about the same, and never grow
 
 import asyncio
 from collections import deque
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sized
 from itertools import islice
 
 from msgspec.structs import replace
@@ -23,8 +23,14 @@ from lifed.server.supervisor import Supervisor
 _DELAY_SECONDS = 0.05
 _DELAY_A_VIEWER_SECONDS = 0.001
 _EVENT_DELAY_A_VIEWER_SECONDS = 0.0001
+_BATCH = 250  # readers
 _MOST_EVENTS_SENT = 100  # at once; the latest
 _MOST_PEOPLE_SENT = 50
+
+
+def _delay_for(readers: Sized) -> float:
+    """Before the next batch of these readers is told."""
+    return min(len(readers), _BATCH) * _DELAY_A_VIEWER_SECONDS
 
 
 class BatchedNews:
@@ -42,12 +48,16 @@ class BatchedNews:
     async def _run(self) -> None:
         while True:
             await self._has_news.wait()
-            await asyncio.sleep(_DELAY_SECONDS + len(self.readers) * _DELAY_A_VIEWER_SECONDS)
+            await asyncio.sleep(_DELAY_SECONDS + _delay_for(self.readers))
             self._has_news.clear()
-            if self.readers:
+            # Writing to a whole crowd at once would hold up its frames, so it is told in batches.
+            waiting = list(self.readers)
+            while waiting:
                 news = await self._write()
-                for peer in self.readers:
+                for peer in self.readers.intersection(waiting[:_BATCH]):
                     peer.push_latest(self, news)
+                del waiting[:_BATCH]
+                await asyncio.sleep(_delay_for(waiting))
 
 
 class Presence:
