@@ -127,7 +127,6 @@ class Writer:
                 await self._until_needed()
                 if self._jobs:
                     await self._serve()
-                    self._set_the_clock()
                 is_busy = self._jobs and self._jobs[0].progress
                 if self._schedule and not is_busy:
                     await self._tick(self._schedule)
@@ -166,6 +165,7 @@ class Writer:
         outcomes = [job.outcome for job in finished if isinstance(job.outcome, Outcome)]
         events = [outcome.event for outcome in outcomes if outcome.event]
         try:
+            self._set_the_clock()  # first, since telling a crowd takes a while
             self._publish(self._game.state, events)
         finally:
             for job in finished:  # these are on disk, whatever becomes of the writer
