@@ -152,7 +152,8 @@ class Audience:
         self, metrics: Metrics, supervisor: Supervisor, on_end: Callable[[], None]
     ) -> None:
         self.metrics = metrics
-        self.viewers: set[Viewer] = set()
+        # In the order of joining, which is nearly that of memory, both here and in the system.
+        self.viewers: dict[Viewer, None] = {}
         self.latest: tuple[int, bytes] | None = None  # a `seq`, and its packet
         self.changed = asyncio.Event()
         self.weight = 0  # in the quota of views
@@ -167,11 +168,11 @@ class Audience:
     def add(self, peer: FrameSink, window: int | None) -> Viewer:
         """A viewer that is yet to start."""
         viewer = Viewer(peer, self, window)
-        self.viewers.add(viewer)
+        self.viewers[viewer] = None
         return viewer
 
     def remove(self, viewer: Viewer) -> None:
-        self.viewers.remove(viewer)
+        del self.viewers[viewer]
         if not self.viewers:
             self._task.cancel()
             self._on_end()
