@@ -170,9 +170,16 @@ class _Daemon:
             self._stop_if_empty()
 
     async def _drop_stalled_peers(self) -> None:
+        period = self._limits.stall_seconds / CHECKS_A_DEADLINE
         while True:
-            await asyncio.sleep(self._limits.stall_seconds / CHECKS_A_DEADLINE)
-            if stalled := [peer for peer in self._peers if peer.has_stalled()]:
+            await asyncio.sleep(period)
+            # Pinging a whole crowd at once would hold up everyone's frames.
+            stalled = [
+                peer
+                for place, peer in enumerate(self._peers)
+                if peer.has_stalled(ping_in=period / 2 * place / len(self._peers))
+            ]
+            if stalled:
                 log.warning("dropping %d stalled connections", len(stalled))
                 self._metrics.dropped.inc(len(stalled))
                 await asyncio.gather(

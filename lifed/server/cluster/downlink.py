@@ -164,6 +164,13 @@ class _Session:
         if not self._has_ended:
             self._downlink.push_latest(self.number, data, id(topic))
 
+    def hold(self, topic: object, data: bytes) -> None:
+        """News for many sessions is one message on the link already, so nothing waits."""
+        self.push_latest(topic, data)
+
+    def flush(self) -> None:
+        """Nothing is held."""
+
     async def drain(self) -> None:
         """So a reply that its client does not read stays within this node's limit on memory."""
         if self._pushed >= CREDIT_BYTES and not self._has_ended:

@@ -26,6 +26,11 @@ class Endpoint(Protocol):
     def push_latest(self, topic: object, data: bytes) -> None:
         """As `push`; but while the reader is behind, only the latest on each topic is kept."""
 
+    def hold(self, topic: object, data: bytes) -> None:
+        """As `push_latest`; but it may wait for the next packet, or for `flush`."""
+
+    def flush(self) -> None: ...
+
     async def drain(self) -> None:
         """Wait until little of what was pushed is still held."""
 

@@ -3,6 +3,9 @@
 Messages for many viewers are framed once and written straight to each transport. That is safe
 beside `send`, since the daemon never fragments a message and has no websocket extensions.
 
+With thousands of viewers, each Python object that a frame touches is a wait for memory. So a frame
+goes to an idle socket without its transport, and a lone `ack` is read without the library's parser.
+
 The library's keepalive is not used: it waits for the write buffer to drain before its timeout
 starts, so it never drops a reader that has stalled.
 
@@ -12,6 +15,7 @@ one write. A long request gets a pong for each piece, because its sender's pings
 """
 
 import asyncio
+import os
 import socket
 from collections import deque
 from collections.abc import Callable
@@ -24,6 +28,7 @@ from websockets.datastructures import Headers
 from websockets.exceptions import ConnectionClosed
 from websockets.frames import Frame, Opcode
 from websockets.protocol import Event, State
+from websockets.utils import apply_mask
 
 from lifed.base.transports import disarm
 from lifed.protocol.wire import acknowledged_in
@@ -33,6 +38,7 @@ CHECKS_A_DEADLINE = 4
 _READ_BYTES = 4096  # all the messages in one read are parsed without a break
 _UNSENT_BYTES = 16_384  # the system would otherwise queue megabytes of stale frames
 _PIECE_BYTES = 65_536
+_WHOLE_TEXT, _MASKED = 0x81, 0x80  # in the first and the second byte of a frame
 _PING = Frame(Opcode.PING, b"").serialize(mask=False)
 _PONG = Frame(Opcode.PONG, b"").serialize(mask=False)
 
@@ -46,6 +52,20 @@ def packet_of(message: msgspec.Struct) -> bytes:
     return packet(msgspec.json.encode(message))
 
 
+def _size_on_the_wire(frame: Frame) -> int:
+    """A client's frame has two bytes, then any longer length, then a mask of four."""
+    size = len(frame.data)
+    return 2 + (0 if size < 126 else 2 if size < 2**16 else 8) + 4 + size
+
+
+def _lone_ack(data: bytes) -> int | None:
+    """The `seq`, if the bytes are one short, masked text frame that holds a plain `ack`."""
+    size = len(data) - 6
+    if not 0 < size < 126 or data[0] != _WHOLE_TEXT or data[1] != _MASKED | size:
+        return None
+    return acknowledged_in(apply_mask(data[6:], data[2:6]))
+
+
 class Peer(ServerConnection):
     """A websocket that can be written to without waiting. The event loop owns it."""
 
@@ -55,8 +75,12 @@ class Peer(ServerConnection):
         self.node = ""  # that owns its game, once its handshake has been let in
         self.on_drained: Callable[[], None] | None = None
         self.on_ack: Callable[[int], None] | None = None
+        self._descriptor = -1  # of its socket, where that can be written to directly
+        self._is_idle = False  # it has such a socket, is open, and has nothing left to write
+        self._held = b""  # news that goes in front of the next packet
         self._owed: dict[object, bytes] = {}
         self._waiting: deque[memoryview] = deque()  # empty unless `backed_up`
+        self._unparsed_bytes = 0  # of a frame that has arrived in part
         self._partial_bytes = 0  # received since the last whole frame, or the last pong for them
         self._has_spoken = self._has_drained = True  # since the last check for stalling
         self._unwritten = self._quiet_checks = 0
@@ -80,14 +104,21 @@ class Peer(ServerConnection):
             option = socket.SOL_SOCKET, socket.SO_SNDBUF, _PIECE_BYTES
         with suppress(AttributeError, OSError):
             transport.get_extra_info("socket").setsockopt(*option)
+        if os.name == "posix" and not transport.get_extra_info("sslcontext"):
+            self._descriptor = transport.get_extra_info("socket").fileno()
 
     def connection_lost(self, exc: Exception | None) -> None:
+        self._descriptor, self._is_idle = -1, False  # the system will soon give it to another
         self._waiting.clear()
         disarm(self.transport)
         super().connection_lost(exc)
 
     def data_received(self, data: bytes) -> None:
         self._has_spoken = True
+        if self.on_ack and not self._unparsed_bytes and (seq := _lone_ack(data)) is not None:
+            self.on_ack(seq)
+            return
+        self._unparsed_bytes += len(data)
         self._partial_bytes += len(data)
         super().data_received(data)
         if self._partial_bytes >= _PIECE_BYTES:
@@ -96,13 +127,16 @@ class Peer(ServerConnection):
 
     def process_event(self, event: Event) -> None:
         """Acks are most of what a crowd sends, so they do not wait for a task to wake."""
-        if isinstance(event, Frame) and event.fin:
-            self._partial_bytes = 0
-        if self.on_ack and isinstance(event, Frame) and event.opcode is Opcode.TEXT and event.fin:
-            seq = acknowledged_in(event.data)
-            if seq is not None:
-                self.on_ack(seq)
-                return
+        if not isinstance(event, Frame):  # it is the handshake, which a client sends alone
+            self._unparsed_bytes = 0
+        else:
+            self._unparsed_bytes -= _size_on_the_wire(event)
+            if event.fin:
+                self._partial_bytes = 0
+                seq = acknowledged_in(event.data) if event.opcode is Opcode.TEXT else None
+                if self.on_ack and seq is not None:
+                    self.on_ack(seq)
+                    return
         super().process_event(event)
 
     def pause_writing(self) -> None:
@@ -129,12 +163,11 @@ class Peer(ServerConnection):
 
     def push(self, data: bytes) -> None:
         """Write a packet without waiting."""
-        if self.protocol.state is State.OPEN and not self.transport.is_closing():
-            if self.backed_up or len(data) > _PIECE_BYTES:
-                self._waiting.append(memoryview(data))
-                self._write_waiting()
-            else:
-                self.transport.write(data)
+        held, self._held = self._held, b""
+        if len(data) > _PIECE_BYTES:
+            self._queue(held, data)
+        else:
+            self._write_short(held + data)
 
     def push_latest(self, topic: object, data: bytes) -> None:
         """As `push`; but while the reader is behind, only the latest on each topic is kept."""
@@ -143,8 +176,23 @@ class Peer(ServerConnection):
         else:
             self.push(data)
 
-    def has_stalled(self) -> bool:
-        """Call it CHECKS_A_DEADLINE times a deadline. A slow reader is not a stalled one."""
+    def hold(self, topic: object, data: bytes) -> None:
+        """As `push_latest`; but it waits to share a write with the next packet, or for `flush`."""
+        self.flush()
+        if self.backed_up:
+            self._owed[topic] = data
+        else:
+            self._held = data
+
+    def flush(self) -> None:
+        if self._held:
+            self.push(b"")
+
+    def has_stalled(self, ping_in: float) -> bool:
+        """Call it CHECKS_A_DEADLINE times a deadline. A slow reader is not a stalled one.
+
+        A peer that has been quiet gets a ping after so many seconds.
+        """
         unwritten = self.transport.get_write_buffer_size()
         is_reading = self._has_drained or unwritten < self._unwritten
         is_alive = is_reading or (self._has_spoken and not self.backed_up)
@@ -152,15 +200,31 @@ class Peer(ServerConnection):
         self._has_spoken = self._has_drained = False
         self._unwritten = unwritten
         if self._quiet_checks and not self.backed_up:
-            self.push(_PING)
+            self.loop.call_later(ping_in, self.push, _PING)
         return self._quiet_checks == CHECKS_A_DEADLINE
 
     async def disconnect(self, code: int, reason: str) -> None:
         """Close within a deadline: the library would wait for ever on a stalled reader."""
+        self.flush()
         with suppress(TimeoutError, ConnectionClosed):
             async with asyncio.timeout(CLOSING_SECONDS):
                 await self.close(code, reason)
         self.transport.abort()
+
+    def _write_short(self, data: bytes) -> None:
+        written = 0
+        if self._is_idle:
+            try:
+                written = os.write(self._descriptor, data)
+            except OSError:  # the transport will meet the same, and knows what to do
+                self._is_idle = False
+        if written < len(data):
+            self._queue(data[written:])
+
+    def _queue(self, *packets: bytes) -> None:
+        if self.protocol.state is State.OPEN and not self.transport.is_closing():
+            self._waiting.extend(memoryview(data) for data in packets if data)
+        self._write_waiting()
 
     def _write_waiting(self) -> None:
         while self._waiting and not self.backed_up and not self.transport.is_closing():
@@ -174,3 +238,9 @@ class Peer(ServerConnection):
                     self.transport.write_eof()
             else:
                 self.transport.close()
+        self._is_idle = (
+            self._descriptor >= 0
+            and self.protocol.state is State.OPEN
+            and not self.transport.is_closing()
+            and not self.transport.get_write_buffer_size()
+        )

@@ -23,7 +23,8 @@ from lifed.server.supervisor import Supervisor
 _DELAY_SECONDS = 0.05
 _DELAY_A_VIEWER_SECONDS = 0.001
 _EVENT_DELAY_A_VIEWER_SECONDS = 0.0001
-_BATCH = 250  # readers
+_WAIT_FOR_A_FRAME_SECONDS = 0.2
+_BATCH = 250  # readers; more than this are a crowd
 _MOST_EVENTS_SENT = 100  # at once; the latest
 _MOST_PEOPLE_SENT = 50
 
@@ -31,6 +32,11 @@ _MOST_PEOPLE_SENT = 50
 def _delay_for(readers: Sized) -> float:
     """Before the next batch of these readers is told."""
     return min(len(readers), _BATCH) * _DELAY_A_VIEWER_SECONDS
+
+
+def _flush(peers: list[Endpoint]) -> None:
+    for peer in peers:
+        peer.flush()
 
 
 class BatchedNews:
@@ -161,10 +167,15 @@ class Presence:
     def _send_events(self) -> None:
         news = b"".join(map(packet_of, self._events))
         self._events.clear()
-        for peer in self.viewers:
-            peer.push_latest(Event, news)
-        pause = len(self.viewers) * _EVENT_DELAY_A_VIEWER_SECONDS
-        self._next_announcement = asyncio.get_running_loop().time() + pause
+        loop, viewers = asyncio.get_running_loop(), list(self.viewers)
+        for peer in viewers:
+            peer.hold(Event, news)
+        # A write is most of what a viewer costs, so in a crowd an event shares the next frame's.
+        if len(viewers) > _BATCH:
+            loop.call_later(_WAIT_FOR_A_FRAME_SECONDS, _flush, viewers)
+        else:
+            _flush(viewers)
+        self._next_announcement = loop.time() + len(viewers) * _EVENT_DELAY_A_VIEWER_SECONDS
 
     def _ungroup(self, member: Member) -> None:
         self._hosts.pop(member, None)
