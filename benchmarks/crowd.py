@@ -55,7 +55,8 @@ def ours(viewers: int, acks: bool, duration: float) -> Run:
             first = game.play().generation
             tally = crowd.read_for(duration + 0.5 / RATE)
             cpu, memory = cpu_seconds(process) - cpu, memory_bytes(process) - memory
-    delays = (at - start - (generation - first) / RATE for generation, at in tally.arrivals)
+    frames = zip(tally.generations, tally.arrivals, strict=True)
+    delays = (at - start - (generation - first) / RATE for generation, at in frames)
     share = tally.frames / (viewers * (duration * RATE + 1))
     return Run(cpu / tally.frames, memory / viewers, percentile(delays, 0.99), share, tally.dropped)
 

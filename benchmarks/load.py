@@ -25,7 +25,9 @@ class _Viewer:
 class Tally:
     frames: int = 0
     dropped: int = 0
-    arrivals: list[tuple[int, float]] = field(default_factory=list)  # generation, time
+    # Of each frame. They are two lists, since the collector would stop to look at a million pairs.
+    generations: list[int] = field(default_factory=list)
+    arrivals: list[float] = field(default_factory=list)
 
 
 class Crowd:
@@ -72,7 +74,8 @@ class Crowd:
                 tally.frames += 1
             elif frame := self._frame_in(payload, first & 15 == _BINARY):
                 tally.frames += 1
-                tally.arrivals.append((frame[1], time.monotonic()))
+                tally.generations.append(frame[1])
+                tally.arrivals.append(time.monotonic())
                 viewer.frames += 1
                 if self._ack_every and not viewer.frames % self._ack_every:
                     viewer.link.sendall(frame[0])
