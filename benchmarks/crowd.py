@@ -2,16 +2,19 @@
 
 import json
 import multiprocessing
+import socket
 import subprocess
 import sys
 import time
 from contextlib import ExitStack, closing, suppress
+from itertools import compress
 from typing import NamedTuple
 
 import lifeclient
 from benchmarks.common import (
     cpu_seconds,
     daemon,
+    median,
     memory_bytes,
     percentile,
     row,
@@ -24,6 +27,8 @@ from lifed.server.net.listening import raise_open_file_limit
 from tests.harness import bare_websocket, masked, stalled_viewer
 
 RATE = 10
+# Linux acknowledges a new connection's first segments one by one, so the first frames cost more.
+WARMING_FRAMES = 30
 PLAIN = b'{"cmd":"watch"}'
 AS_OUR_CLIENT = b'{"cmd":"watch","compress":true,"window":8}'
 
@@ -32,6 +37,7 @@ class Run(NamedTuple):
     cpu_a_frame: float
     bytes_a_viewer: float
     delay: float  # the 99th percentile, from when a tick was due
+    steady_delay: float  # the same, after `WARMING_FRAMES`
     delivered: float  # the share of frames
     dropped: int
 
@@ -56,9 +62,30 @@ def ours(viewers: int, acks: bool, duration: float) -> Run:
             tally = crowd.read_for(duration + 0.5 / RATE)
             cpu, memory = cpu_seconds(process) - cpu, memory_bytes(process) - memory
     frames = zip(tally.generations, tally.arrivals, strict=True)
-    delays = (at - start - (generation - first) / RATE for generation, at in frames)
+    delays = [at - start - (generation - first) / RATE for generation, at in frames]
+    steady = compress(delays, (each > first + WARMING_FRAMES for each in tally.generations))
     share = tally.frames / (viewers * (duration * RATE + 1))
-    return Run(cpu / tally.frames, memory / viewers, percentile(delays, 0.99), share, tally.dropped)
+    worst = percentile(delays, 0.99), percentile(steady, 0.99)
+    return Run(cpu / tally.frames, memory / viewers, *worst, share, tally.dropped)
+
+
+def bare_write(viewers: int) -> float:
+    """The time that the system takes to carry a frame's 600 bytes to one of so many sockets."""
+    with socket.create_server(("127.0.0.1", 0)) as listener, ExitStack() as stack:
+        readers, writers = [], []
+        for _ in range(viewers):
+            readers.append(stack.enter_context(socket.create_connection(listener.getsockname())))
+            writers.append(stack.enter_context(listener.accept()[0]))
+            writers[-1].setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+
+        def one_frame() -> float:
+            frame = bytes(600)
+            taken = seconds(lambda: [writer.send(frame) for writer in writers])
+            for reader in readers:
+                reader.recv(len(frame))
+            return taken / viewers
+
+        return median(one_frame, 101)
 
 
 def plain_broadcast(viewers: int) -> float:
@@ -86,7 +113,9 @@ def costs() -> None:
     theirs = plain_broadcast(2000)
     table("Server", "Viewers", "CPU a frame", "Beside `broadcast`", "Memory a viewer")
     row("`websockets.broadcast`", "2,000", f"{theirs * 1e6:.1f} µs", "1", "")
-    for viewers, acks in [(2000, False), (200, True), (2000, True)]:
+    least = bare_write(2000)
+    row("bare writes", "2,000", f"{least * 1e6:.1f} µs", f"1/{theirs / least:.1f}", "")
+    for viewers, acks in [(2000, False), (2000, True)]:
         run = ours(viewers, acks, 10)
         name = "lifed, as our client watches" if acks else "lifed, no acks"
         cost = f"{run.cpu_a_frame * 1e6:.1f} µs", f"1/{theirs / run.cpu_a_frame:.1f}"
@@ -94,18 +123,12 @@ def costs() -> None:
 
 
 def capacity() -> None:
-    table("Viewers", "Seconds", "Frames delivered", "Dropped", "99% within")
-    for viewers, duration in [(2000, 60), *((count, 10) for count in range(3000, 10_000, 1000))]:
-        run = ours(viewers, True, duration)
-        row(
-            f"{viewers:,}",
-            duration,
-            f"{run.delivered:.1%}",
-            run.dropped,
-            f"{run.delay * 1000:.0f} ms",
-        )
-        if run.delay > 0.1:
-            break
+    table("Viewers", "CPU a frame", "Frames delivered", "Dropped", "99% within", "After 3 seconds")
+    for viewers in (3000, 4000, 5000, 6000):
+        run = ours(viewers, True, 30)
+        delays = (f"{delay * 1000:.0f} ms" for delay in (run.delay, run.steady_delay))
+        cost = f"{run.cpu_a_frame * 1e6:.1f} µs"
+        row(f"{viewers:,}", cost, f"{run.delivered:.1%}", run.dropped, *delays)
 
 
 def flood(url: str, duration: float) -> None:

@@ -63,8 +63,8 @@ def speed(side: int, generations: int, run: Timed) -> float:
 def tori(game: Game, folder: Path) -> None:
     table("Soup", "lifed, billions of cells a second", "QuickLife", "Ratio", "Aim")
     for side, generations, rule, aim in [
-        (1024, 1000, "B3/S23", 10),
-        (4096, 200, "B3/S23", 20),
+        (1024, 1000, "B3/S23", 11),
+        (4096, 200, "B3/S23", 18),
         (4096, 200, "B36/S23", 5),
         (4096, 200, "B3678/S34678", 5),
         (4096, 200, HENSEL, 1),
@@ -88,7 +88,7 @@ def tori(game: Game, folder: Path) -> None:
 def large_boards(game: Game) -> None:
     def run(threads: int) -> Timed:
         with daemon("--threads", threads) as served, lifeclient.connect_blocking(served.url) as own:
-            own.step()
+            stepped(own, lambda: soup(own, 512), 49)  # load both kernels
             idle = memory_bytes(served.process.pid)
             soup(own, 16384)
             Path(f"/proc/{served.process.pid}/clear_refs").write_text("5")  # forget the peak so far
@@ -138,7 +138,7 @@ def plane(game: Game, folder: Path) -> None:
         "Golly's HashLife",
         "lifelib",
         "lifed beside Golly",
-        "lifelib beside Golly",
+        "lifed beside lifelib",
     )
     ratios = []
     for name, power in ON_THE_PLANE:
@@ -155,7 +155,7 @@ def plane(game: Game, folder: Path) -> None:
             lambda: peers.lifelib(path, 2**power) if peers.has_lifelib() else Timed(math.nan, 0),
         )
         agree(ours, golly, *[library] * peers.has_lifelib())
-        ratios.append((golly.seconds / ours.seconds, golly.seconds / library.seconds))
+        ratios.append((golly.seconds / ours.seconds, library.seconds / ours.seconds))
         times = (f"{run.seconds:.3f} s" for run in (ours, golly, library))
         row(
             f"{'1024² ' * is_soup}{name} to 2^{power}",
@@ -165,7 +165,7 @@ def plane(game: Game, folder: Path) -> None:
     means = (
         math.exp(statistics.fmean(map(math.log, column))) for column in zip(*ratios, strict=True)
     )
-    row("geometric mean", "", "", "", *(f"{mean:.1f}×" for mean in means))
+    row("geometric mean", "", "", "", *(f"{mean:.2f}×" for mean in means))
 
 
 def one_at_a_time(game: Game, folder: Path) -> None:
@@ -242,6 +242,7 @@ def main(parts: list[str]) -> None:
             game.new(edge=edge)
             game.random()
             game.step(100)
+        stepped(game, lambda: soup(game, 1024), 100)  # in strips
         for name, part in {
             "tori": lambda: tori(game, folder),
             "large": lambda: large_boards(game),
