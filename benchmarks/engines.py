@@ -24,10 +24,15 @@ ON_THE_PLANE = [
 ]
 
 
-def in_turns(*measures: Callable[[], Timed], rounds: int = 5) -> list[Timed]:
-    """The median run of each. They take turns, so that a slow spell of the machine hits all."""
+def runs_in_turns(*measures: Callable[[], Timed], rounds: int) -> list[list[Timed]]:
+    """Each one's runs, quickest first. They take turns, so that a slow spell hits all."""
     runs = [[measure() for measure in measures] for _ in range(rounds)]
-    return [sorted(own)[rounds // 2] for own in zip(*runs, strict=True)]
+    return [sorted(own) for own in zip(*runs, strict=True)]
+
+
+def in_turns(*measures: Callable[[], Timed], rounds: int = 5) -> list[Timed]:
+    """The median run of each."""
+    return [own[rounds // 2] for own in runs_in_turns(*measures, rounds=rounds)]
 
 
 def agree(*runs: Timed) -> None:
@@ -61,7 +66,7 @@ def speed(side: int, generations: int, run: Timed) -> float:
 
 
 def tori(game: Game, folder: Path) -> None:
-    table("Soup", "lifed, billions of cells a second", "QuickLife", "Ratio", "Aim")
+    table("Soup", "lifed, billions of cells a second", "QuickLife", "Ratio", "At best", "Aim")
     for side, generations, rule, aim in [
         (1024, 1000, "B3/S23", 11),
         (4096, 200, "B3/S23", 18),
@@ -70,17 +75,19 @@ def tori(game: Game, folder: Path) -> None:
         (4096, 200, HENSEL, 1),
     ]:
         torus, plane = save_soup(game, side, rule, folder)
-        ours, theirs = in_turns(
+        our_runs, their_runs = runs_in_turns(
             lambda: stepped(game, lambda: soup(game, side, rule), generations),
             lambda: peers.bgolly(plane, generations, "QuickLife"),
             rounds=9,
         )
+        ours, theirs = our_runs[4], their_runs[4]
         agree(ours, peers.bgolly(torus, generations, "QuickLife", stride=1))
         speeds = (f"{speed(side, generations, run):.1f}" for run in (ours, theirs))
         row(
             f"{rule}, {side}² × {generations:,}",
             *speeds,
             f"{theirs.seconds / ours.seconds:.1f}×",
+            f"{their_runs[0].seconds / our_runs[0].seconds:.1f}×",
             f"{aim}×",
         )
 
