@@ -6,8 +6,10 @@ BIN := .venv/bin
 play: install
 	@$(BIN)/lifeclient
 
-# The tests start hundreds of programs, and each would compile its modules again without bytecode.
-PYTEST := env -u PYTHONDONTWRITEBYTECODE $(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal
+# Tests and benchmarks start hundreds of programs. Without bytecode, each compiles its modules again.
+unexport PYTHONDONTWRITEBYTECODE
+
+PYTEST := $(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal
 # Whole programs in a terminal or a shell, repeated kills, and the search's long compilation.
 SLOW := tests/end_to_end tests/slow tests/released/test_shell_lines.py \
 	tests/store/test_durability.py tests/analysis/search tests/engine/ash
@@ -31,7 +33,7 @@ test-wheel: .venv/tools
 WINDOWS := $(CURDIR)/.windows
 WINDOWS_TESTS ?= tests/server tests/store tests/client/shell tests/client/test_connecting.py \
 	tests/client/tui/test_autostart.py
-WINE := env -u PYTHONPATH -u PYTHONDONTWRITEBYTECODE WINEPREFIX="$(WINDOWS)/wine" WINEDEBUG=-all \
+WINE := env -u PYTHONPATH WINEPREFIX="$(WINDOWS)/wine" WINEDEBUG=-all \
 	WINEDLLOVERRIDES='mscoree,mshtml,winemenubuilder.exe=;ucrtbase=n,b' \
 	WINEPATH="Z:$(WINDOWS)/python/Library/bin" NUMBA_CACHE_DIR="Z:$(WINDOWS)/kernels" \
 	PYTHONPYCACHEPREFIX="Z:$(WINDOWS)/bytecode" OPENSSL_CONF=nul wine
@@ -76,7 +78,7 @@ lint: .venv/tools
 	$(BIN)/lint-imports
 	npx --yes --package typescript@5 tsc --noEmit --strict --checkJs --target es2023 lifed/web/main.js
 
-# About twenty minutes. It needs Linux and Debian's golly and nats-server.
+# About twenty minutes and 1 GiB. It needs Linux and Debian's golly and nats-server.
 # lifelib is used if it installs.
 bench: .venv/tools
 	-$(BIN)/pip install --quiet --editable '.[bench]'
