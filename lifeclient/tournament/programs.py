@@ -1,6 +1,7 @@
 """The processes of a tournament: its bots, and a daemon of its own."""
 
 import os
+import re
 import secrets
 import shutil
 import signal
@@ -20,6 +21,8 @@ from lifed.console.arguments import UsageError
 from lifed.console.files import user_path
 
 _KEPT_BYTES = 4096  # of what a bot last wrote to its standard error
+# Node and Java print a stack, and more, after the line that says what went wrong.
+_ERROR_LINE = re.compile(r"^[\w.]*(?:Error|Exception)\b.*", re.MULTILINE)
 _LAST_WORDS_SECONDS = 1
 _LONGEST_NAME = 24
 
@@ -97,11 +100,13 @@ class BotProcess:
         return self._process.poll() is not None
 
     def describe_end(self) -> str:
-        """Its exit status and its last line, once it has ended."""
+        """Its exit status and the last error that it named, or else its last line."""
         self._reader.join(_LAST_WORDS_SECONDS)
-        last_line = self._tail.decode(errors="replace").strip().rpartition("\n")[2]
+        text = self._tail.decode(errors="replace").strip()
+        errors = _ERROR_LINE.findall(text)
+        cause = errors[-1] if errors else text.rpartition("\n")[2]
         status = f"ended early with status {self._process.returncode}"
-        return f"{status}: {last_line[:200]}" if last_line else status
+        return f"{status}: {cause[:200]}" if cause else status
 
     def close(self) -> None:
         if sys.platform == "win32":

@@ -43,6 +43,13 @@ def test_the_example_is_short():
     assert len(EXAMPLE.read_text().splitlines()) < 60
 
 
+def test_a_bot_in_node_is_reported_by_its_error_and_not_by_its_last_line(tmp_path):
+    (tmp_path / "crash.mjs").write_text('throw new RangeError("no move");')
+    words = ["tournament", f"{required('node')} crash.mjs", EXAMPLE, *SMALL, "--seconds", PATIENCE]
+    done = run("lifeclient", *words, cwd=tmp_path)
+    assert "crash ended early with status 1: RangeError: no move" in done.stderr
+
+
 def test_the_example_beats_a_bot_that_crashes_from_both_sides(tmp_path):
     (tmp_path / "crash.py").write_text(CRASHING)
     words = ["tournament", "crash.py", EXAMPLE, *SMALL, "--seconds", PATIENCE]
