@@ -23,20 +23,36 @@ _LEAST_WORK_A_THREAD = 1_000_000
 _LEAST_SIDE_IN_STRIPS, _LEAST_SPAN_IN_STRIPS = 512, 16
 
 
-class ActiveTiles(NamedTuple):
-    """What the last pass was like, and the tiles that another such pass could change."""
+class PassKind(NamedTuple):
+    """A tile sleeps only through passes of the kind in which it fell asleep."""
 
     span: int
     in_strips: bool
+
+
+class ActiveTiles(NamedTuple):
+    """The kind of the last pass, and the tiles that another such pass could change."""
+
+    kind: PassKind
     tiles: NDArray[np.int64]
+    share: float  # of all the tiles
+
+
+Workspaces = tuple[tuple[Circuit, Words], ...]  # one for each thread
+
+
+def _new_workspaces(rule: TwoStateRule, layout: Layout, threads: int) -> Workspaces:
+    count = min(threads, layout.bands * layout.columns)
+    return tuple((circuit_for(rule), aligned_zeros(2, layout.scratch_words)) for _ in range(count))
 
 
 @lru_cache(16)
-def _workspaces(
-    rule: TwoStateRule, layout: Layout, count: int, caller: int
-) -> tuple[tuple[Circuit, Words], ...]:
-    """Making them takes a quarter of a small board's step, so each calling thread keeps its own."""
-    return tuple((circuit_for(rule), aligned_zeros(2, layout.scratch_words)) for _ in range(count))
+def _kept_workspaces(rule: TwoStateRule, layout: Layout, threads: int, caller: int) -> Workspaces:
+    """Making them takes a quarter of a small board's step, so each calling thread keeps its own.
+
+    Those for strips are seven times as large, so they last for one slice only.
+    """
+    return _new_workspaces(rule, layout, threads)
 
 
 def _suits_strips(words: Words, shape: Shape, rule: TwoStateRule) -> bool:
@@ -45,6 +61,16 @@ def _suits_strips(words: Words, shape: Shape, rule: TwoStateRule) -> bool:
         return False
     sample = words[::31]
     return 4 * int(np.count_nonzero(sample)) >= sample.size
+
+
+def _next_kind(
+    generations: int, suits_strips: bool, active: ActiveTiles | None, board_work: float
+) -> PassKind:
+    is_mostly_asleep = active and active.share < 0.5  # then the smaller tiles of rows save more
+    if not suits_strips or is_mostly_asleep or generations < _LEAST_SPAN_IN_STRIPS:
+        return PassKind(min(SPAN, generations), in_strips=False)
+    is_huge = board_work * SPAN_IN_STRIPS > 4 * _SLICE_WORK  # and nothing can end a pass halfway
+    return PassKind(min(SPAN if is_huge else SPAN_IN_STRIPS, generations), in_strips=True)
 
 
 def run_slice(
@@ -59,16 +85,14 @@ def run_slice(
     board_work = cost_of(rule) * shape.rows * (words.shape[1] + 2)
     threads = max(1, min(threads, int(board_work * SPAN / _LEAST_WORK_A_THREAD)))
     suits_strips = generations >= _LEAST_SPAN_IN_STRIPS and _suits_strips(words, shape, rule)
+    for_strips: Workspaces = ()
     source, spare, done, work = words, None, 0, 0.0
     with ThreadPoolExecutor(threads - 1) if threads > 1 else nullcontext() as helpers:
         while done < generations and work < _SLICE_WORK * threads:
-            in_strips = suits_strips and generations - done >= _LEAST_SPAN_IN_STRIPS
-            span = min(SPAN_IN_STRIPS if in_strips else SPAN, generations - done)
-            layout = layout_for(shape, in_strips)
+            kind = _next_kind(generations - done, suits_strips, active, board_work)
+            span, layout = kind.span, layout_for(shape, kind.in_strips)
             count = layout.bands * layout.columns
-            if not active or (active.span, active.in_strips) != (span, in_strips):
-                active = ActiveTiles(span, in_strips, np.arange(count))
-            tiles = active.tiles
+            tiles = active.tiles if active and active.kind == kind else np.arange(count)
             if not len(tiles):
                 done += (generations - done) // span * span
                 continue
@@ -76,28 +100,25 @@ def run_slice(
             if spare is None:
                 spare = np.empty_like(source) if len(tiles) == count else source.copy()
             target, woken = spare, np.zeros((layout.bands, layout.columns), np.bool_)
+            if kind.in_strips:
+                for_strips = for_strips or _new_workspaces(rule, layout, threads)
+                run_pass, workspaces = by_strips.run_pass, for_strips
+            else:
+                run_pass = by_rows.run_pass
+                workspaces = _kept_workspaces(rule, layout, threads, threading.get_ident())
             pass_work = board_work * len(tiles) / count * span
             sharers = max(1, min(threads, len(tiles), int(pass_work / _LEAST_WORK_A_THREAD)))
-            workspaces = _workspaces(rule, layout, min(threads, count), threading.get_ident())
+            parts = [tiles[turn::sharers].copy() for turn in range(sharers)]
             own, *shares = (
-                partial(
-                    by_strips.run_pass if in_strips else by_rows.run_pass,
-                    circuit,
-                    source,
-                    target,
-                    layout,
-                    span,
-                    tiles[turn::sharers].copy(),
-                    woken,
-                    scratch,
-                )
-                for turn, (circuit, scratch) in enumerate(workspaces[:sharers])
+                partial(run_pass, circuit, source, target, layout, span, part, woken, scratch)
+                for part, (circuit, scratch) in zip(parts, workspaces, strict=False)
             )
             shared = [helpers.submit(share) for share in shares] if helpers else []
             own()
             for share in shared:
                 share.result()
             source, spare = target, None if source is words else source
-            active = ActiveTiles(span, in_strips, np.flatnonzero(woken))
+            tiles = np.flatnonzero(woken)
+            active = ActiveTiles(kind, tiles, len(tiles) / count)
             done, work = done + span, work + _PASS_OVERHEAD_WORK + pass_work
     return source, active, done, work / _SLICE_WORK

@@ -37,7 +37,7 @@ def test_strips_give_what_counting_neighbours_gives(edge, rows, cols):
     board = bounded_board(Shape(rows, cols, edge), LIFE, grid)
     for generations in (17, 48):
         board, grid = board.after(generations), after(grid, generations, edge)
-        assert board.active.in_strips
+        assert board.active.kind.in_strips
         assert np.array_equal(board.states(board.extent), grid)
         assert board.population == np.count_nonzero(grid)
 
@@ -48,22 +48,37 @@ def test_strips_run_other_counting_rules(edge, born, stays):
     grid = soup(520, 530)
     board = bounded_board(Shape(520, 530, edge), parse_rule(f"B{born}/S{stays}"), grid).after(40)
     expected = after(grid, 40, edge, [*map(int, born)], [*map(int, stays)])
-    assert board.active.in_strips
+    assert board.active.kind.in_strips
     assert np.array_equal(board.states(board.extent), expected)
 
 
-def test_a_glider_wakes_each_sleeping_tile_that_it_enters():
-    blocks = np.tile(np.pad(np.ones((2, 2), np.uint8), 1), (513, 360))
-    blocks[860:1100, 520:800] = 0  # where four tiles meet
-    grids = [blocks.copy(), blocks.copy()]
-    for grid, travelled in zip(grids, (0, 200), strict=True):
+def blocks(rows, cols):
+    return np.tile(np.pad(np.ones((2, 2), np.uint8), 1), (rows // 4, cols // 4))
+
+
+@pytest.mark.parametrize(
+    ("rows", "cols", "stays_in_strips"),
+    [(2052, 832, True), (1104, 1440, True), (2052, 1440, False)],
+)
+def test_a_glider_wakes_each_sleeping_tile_that_it_enters(rows, cols, stays_in_strips):
+    """Tiles meet at row 1026 and column 704. With three of four asleep, rows take over."""
+    grids = [blocks(rows, cols), blocks(rows, cols)]
+    for grid, travelled in zip(grids, (0, 204), strict=True):
+        grid[860:1100, 520:800] = 0
         for cell in moved(GLIDER, 880 + travelled, 540 + travelled):
             grid[cell] = 1
-    board = bounded_board(Shape(*blocks.shape, "dead"), LIFE, grids[0]).after(48)
-    assert board.active.in_strips
+    board = bounded_board(Shape(rows, cols, "dead"), LIFE, grids[0]).after(48)
+    assert board.active.kind.in_strips
     assert board.active.tiles.tolist() == [0]
-    board = board.after(4 * 200 - 48)
+    board = board.after(4 * 204 - 48)
+    assert board.active.kind.in_strips == stays_in_strips
     assert np.array_equal(board.states(board.extent), grids[1])
+
+
+@pytest.mark.parametrize("stride", [24, 48, 72, 120])
+def test_a_settled_busy_board_costs_nothing_at_any_multiple_of_24(stride):
+    board = bounded_board(Shape(512, 512, "wrap"), LIFE, blocks(512, 512))
+    assert board.after(stride).after(stride).advance(stride)[1:] == (stride, 0)
 
 
 def test_a_settled_busy_board_goes_any_distance():
