@@ -21,10 +21,10 @@ from lifed.engine.kernels.jit import helper, kernel
 @helper
 def _step(circuit: Circuit, layout: Layout, tile: Tile, span: int, scratch: Words) -> None:
     # Strips are a torus themselves, so they need no margin where they go exactly round the board.
-    is_round_rows = layout.wraps and layout.bands == 1 and layout.rows % 64 == 0
-    is_round_cols = layout.wraps and layout.columns == 1 and layout.cols % 64 == 0
-    margin_rows = 0 if is_round_rows else span
-    margin_bytes = 0 if is_round_cols else -(-span // 8)
+    wraps_down = layout.wraps and layout.bands == 1 and layout.rows % 64 == 0
+    wraps_across = layout.wraps and layout.columns == 1 and layout.cols % 64 == 0
+    margin_rows = 0 if wraps_down else span
+    margin_bytes = 0 if wraps_across else -(-span // 8)
     rows, row_bytes = tile.rows + 2 * margin_rows, 8 * tile.words + 2 * margin_bytes
     strips = strips_for(scratch[1], rows, row_bytes, span)
     lines, stride_bytes = scratch[0], 8 * layout.stride
@@ -34,7 +34,7 @@ def _step(circuit: Circuit, layout: Layout, tile: Tile, span: int, scratch: Word
     rim = layout.infertile_rim
     for _ in range(span):
         strips = stepped(circuit, strips)
-        if not layout.wraps:  # nothing that is born further out can cross these four lines
+        if not layout.wraps:  # nothing that is born further out can cross this border
             kill_row(strips, rim - 1 - top)
             kill_row(strips, layout.rows - rim - top)
             kill_column(strips, rim - 1 - left)

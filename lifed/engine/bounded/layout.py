@@ -36,8 +36,10 @@ def layout_for(shape: Shape, in_strips: bool) -> Layout:
     lines = -(-rows // bands) + 2 * (SPAN_IN_STRIPS if in_strips else SPAN) + 2
     stride = -(-words // columns) + 2
     if in_strips:
-        # Strips take whole blocks of 64 lines and 64 columns, and move west as they are stepped.
-        stride += 2
+        stride += 2  # strips read and write whole words, which may run past a line's margin
+        # The lines are rounded up to 64. Measured in words of a line, the strips take VECTOR_WORDS
+        # more for each 64 columns of a piece beyond its cells: 96 through which they move west, up
+        # to 72 by rounding up, and one of rim.
         scratch_words = (lines + 64) * (stride + 4 * VECTOR_WORDS)
     else:
         stride += -stride % VECTOR_WORDS

@@ -128,7 +128,7 @@ def read_rows(strips: Strips, source: Words, first_byte: int, stride_bytes: int)
 
 @helper
 def write_rows(strips: Strips, target: Words, first_byte: int, stride_bytes: int) -> None:
-    """The reverse of `read_rows`. It spoils the strips, and the bytes that were read past them."""
+    """The reverse of `read_rows`. The strips are lost, and junk follows each row's last piece."""
     column, piece, quarter = _column_words(strips), strips.cols // 8, 16 * strips.rows
     # A piece's last word may run into the next piece, whose own word is therefore written later.
     for col in range((strips.cols - 1) // 64 * 64, -1, -64):
@@ -168,9 +168,9 @@ def _row_sum(words: Words, index: int, column: int) -> Sum:
 
 
 @helper
-def _rotated(sums: Sum, strips: int) -> Sum:
+def _rotated(sums: Sum, distance: int) -> Sum:
     """Each strip's sums move down by so many strips, and round to the top."""
-    down, up = spread(strips), spread(64 - strips)
+    down, up = spread(distance), spread(64 - distance)
     return sums[0] << down | sums[0] >> up, sums[1] << down | sums[1] >> up
 
 

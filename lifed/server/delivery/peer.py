@@ -76,7 +76,7 @@ class Peer(ServerConnection):
         self.on_drained: Callable[[], None] | None = None
         self.on_ack: Callable[[int], None] | None = None
         self._descriptor = -1  # of its socket, where that can be written to directly
-        self._is_idle = False  # it has such a socket, is open, and has nothing left to write
+        self._writes_directly = False  # it has such a socket, is open, and its transport is empty
         self._held = b""  # news that goes in front of the next packet
         self._owed: dict[object, bytes] = {}
         self._waiting: deque[memoryview] = deque()  # empty unless `backed_up`
@@ -108,7 +108,8 @@ class Peer(ServerConnection):
             self._descriptor = transport.get_extra_info("socket").fileno()
 
     def connection_lost(self, exc: Exception | None) -> None:
-        self._descriptor, self._is_idle = -1, False  # the system will soon give it to another
+        # The system will soon give its descriptor to another socket.
+        self._descriptor, self._writes_directly = -1, False
         self._waiting.clear()
         disarm(self.transport)
         super().connection_lost(exc)
@@ -213,11 +214,11 @@ class Peer(ServerConnection):
 
     def _write_short(self, data: bytes) -> None:
         written = 0
-        if self._is_idle:
+        if self._writes_directly:
             try:
                 written = os.write(self._descriptor, data)
             except OSError:  # the transport will meet the same, and knows what to do
-                self._is_idle = False
+                self._writes_directly = False
         if written < len(data):
             self._queue(data[written:])
 
@@ -238,7 +239,7 @@ class Peer(ServerConnection):
                     self.transport.write_eof()
             else:
                 self.transport.close()
-        self._is_idle = (
+        self._writes_directly = (
             self._descriptor >= 0
             and self.protocol.state is State.OPEN
             and not self.transport.is_closing()

@@ -152,7 +152,7 @@ class Audience:
         self, metrics: Metrics, supervisor: Supervisor, on_end: Callable[[], None]
     ) -> None:
         self.metrics = metrics
-        # In the order of joining, which is nearly that of memory, both here and in the system.
+        # They are served in the order of joining, so that memory is read mostly in sequence.
         self.viewers: dict[Viewer, None] = {}
         self.latest: tuple[int, bytes] | None = None  # a `seq`, and its packet
         self.changed = asyncio.Event()
