@@ -36,21 +36,24 @@ def _resident_bytes_below(root: int) -> dict[int, int]:
     return {member: sizes.get(member, 0) for member in family}
 
 
+def _excess(usage: Usage, cap: Usage) -> str:
+    if usage.memory > cap.memory:
+        return f"over {cap.memory >> 20:,} MiB"
+    return f"over {cap.processes} processes" if usage.processes > cap.processes else ""
+
+
 def run_capped(command: list[str], cap: Usage) -> Outcome:
-    """A program that goes over the cap is killed, with its descendants."""
-    start, peak, failure = time.monotonic(), Usage(0, 0), ""
+    """If the program goes over the cap or fails, it and its descendants are killed."""
+    start, peak, failure, sizes = time.monotonic(), Usage(0, 0), "", {}
     with subprocess.Popen(command) as process:
-        while process.poll() is None and not failure:
+        while not failure and process.poll() is None:
             sizes = _resident_bytes_below(process.pid)
             peak = Usage(max(peak.memory, sum(sizes.values())), max(peak.processes, len(sizes)))
-            if peak.memory > cap.memory:
-                failure = f"over {cap.memory >> 20:,} MiB"
-            elif peak.processes > cap.processes:
-                failure = f"over {cap.processes} processes"
-            for member in sizes if failure else ():
-                with suppress(ProcessLookupError):
-                    os.kill(member, signal.SIGKILL)
-            time.sleep(_SECONDS_BETWEEN_LOOKS)
-    if process.returncode and not failure:
-        failure = f"exit status {process.returncode}"
+            failure = _excess(peak, cap)
+            time.sleep(0 if failure else _SECONDS_BETWEEN_LOOKS)
+        if process.returncode:
+            failure = f"exit status {process.returncode}"
+        for member in sizes if failure else ():
+            with suppress(ProcessLookupError):
+                os.kill(member, signal.SIGKILL)
     return Outcome(time.monotonic() - start, peak, failure)
