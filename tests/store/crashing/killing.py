@@ -1,5 +1,6 @@
 """Killing a real daemon at random moments, while clients send it commands."""
 
+import random
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -169,5 +170,6 @@ def crash_repeatedly(kind, folder, kills, chance, start=Daemon):
         store = folder / f"{kind.__name__}-{done}"
         store.mkdir()
         count = min(KILLS_A_STORE, kills - done)
-        acknowledged += _crash_one_store(kind(chance), store, count, chance, start)
+        workload = kind(random.Random(chance.random()))  # how much it draws depends on timing
+        acknowledged += _crash_one_store(workload, store, count, chance, start)
     return acknowledged
