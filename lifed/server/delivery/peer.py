@@ -130,14 +130,16 @@ class Peer(ServerConnection):
         """Acks are most of what a crowd sends, so they do not wait for a task to wake."""
         if not isinstance(event, Frame):  # it is the handshake, which a client sends alone
             self._unparsed_bytes = 0
-        else:
-            self._unparsed_bytes -= _size_on_the_wire(event)
-            if event.fin:
-                self._partial_bytes = 0
-                seq = acknowledged_in(event.data) if event.opcode is Opcode.TEXT else None
-                if self.on_ack and seq is not None:
-                    self.on_ack(seq)
-                    return
+            super().process_event(event)
+            return
+        self._unparsed_bytes -= _size_on_the_wire(event)
+        if event.fin:
+            self._partial_bytes = 0
+        if self.on_ack and event.opcode is Opcode.TEXT and event.fin:
+            seq = acknowledged_in(event.data)
+            if seq is not None:
+                self.on_ack(seq)
+                return
         super().process_event(event)
 
     def pause_writing(self) -> None:
