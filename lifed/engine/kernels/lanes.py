@@ -7,26 +7,15 @@ import numba
 from llvmlite import ir
 from numba.extending import intrinsic
 
-from lifed.engine.kernels.vectors import Vector, VectorType
+from lifed.engine.kernels.vectors import Vector, VectorType, address_in, chosen_lanes
 
 LANES = 8
 _TYPE = VectorType(LANES, 32)
-_LANE = ir.IntType(32)
-
-
-def _address(context: Any, builder: Any, array: Any, lanes: Any, index: Any, kind: Any) -> Any:
-    data = context.make_array(array)(context, builder, lanes).data
-    return builder.bitcast(builder.gep(data, [index]), kind.as_pointer())
-
-
-def _chosen(builder: Any, first: Any, second: Any, lanes: Sequence[int]) -> Any:
-    """The second vector's lanes count on from the first's."""
-    return builder.shuffle_vector(first, second, ir.VectorType(_LANE, len(lanes))(list(lanes)))
 
 
 def _load(typing_context: Any, array: Any, index: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        address = _address(context, builder, array, values[0], values[1], _TYPE.llvm)
+        address = address_in(context, builder, array, values[0], values[1], _TYPE.llvm)
         return builder.load(address, align=4, typ=_TYPE.llvm)
 
     return _TYPE(array, numba.int64), generate
@@ -35,9 +24,10 @@ def _load(typing_context: Any, array: Any, index: Any) -> Any:
 def _storing(lanes: range) -> Any:
     def store(typing_context: Any, array: Any, index: Any, vector: Any) -> Any:
         def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-            part = _chosen(builder, values[2], values[2], lanes)
+            part = chosen_lanes(builder, values[2], values[2], lanes)
             first = builder.add(values[1], values[1].type(lanes.start))
-            builder.store(part, _address(context, builder, array, values[0], first, part.type), 4)
+            address = address_in(context, builder, array, values[0], first, part.type)
+            builder.store(part, address, 4)
             return context.get_dummy_value()
 
         return numba.void(array, numba.int64, _TYPE), generate
@@ -48,7 +38,7 @@ def _storing(lanes: range) -> Any:
 def _choosing(lanes: Sequence[int]) -> Any:
     def choose(typing_context: Any, first: Any, second: Any) -> Any:
         def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-            return _chosen(builder, values[0], values[1], lanes)
+            return chosen_lanes(builder, values[0], values[1], lanes)
 
         return _TYPE(_TYPE, _TYPE), generate
 

@@ -5,7 +5,7 @@ half the width that Intel's processors have. Where registers are narrower, it sp
 """
 
 import operator
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import numba
@@ -58,21 +58,30 @@ _define(operator.lshift, "shl", 2)
 _define(operator.rshift, "lshr", 2)
 
 
-def _address(context: Any, builder: Any, array: Any, words: Any, index: Any) -> Any:
-    data = context.make_array(array)(context, builder, words).data
-    return builder.bitcast(builder.gep(data, [index]), _LLVM_VECTOR.as_pointer())
+def address_in(context: Any, builder: Any, array: Any, values: Any, index: Any, kind: Any) -> Any:
+    """For intrinsics: a pointer to a `kind` that begins at a flat index of an array."""
+    data = context.make_array(array)(context, builder, values).data
+    return builder.bitcast(builder.gep(data, [index]), kind.as_pointer())
+
+
+def chosen_lanes(builder: Any, first: Any, second: Any, lanes: Sequence[int]) -> Any:
+    """For intrinsics: a vector of these lanes, where the second's count on from the first's."""
+    numbers = ir.VectorType(ir.IntType(32), len(lanes))(list(lanes))
+    return builder.shuffle_vector(first, second, numbers)
 
 
 def _load(typing_context: Any, array: Any, index: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return builder.load(_address(context, builder, array, *values), align=8, typ=_LLVM_VECTOR)
+        address = address_in(context, builder, array, values[0], values[1], _LLVM_VECTOR)
+        return builder.load(address, align=8, typ=_LLVM_VECTOR)
 
     return _VECTOR_TYPE(array, numba.int64), generate
 
 
 def _store(typing_context: Any, array: Any, index: Any, vector: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        builder.store(values[2], _address(context, builder, array, *values[:2]), align=8)
+        address = address_in(context, builder, array, values[0], values[1], _LLVM_VECTOR)
+        builder.store(values[2], address, align=8)
         return context.get_dummy_value()
 
     return numba.void(array, numba.int64, _VECTOR_TYPE), generate
@@ -134,8 +143,7 @@ def _rotating(step: int) -> Any:
     def rotate(typing_context: Any, vector: Any) -> Any:
         def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
             lanes = [(lane + step) % vector.length for lane in range(vector.length)]
-            chosen = ir.VectorType(ir.IntType(32), vector.length)(lanes)
-            return builder.shuffle_vector(values[0], values[0], chosen)
+            return chosen_lanes(builder, values[0], values[0], lanes)
 
         return vector(vector), generate
 
