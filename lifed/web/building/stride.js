@@ -52,8 +52,12 @@ export function stepForward(session) {
 
 /** @param {Session} session */
 export function stepBack(session) {
-  const { stride, frame } = session.model;
-  return session.change("rewind", { back: clamp(Number(frame?.generation ?? 0), 1, stride) });
+  const { stride } = session.model;
+  if (stride === 1) return session.change("rewind", { back: 1 });
+  return session.inTurn(async () => {
+    const { generation } = await session.request("status"); // the last frame may be from before a step
+    return session.change("rewind", { back: clamp(Number(generation), 1, stride) });
+  });
 }
 
 /** @param {Model} model */

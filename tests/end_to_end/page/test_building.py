@@ -51,6 +51,21 @@ def test_a_selection_follows_its_cells_and_a_trial_run_is_reset(page, game):
     until(lambda: board(game) == built)
 
 
+def test_back_waits_for_the_steps_before_it_however_quickly_it_follows(page, game):
+    game.set(sorted(GLIDER))
+    game.stride(8)
+    shows(page, stride=8)
+    page.evaluate(
+        """() => {
+            for (const key of "nnnb") {
+                document.body.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
+            }
+        }"""
+    )
+    until(lambda: any(entry.kind == "rewind" for entry in game.history().entries))
+    assert board(game) == moved(GLIDER, 4, 4)
+
+
 def test_a_census_on_a_phone_counts_the_ash_and_goes_to_it(phone, game):
     game.new(edge="unbounded")
     game.place("r-pentomino", at=(0, 0))
