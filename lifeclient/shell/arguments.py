@@ -102,6 +102,8 @@ def _details(alternatives: list[inspect.Type]) -> dict[str, Any]:
             return {"type": whole_number()}
         case [inspect.LiteralType(values=values)]:
             return {"choices": values, "type": _number_or_word}
+        case [inspect.TupleType(item_types=(_, _, _, _))]:
+            return {"nargs": 4, "type": whole_number(), "metavar": ("TOP", "LEFT", "ROWS", "COLS")}
         case [inspect.TupleType()]:
             return {"nargs": 2, "type": whole_number(), "metavar": ("ROW", "COL")}
         case [inspect.CollectionType(item_type=inspect.StrType())]:

@@ -120,6 +120,8 @@ def place(command: commands.Place, editor: Editor, pattern: Pattern) -> LongEdit
     piece = piece.moved(*at)
     board.check_holds(piece.contents.cells)
     patch = piece.pasted(command.mode, piece.bounds)
+    if command.over:
+        patch = patch._replace(lift=Region(*command.over).overlap(board.extent))
     summary = f"placed {_title(pattern)}"
     if command.replace or takes_rule:
         fresh = patch.applied_to(board.cleared())

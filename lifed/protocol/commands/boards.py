@@ -17,6 +17,7 @@ from lifed.protocol import messages
 from lifed.protocol.commands.base import (
     CellState,
     Command,
+    Coordinate,
     Count,
     InRegion,
     InView,
@@ -107,6 +108,10 @@ class Place(WithPattern[messages.Placed], frozen=True):
     replace: Annotated[bool, described("clear the board first")] = False
     advance: Annotated[Count, described("generations for the piece alone, before it is placed")] = 0
     mode: PasteMode = "or"
+    over: Annotated[
+        tuple[Coordinate, Coordinate, Length, Length] | None,
+        described("a region to erase first: its top, left, rows and cols"),
+    ] = None
 
 
 class Inspect(WithPattern[messages.Inspected], frozen=True):
