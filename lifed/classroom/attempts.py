@@ -90,6 +90,8 @@ class Lesson(Feature, frozen=True):
     def check(self, kind: type[commands.Command[Any]], sender: Sender) -> None:
         if kind is commands.Check and not self.task:
             raise LifeError("no_task", "this board has no task to check")
+        if kind in commands.QUESTIONS and not self._has_library:
+            raise LifeError("no_library", "that is off in a task to be done without the library")
         if self.is_students and kind in _INTO_THE_PAST and sender.role is not Role.HOST:
             raise LifeError(
                 "needs_host", "only its owner can go back to, or copy, the work on this board"
@@ -97,12 +99,16 @@ class Lesson(Feature, frozen=True):
 
     @property
     def grounds(self) -> Hashable:
-        return self.task is None, self.is_students
+        return self.task is None, self.is_students, self._has_library
+
+    @property
+    def _has_library(self) -> bool:
+        return self.task is None or self.task.task.library
 
     def check_command(self, command: commands.Command[Any], sender: Sender) -> None:
         self.check(type(command), sender)
         is_named = isinstance(command, commands.Place) and command.pattern is not None
-        if is_named and self.task and not self.task.task.library:
+        if is_named and not self._has_library:
             raise LifeError(
                 "no_library", "this task is to be done without the library: draw the cells yourself"
             )

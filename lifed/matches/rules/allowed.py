@@ -41,6 +41,9 @@ def check_kind(match: Match | None, kind: Kind, sender: Sender) -> None:
             or (kind is commands.Replay and match.last_move)
         ):
             raise LifeError("no_match", "no match has finished on this board yet")
+    elif kind in commands.QUESTIONS:
+        if match.is_live:
+            raise LifeError("match_under_way", "that is off during a match")
     elif kind is commands.Enlist:
         _check_room(match, sender.key, seat)
     elif kind is commands.Resign:

@@ -18,6 +18,7 @@ from lifed.protocol.commands.lobby import *
 from lifed.protocol.commands.matches import *
 from lifed.protocol.commands.nodes import *
 from lifed.protocol.commands.people import *
+from lifed.protocol.commands.questions import *
 from lifed.protocol.commands.tasks import *
 
 

@@ -9,4 +9,5 @@ from lifed.protocol.messages.library import *
 from lifed.protocol.messages.lobby import *
 from lifed.protocol.messages.matches import *
 from lifed.protocol.messages.people import *
+from lifed.protocol.messages.questions import *
 from lifed.protocol.messages.tasks import *

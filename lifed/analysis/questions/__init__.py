@@ -1,0 +1,1 @@
+"""Three questions about a pattern: what if, where from, and what came before."""

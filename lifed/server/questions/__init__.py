@@ -1,0 +1,1 @@
+"""The handlers of the three questions: what if, where from, and what came before."""
