@@ -6,6 +6,7 @@ find the first age at which the board consisted of them.
 """
 
 from collections import Counter, defaultdict, deque
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
@@ -65,7 +66,7 @@ class Census(NamedTuple):
     objects: list[CensusLine]  # the commonest first; there are none unless it has settled
 
 
-class _Ash(NamedTuple):
+class Ash(NamedTuple):
     """The clusters of a board that has settled, as they are at some age."""
 
     age: int
@@ -82,13 +83,39 @@ class _Ash(NamedTuple):
         return np.array_equal(in_reading_order(on_board(cells, board.shape)), board.cells())
 
 
+class Settling(NamedTuple):
+    """How far a board was run, and what it was by then."""
+
+    kind: str  # as in a census
+    searched: int
+    ash: Ash | None = None
+    boards: tuple[tuple[int, Board], ...] = ()  # some from before it was seen to settle, by age
+
+
 def census(board: Board, limit: int) -> Work[Census]:
     """Yields its progress after each slice of work. Nobody else may be stepping the board."""
+    board, rule = yield from countable(board, (0, limit))
+    kind, age, ash, boards = yield from settle(board, rule, limit)
+    if not ash:
+        return Census(kind, age, None, [])
+    since = yield from settled_since(ash, ash.age, boards, (age, limit))
+    if since > limit:  # a survey looks ahead
+        return Census("unknown", limit, None, [])
+    objects = yield from _counted(ash, since, rule, board.shape, (age, limit))
+    return Census(kind, max(age, since), since, objects)
+
+
+def countable(board: Board, progress: Progress) -> Work[tuple[Board, TwoStateRule]]:
+    """The board without colours or marks, and its rule. One that has no apgcodes is refused."""
     board = without_colours(board)
     rule = _rule_with_codes(board.rule)
-    board = yield from without_marks(board, (0, limit))
+    board = yield from without_marks(board, progress)
     if isinstance(board.rule, HistoryRule):
         raise LifeError("unsupported", "a census cannot count objects among boundary cells")
+    return board, rule
+
+
+def settle(board: Board, rule: TwoStateRule, limit: int) -> Work[Settling]:
     start, age, effort = board, 0, 0.0
     kept: deque[tuple[int, Board]] = deque(maxlen=_KEPT_BOARDS)
     populations: dict[int, int] = {}
@@ -98,17 +125,13 @@ def census(board: Board, limit: int) -> Work[Census]:
         ash = yield from _survey(board, age, rule, age + effort * _CELLS_A_SLICE, progress)
         if not ash and age == limit:
             if (yield from source_of(start, limit, progress)):
-                return Census("growing", age, None, [])
+                return Settling("growing", age)
             allowance = max(limit, _USUAL_WINDOW) * (board.population + _CELLS_A_PHASE)
             ash = yield from _survey(board, age, rule, allowance, progress)
         if ash:
-            since = yield from _since(ash, [(0, start), *kept], progress)
-            if since > limit:  # a survey looks ahead
-                return Census("unknown", limit, None, [])
-            objects = yield from _counted(ash, since, rule, board.shape, progress)
-            return Census("settled", max(age, since), since, objects)
+            return Settling("settled", age, ash, ((0, start), *kept))
         if age == limit:
-            return Census("unknown", age, None, [])
+            return Settling("unknown", age)
         kept.append((age, board))
         checkpoint = min(max(2 * age, _FIRST_STRIDE), limit)
         while age < checkpoint:
@@ -117,7 +140,7 @@ def census(board: Board, limit: int) -> Work[Census]:
             age, effort = age + done, effort + spent
             if not board.is_bounded and _is_exploding(populations, board.population, effort):
                 source = yield from source_of(start, limit, (age, limit))
-                return Census("growing" if source else "unknown", age, None, [])
+                return Settling("growing" if source else "unknown", age)
             yield age, limit
 
 
@@ -145,7 +168,7 @@ def _rule_with_codes(rule: Rule) -> TwoStateRule:
 
 def _survey(
     board: Board, age: int, rule: TwoStateRule, allowance: float, progress: Progress
-) -> Work[_Ash | None]:
+) -> Work[Ash | None]:
     """The board's ash, if windows that double within an allowance of cells show it settled."""
     cost = board.population + _CELLS_A_PHASE
     longest = int(min(allowance, _MOST_CELLS_A_SURVEY)) // cost
@@ -166,7 +189,7 @@ def _survey(
         if found is not None:
             first = yield from stepped(board, lead, progress)
             if (yield from stay_apart(found, first, window, progress[1], progress)):
-                return _Ash(age + lead, found)
+                return Ash(age + lead, found)
             if window >= _USUAL_WINDOW or all(len(each.cycle.phases) <= 4 for each in found):
                 return None  # a longer window would show nothing new
         window *= 2
@@ -182,9 +205,10 @@ def _looks_settled(board: Board, progress: Progress) -> Work[bool]:
     return True
 
 
-def _since(ash: _Ash, boards: list[tuple[int, Board]], progress: Progress) -> Work[int]:
-    """The first age at which the board is its ash. The boards are earlier ones, by age."""
-    settled = ash.age
+def settled_since(
+    ash: Ash, settled: int, boards: Sequence[tuple[int, Board]], progress: Progress
+) -> Work[int]:
+    """The first age at which the board is its ash, as at `settled`. The boards are earlier."""
     for age, board in reversed(boards):
         if not (yield from ash.makes_up(board, age)):
             return (yield from first_age(board, range(age, settled), ash.makes_up, progress))[0]
@@ -193,12 +217,12 @@ def _since(ash: _Ash, boards: list[tuple[int, Board]], progress: Progress) -> Wo
 
 
 def _counted(
-    ash: _Ash, since: int, rule: TwoStateRule, shape: Shape, progress: Progress
+    ash: Ash, since: int, rule: TwoStateRule, shape: Shape, progress: Progress
 ) -> Work[list[CensusLine]]:
     counts: Counter[str] = Counter()
     places: defaultdict[str, list[Region]] = defaultdict(list)
     for clusters in ash.clusters:
-        for code, cycle in _objects_of(clusters, rule):
+        for code, cycle in objects_of(clusters, rule):
             counts[code] += len(clusters.anchors)
             cells = Clusters(cycle).phase_at(since - ash.age)
             anchors = as_cells(clusters.anchors[: MOST_PLACES - len(places[code])])
@@ -217,7 +241,7 @@ def _counted(
     return sorted(lines, key=lambda line: (-line.count, line.apgcode))
 
 
-def _objects_of(clusters: Clusters, rule: TwoStateRule) -> list[tuple[str, Cycle]]:
+def objects_of(clusters: Clusters, rule: TwoStateRule) -> list[tuple[str, Cycle]]:
     cycle = clusters.cycle
     if clusters.needs_edge:
         return [(HELD_BY_EDGE, cycle)]
