@@ -52,6 +52,7 @@ from lifed.server.metrics import Metrics
 from lifed.server.net import listening
 from lifed.server.net.joining import JoinRequest
 from lifed.server.nodes import Nodes
+from lifed.server.questions import origin, outcomes, parent
 from lifed.server.reaching import Ping, answer_ping
 from lifed.server.settings import Settings
 from lifed.server.workers import Workers
@@ -61,6 +62,7 @@ PARTS = PEOPLE, LADDER, ARCHIVE  # of the store, beside the games
 FEATURES = (removals.Removals, Privacy, Matches, Lesson)
 HANDLER_MODULES = (
     *(edits, selections, game_settings, going_back, resetting, reverting, game_handlers),
+    *(origin, outcomes, parent),
     *(company, links, order, removals),
     *(match_handlers, opening, playing, showing, stamps, result_handlers, reviewing),
     *(challenging, seeking, starting, watching),

@@ -96,6 +96,10 @@ def _lines(result: Result | Notice) -> list[str]:
             return [f"{summary} now at {_value(msgspec.to_builtins(result.region))}"]
         case messages.Censused():
             return _census(result)
+        case messages.Outcomes():
+            return [result.summary, *table(list(map(_collision_row, result.outcomes)))]
+        case messages.Origin() | messages.Parent():  # a file, with the summary as its comment
+            return [f"#C {result.summary}", *result.text.splitlines()]
         case messages.Series():
             rows = enumerate(result.populations, result.generation)
             return ["generation,population", *(f"{age},{count}" for age, count in rows)]
@@ -184,6 +188,13 @@ def _census(census: messages.Censused) -> list[str]:
     total = sum(line.count for line in census.objects)
     rows = [[str(line.count), line.name or "-", line.apgcode] for line in census.objects]
     return [f"settles at generation {census.since} into {counted(total, 'object')}", *table(rows)]
+
+
+def _collision_row(collision: messages.Collision) -> list[str]:
+    """The options that `place` needs for it, and what happens."""
+    given = {"rotate": collision.rotate, "flip": collision.flip, "advance": collision.advance}
+    options = [f"--{name} {value}" for name, value in given.items() if value]
+    return [" ".join([f"--at {_value(collision.at)}", *options]), collision.summary]
 
 
 def _picture(view: Frame | messages.Viewed) -> list[str]:

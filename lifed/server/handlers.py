@@ -24,12 +24,12 @@ _CHECK_SECONDS = 0.1  # how often a waiting command asks whether it is still wan
 
 @handles
 async def place(command: commands.Place, call: Call) -> Result:
-    return await call.change(edits.place, command, await _read_pattern(command, call))
+    return await call.change(edits.place, command, await read_pattern(command, call))
 
 
 @handles
 async def load(command: commands.Load, call: Call) -> Result:
-    return await call.change(edits.load, command, await _read_pattern(command, call))
+    return await call.change(edits.load, command, await read_pattern(command, call))
 
 
 @handles
@@ -114,7 +114,7 @@ async def export(command: commands.Export, call: Call) -> Result:
 @handles
 async def inspect(command: commands.Inspect, call: Call) -> Result:
     call.loan.most_cells, call.loan.most_cells_name = MAX_SET_CELLS, "cells in a preview"
-    pattern = await _read_pattern(command, call)
+    pattern = await read_pattern(command, call)
     game = call.game
     rule = rule_to_place_under(game.state, call.sender.as_sender.role, pattern, game.defaults)
     if command.advance:
@@ -187,7 +187,7 @@ def _warn_if_absent(result: Result, call: Call) -> Result:
     return replace(result, warnings=(*result.warnings, warning))
 
 
-async def _read_pattern(command: commands.WithPattern[Any], call: Call) -> Pattern:
+async def read_pattern(command: commands.WithPattern[Any], call: Call) -> Pattern:
     read = partial(queries.pattern_in, command, call.services.library, call.rules)
     return await call.run(read, _has_large_file(command))
 

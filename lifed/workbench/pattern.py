@@ -5,7 +5,7 @@ import warnings
 from collections.abc import Iterable, Mapping
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, final
+from typing import TYPE_CHECKING, Any, NamedTuple, final
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -13,18 +13,19 @@ from numpy.typing import ArrayLike, NDArray
 from lifed.analysis.census.counting import census
 from lifed.analysis.describing import describe
 from lifed.analysis.populations import populations
+from lifed.analysis.questions import origins, outcomes, parents
 from lifed.analysis.stepping import finished
 from lifed.analysis.turns import step_of
 from lifed.base.errors import LifeError
 from lifed.base.geometry import UNBOUNDED, Cell, Region
-from lifed.base.limits import MAX_GENERATION
+from lifed.base.limits import MAX_GENERATION, MOST_REACH
 from lifed.base.text import quoted
 from lifed.console.files import format_for, read_file, save_text, write_file
 from lifed.console.images import is_animation, is_image
 from lifed.console.rule_files import rules_beside
 from lifed.engine.board import Board
 from lifed.engine.boards import under_rule
-from lifed.engine.cells import Contents
+from lifed.engine.cells import Cells, Contents, in_state
 from lifed.engine.hashlife.plane import Plane
 from lifed.engine.hashlife.tiers import Tiers
 from lifed.engine.rules.book import stored_rule
@@ -52,6 +53,23 @@ class Counts(dict[str, int]):
     """How many objects there are of each apgcode, the commonest first."""
 
     since: int  # the generation at which the pattern settled
+
+
+class Outcome(NamedTuple):
+    """One result of `Pattern.outcomes`."""
+
+    piece: "Pattern"  # placed, turned and advanced so as to give it
+    census: Counts
+    reacts: bool  # whether the piece and the pattern affect each other
+    survives: bool  # whether they do, and the piece ends as it would have alone
+    summary: str
+
+
+class Origin(NamedTuple):
+    """The result of `Pattern.origin`."""
+
+    generation: int
+    ingredients: "Pattern"
 
 
 @final
@@ -232,9 +250,50 @@ class Pattern:
         if found.since is None:
             state = "is still growing" if found.kind == "growing" else "has not settled yet"
             raise LifeError("too_big", f"the pattern {state} after {found.searched:,} generations")
-        counts = Counts((line.apgcode, line.count) for line in found.objects)
-        counts.since = found.since
-        return counts
+        return _counts(((line.apgcode, line.count) for line in found.objects), found.since)
+
+    def outcomes(
+        self, piece: "Pattern", reach: int = 4, survives: bool = False, makes: str | None = None
+    ) -> list[Outcome]:
+        """What it settles into with the piece within `reach` cells, in any phase and orientation.
+
+        There is one outcome for each distinct census, the simplest first. Places at which it
+        does not settle, or the piece would share a cell with it, are left out.
+        """
+        self._check_goes_with(piece)
+        if not 0 <= operator.index(reach) <= MOST_REACH:
+            raise LifeError("bad_request", f"the reach must be from 0 to {MOST_REACH} cells")
+        question = outcomes.Question(reach, survives=survives, makes=makes)
+        found = finished(outcomes.outcomes(self._board(), piece._board(), question))
+        return [
+            Outcome(
+                self._of_cells(each.cells),
+                _counts(((line.apgcode, line.count) for line in each.objects), each.since),
+                each.reacts,
+                each.survives,
+                each.summary,
+            )
+            for each in found.outcomes
+            if each.since is not None
+        ]
+
+    def origin(self, part: "Pattern", before: int | None = None, seconds: float = 30) -> Origin:
+        """For an object of its ash: a generation, and a few cells of it that alone make the object.
+
+        `before` asks for a generation earlier than that.
+        """
+        self._check_goes_with(part)
+        work = origins.origin(self._board(), part._listed().cells, before, seconds)
+        generation, cells = finished(work)
+        return Origin(generation, self._of_cells(cells))
+
+    def parent(self, margin: int = 1, seconds: float = 30) -> "Pattern | None":
+        """A pattern that becomes this one in a generation, within its bounds and the margin.
+
+        None means that there is provably none. If the time runs out first, it raises TimeoutError.
+        """
+        cells = finished(parents.parent_on_plane(self._board(), operator.index(margin), seconds))
+        return None if cells is None else self._of_cells(cells, self._rule.after(1))
 
     def to_numpy(self) -> NDArray[np.uint8]:
         """A new array of the states within `bounds`."""
@@ -339,6 +398,10 @@ class Pattern:
         ordered = sorted(parts, key=lambda part: part.cells[0].tolist())
         return [_made(bodies.of_list(part, self._rule), self._rule) for part in ordered]
 
+    def _of_cells(self, cells: Cells, rule: Rule | None = None) -> "Pattern":
+        rule = rule or self._rule
+        return _made(bodies.of_list(lists.in_order(in_state(cells, 1)), rule), rule)
+
     def _with(self, body: Body) -> "Pattern":
         return _made(body, self._rule, self._credits)
 
@@ -361,6 +424,12 @@ def _made(body: Body, rule: Rule, credits: Credits = NO_CREDITS) -> Pattern:
     pattern = object.__new__(Pattern)
     pattern._body, pattern._rule, pattern._credits = body, rule, credits
     return pattern
+
+
+def _counts(lines: Iterable[tuple[str, int]], since: int) -> Counts:
+    counts = Counts(lines)
+    counts.since = since
+    return counts
 
 
 def _unpickled(

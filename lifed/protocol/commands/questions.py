@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
+from lifed.base.limits import MOST_REACH
 from lifed.protocol import messages
 from lifed.protocol.commands.base import (
     Command,
@@ -24,14 +25,14 @@ class Outcomes(WithPattern[messages.Outcomes], frozen=True, kw_only=True):
     """List what the board would settle into, with a piece landed at or near a place."""
 
     needs = Role.VIEWER
-    at: Annotated[Position, described("where its top left goes")]
     pattern: Annotated[
         PatternName | None, described("a name in the library; in Python, or a Path")
     ] = None
+    at: Annotated[Position, described("where its top left goes (0 0)")] = (0, 0)
     rotate: Annotated[Literal[0, 90, 180, 270], described("degrees clockwise")] = 0
     flip: Annotated[Literal["horizontal", "vertical"] | None, described("before rotating")] = None
     advance: Annotated[int, Meta(ge=0, le=10**6), described("generations for the piece alone")] = 0
-    reach: Annotated[int, Meta(ge=0, le=16), described("how many cells each way to try (4)")] = 4
+    reach: Annotated[int, Meta(ge=0, le=MOST_REACH), described("cells each way to try (4)")] = 4
     exactly: Annotated[bool, described("try only this place, phase and orientation")] = False
     survives: Annotated[bool, described("only those in which the piece survives")] = False
     makes: Annotated[Word | None, described("only those that make this: a name or apgcode")] = None

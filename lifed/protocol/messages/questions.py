@@ -14,7 +14,7 @@ class CollisionObject(Struct, frozen=True):
     apgcode: str
     name: str | None
     count: int
-    made: int  # how many of them neither the board nor the piece would have left alone
+    made: int  # how many of them are new: not yet on the board, nor the piece
 
 
 class Collision(Struct, frozen=True):
@@ -30,8 +30,8 @@ class Collision(Struct, frozen=True):
     survives: bool  # whether they do, and the piece ends as it would have alone
     objects: list[CollisionObject]
     ways: int  # how many of the tries gave this census
-    before: list[str]  # small grids of X and dots, scaled down to 24 rows and columns at most
-    after: list[str]
+    before: list[str]  # a grid of X and dots, of 24 rows and columns at most, around the piece
+    after: list[str]  # the same of all the ash, scaled down if need be
 
 
 class Outcomes(Result, frozen=True, kw_only=True, omit_defaults=False):

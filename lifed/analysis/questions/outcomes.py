@@ -1,0 +1,321 @@
+"""What if? What a board settles into, with a piece at each nearby place, phase and orientation.
+
+Each *try* is one such landing. Tries that give the same census are one *outcome*, which is shown by
+its best try: one that the piece survives, that does not begin by touching, and that is near.
+"""
+
+import math
+import re
+import time
+from collections import Counter
+from itertools import product
+from typing import Literal, NamedTuple
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from lifed.analysis.census.counting import countable, settled_since
+from lifed.analysis.census.names import NAMES
+from lifed.analysis.census.objects import cycle_of
+from lifed.analysis.questions.summaries import summary_of
+from lifed.analysis.questions.tracks import (
+    MOST_GENERATIONS,
+    Settled,
+    Tracker,
+    Tracks,
+    ash_of,
+    census_of,
+    moved,
+)
+from lifed.analysis.stepping import Work, finished
+from lifed.base.errors import LifeError
+from lifed.base.geometry import UNBOUNDED, Cell, Region
+from lifed.base.text import quoted
+from lifed.engine.board import Board, Progress
+from lifed.engine.cells import Cells, bounds_of, oriented
+from lifed.engine.rules.parsing import LIFE
+from lifed.engine.rules.two_state import TwoStateRule
+from lifed.protocol.messages import CollisionObject
+
+MOST_BOARD_CELLS, MOST_PIECE_CELLS, LONGEST_PIECE = 10_000, 1000, 128
+MOST_OUTCOMES = 500
+_LONGEST_PERIOD = 60  # a piece with a longer one is tried only in its present phase
+_CELLS_A_BATCH = 600
+_SHARE_FOR_TRIES = 0.8  # of the time; the rest finds when each outcome settles
+
+Flip = Literal["horizontal", "vertical"] | None
+Rotate = Literal[0, 90, 180, 270]
+_FLIPS: tuple[Flip, ...] = (None, "horizontal")
+_ROTATIONS: tuple[Rotate, ...] = (0, 90, 180, 270)
+
+
+class Question(NamedTuple):
+    """What to try, and what to keep."""
+
+    reach: int
+    exactly: bool = False  # only the piece as it is
+    survives: bool = False
+    makes: str | None = None
+    seconds: float = math.inf
+    turn: tuple[Flip, Rotate] = (None, 0)  # that the piece is given, before it lands...
+    corner: Cell | None = None  # ...with its top left here, rather than where it is
+
+
+class Form(NamedTuple):
+    """The piece in one phase and orientation."""
+
+    cells: Cells  # with their top left at 0, 0
+    phase: Cells  # the same before they were turned, where the piece had got to
+    generations: int
+    flip: Flip
+    rotate: Rotate
+
+
+class Outcome(NamedTuple):
+    """One census, and a try that gives it."""
+
+    form: Form
+    cells: Cells  # of the piece as it lands
+    summary: str
+    since: int | None
+    reacts: bool
+    survives: bool
+    objects: list[CollisionObject]  # the commonest first
+    ways: int
+    tracks: Tracks
+
+
+class Outcomes(NamedTuple):
+    """The answer."""
+
+    outcomes: list[Outcome]  # the simplest first
+    total: int  # with any that are left out for being over the limit
+    tried: int
+    completed: bool
+
+
+class _Try(NamedTuple):
+    form: int
+    top: int
+    left: int
+    touches: bool
+
+
+class _Tried(NamedTuple):
+    rank: tuple[bool, bool, bool]  # the least is the best
+    landing: _Try
+    settled: Settled | None
+    reacts: bool
+    survives: bool
+    piece: Tracks  # the objects that the piece is, if it is ash already
+
+
+def outcomes(board: Board, piece: Board, question: Question) -> Work[Outcomes]:
+    """The piece is on a plane. Nobody else may be stepping either board."""
+    start = time.monotonic()
+    board, rule = yield from countable(board, (0, 1))
+    piece, _ = yield from countable(piece, (0, 1))
+    _check_sizes(board, piece)
+    experiment = _Experiment(board, piece, rule, question)
+    work = experiment.run()
+    for progress in work:
+        yield progress
+        if time.monotonic() - start > _SHARE_FOR_TRIES * question.seconds:
+            work.close()
+    best = sorted(experiment.best.items(), key=lambda each: _complexity(each[1]))
+    found = []
+    for census, tried in best[:MOST_OUTCOMES]:
+        found.append((yield from experiment.outcome_of(tried, experiment.ways[census])))
+        if time.monotonic() - start > question.seconds:
+            break
+    return Outcomes(found, len(best), experiment.done, experiment.done == len(experiment.tries))
+
+
+class _Experiment:
+    """The tries of one question, and the best so far for each census."""
+
+    def __init__(self, board: Board, piece: Board, rule: TwoStateRule, question: Question) -> None:
+        self._board, self._plane, self._question = board, piece.cleared(), question
+        self._cells, self._tracker = board.cells(), Tracker(rule)
+        self._names = NAMES if rule == LIFE else {}
+        self._wanted = question.makes and _apgcode_of(question.makes, rule)
+        self._forms = _forms_of(piece.cells(), rule, question)
+        self._present: Tracks = frozenset()  # the objects that the board is, if it is ash already
+        self._without: Settled | None = None  # what it becomes without the piece
+        self._pieces: list[tuple[Settled | None, Tracks]] = []  # each form `_alone`
+        corner = question.corner or (piece.whole.top, piece.whole.left)
+        self.tries = _tries_of(self._forms, corner, board, question)
+        self.best: dict[tuple[str, ...] | None, _Tried] = {}
+        self.ways: Counter[tuple[str, ...] | None] = Counter()
+        self.done = 0
+
+    @property
+    def _progress(self) -> Progress:
+        return self.done, len(self.tries)
+
+    def run(self) -> Work[None]:
+        """Tries that need a census go last, so that the time is spent on the most tries."""
+        board, shape = self._board, self._board.shape
+        self._present = moved((yield from self._alone(self._cells))[1], 0, 0, shape)
+        self._without = yield from self._settled(board.cleared(), self._cells)
+        for form in self._forms:
+            self._pieces.append((yield from self._alone(form.cells)))
+        slow = []
+        size = 1 + _CELLS_A_BATCH // (len(self._cells) + len(self._forms[0].cells))
+        for first in range(0, len(self.tries), size):
+            batch = self.tries[first : first + size]
+            starts = [np.concatenate((self._cells, self._landed(each))) for each in batch]
+            for landing, settled in zip(batch, self._quickly(starts, board), strict=True):
+                if settled:
+                    yield from self._note(landing, settled)
+                else:
+                    slow.append(landing)
+            yield self._progress
+        for landing in slow:
+            start = board.with_cells(self._landed(landing))
+            settled = yield from self._tracker.by_census(start, self._progress)
+            yield from self._note(landing, settled)
+
+    def outcome_of(self, tried: _Tried, ways: int) -> Work[Outcome]:
+        cells, since = self._landed(tried.landing), None
+        tracks = tried.settled.tracks if tried.settled else frozenset()
+        before = self._present | tried.piece
+        made = census_of(tracks - before)
+        summary = f"it has not settled after {MOST_GENERATIONS:,} generations"
+        if tried.settled:
+            start = [(0, self._board.with_cells(cells))]
+            since = yield from settled_since(
+                ash_of(tracks), tried.settled.age, start, self._progress
+            )
+            kept = census_of(tried.piece if tried.survives else frozenset())
+            summary = summary_of(tried.reacts, kept, census_of(before - tracks), made, self._names)
+        objects = [
+            CollisionObject(apgcode, self._names.get(apgcode), count, made[apgcode])
+            for apgcode, count in census_of(tracks).most_common()
+        ]
+        form = self._forms[tried.landing.form]
+        return Outcome(
+            form, cells, summary, since, tried.reacts, tried.survives, objects, ways, tracks
+        )
+
+    def _note(self, landing: _Try, settled: Settled | None) -> Work[None]:
+        shape, (alone, present) = self._board.shape, self._pieces[landing.form]
+        piece = moved(present, landing.top, landing.left, shape)
+        reacts, survives, census, is_wanted = True, False, None, not self._wanted
+        if settled:
+            reacts = yield from self._reacts(landing, settled.tracks, alone, piece)
+            survives = reacts and bool(piece) and piece <= settled.tracks
+            census = tuple(sorted([kind.apgcode for kind, _, _ in settled.tracks]))
+            if self._wanted:
+                is_wanted = self._wanted in census_of(settled.tracks - self._present - piece)
+        self.done += 1
+        if is_wanted and (survives or not self._question.survives):
+            self.ways[census] += 1
+            rank = not reacts, not survives, landing.touches
+            if census not in self.best or rank < self.best[census].rank:
+                self.best[census] = _Tried(rank, landing, settled, reacts, survives, piece)
+
+    def _reacts(
+        self, landing: _Try, tracks: Tracks, alone: Settled | None, piece: Tracks
+    ) -> Work[bool]:
+        """Whether the ash is other than that of the board and of the piece, each on its own."""
+        board, without = self._board, self._without
+        if not without or not without.tracks <= tracks:
+            return True
+        if board.shape == UNBOUNDED:
+            own = alone and moved(alone.tracks, landing.top, landing.left, UNBOUNDED)
+        elif piece and not any(any(kind.cycle.displacement) for kind, _, _ in piece):
+            own = piece
+        else:  # it may meet an edge
+            on_board = yield from self._settled(board.cleared(), self._landed(landing))
+            own = on_board and on_board.tracks
+        return own is None or own | without.tracks != tracks
+
+    def _alone(self, cells: Cells) -> Work[tuple[Settled | None, Tracks]]:
+        """What some cells become on the plane; and their objects, if they are that already."""
+        settled = yield from self._settled(self._plane, cells)
+        start = self._plane.with_cells(cells)
+        is_ash = settled and finished(ash_of(settled.tracks).makes_up(start, 0))
+        return settled, settled.tracks if settled and is_ash else frozenset()
+
+    def _settled(self, empty: Board, cells: Cells) -> Work[Settled | None]:
+        [settled] = self._quickly([cells], empty)
+        if settled:
+            return settled
+        return (yield from self._tracker.by_census(empty.with_cells(cells), self._progress))
+
+    def _quickly(self, starts: list[Cells], board: Board) -> list[Settled | None]:
+        """One try is not worth loading the search's engine for."""
+        if self._question.exactly:
+            return [None] * len(starts)
+        return self._tracker.by_engine(starts, board.shape)
+
+    def _landed(self, landing: _Try) -> Cells:
+        cells: Cells = self._forms[landing.form].cells + np.array((landing.top, landing.left))
+        return cells
+
+
+def _complexity(tried: _Tried) -> tuple[bool, bool, bool, int, int]:
+    tracks = tried.settled.tracks if tried.settled else frozenset()
+    cells = sum(len(kind.cycle.phases[0]) for kind, _, _ in tracks)
+    return not tried.settled, not tried.reacts, tried.landing.touches, len(tracks), cells
+
+
+def _check_sizes(board: Board, piece: Board) -> None:
+    if not piece.population:
+        raise LifeError("bad_request", "the piece has no live cells")
+    if board.population > MOST_BOARD_CELLS:
+        limit = f"the limit of {MOST_BOARD_CELLS:,} for trying a piece"
+        raise LifeError("too_big", f"{board.population:,} live cells are over {limit}")
+    if (
+        piece.population > MOST_PIECE_CELLS
+        or max(piece.whole.rows, piece.whole.cols) > LONGEST_PIECE
+    ):
+        limit = f"{MOST_PIECE_CELLS:,} cells, and {LONGEST_PIECE} rows and columns"
+        raise LifeError("too_big", f"a piece to try may have at most {limit}")
+
+
+def _apgcode_of(name: str, rule: TwoStateRule) -> str:
+    sought = " ".join(name.casefold().split())
+    codes = {each.casefold(): apgcode for apgcode, each in NAMES.items() if rule == LIFE}
+    if sought not in codes and not re.fullmatch(r"x[spq]\d+_[0-9a-z]+", sought):
+        advice = "give its apgcode, or its name as a census has it"
+        raise LifeError("not_found", f"no object is called {quoted(name)}: {advice}")
+    return codes.get(sought, sought)
+
+
+def _forms_of(cells: Cells, rule: TwoStateRule, question: Question) -> list[Form]:
+    """Each distinct one. The first is the piece as it was given."""
+    phases, turns = [cells], [question.turn]
+    if not question.exactly:
+        cycle = cycle_of(cells, rule, _LONGEST_PERIOD)
+        phases = cycle.phases if cycle else phases
+        turns += product(_FLIPS, _ROTATIONS)
+    forms: dict[frozenset[Cell], Form] = {}
+    for (flip, rotate), (generations, phase) in product(turns, enumerate(phases)):
+        form = Form(oriented(phase, flip, rotate), phase, generations, flip, rotate)
+        forms.setdefault(frozenset(map(tuple, form.cells.tolist())), form)
+    return list(forms.values())
+
+
+def _tries_of(forms: list[Form], corner: Cell, board: Board, question: Question) -> list[_Try]:
+    """Those that lie on the board and share no cell with it, the nearest first."""
+    if question.exactly:
+        board.check_holds(forms[0].cells + corner)
+        return [_Try(0, *corner, False)]
+    reach, tries = question.reach, []
+    steps = np.array(list(product(range(2 * reach + 1), repeat=2)))
+    for number, form in enumerate(forms):
+        size = bounds_of(form.cells)
+        assert size
+        area = size.moved(*corner).grown(reach + 1)
+        live = np.zeros((area.rows, area.cols), np.bool_)
+        live[*(board.cells(area.overlap(board.extent)) - (area.top, area.left)).T] = True
+        near = np.asarray(sliding_window_view(live, (3, 3)).any(axis=(2, 3)))
+        rows, cols = np.moveaxis(steps[:, None] + form.cells, -1, 0)
+        is_free, touches = ~live[rows + 1, cols + 1].any(axis=1), near[rows, cols].any(axis=1)
+        corners = (steps[is_free] + corner - reach).tolist()
+        for (top, left), does_touch in zip(corners, touches[is_free].tolist(), strict=True):
+            if board.extent.covers(Region(top, left, size.rows, size.cols)):
+                tries.append(_Try(number, top, left, does_touch))
+    return sorted(tries, key=lambda each: abs(each.top - corner[0]) + abs(each.left - corner[1]))

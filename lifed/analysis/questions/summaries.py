@@ -1,0 +1,45 @@
+"""A collision in words: "eater 1 survives, the glider is gone"."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping
+
+_KINDS_NAMED = 3  # in one list
+
+
+def summary_of(
+    reacts: bool,
+    survivors: Counter[str],
+    gone: Counter[str],
+    made: Counter[str],
+    names: Mapping[str, str],
+) -> str:
+    """Objects are counted, and named, by apgcode."""
+    clauses = [] if reacts else ["the piece meets nothing"]
+    for objects, of_one, of_many in (
+        (survivors, "survives", "survive"),
+        (gone, "is gone", "are gone"),
+    ):
+        if objects:
+            verb = of_one if objects.total() == 1 else of_many
+            clauses.append(f"{_listed(objects, 'the', names)} {verb}")
+    if made:
+        clauses.append(f"it makes {_listed(made, 'a', names)}")
+    return ", ".join(clauses) or "nothing new is left"
+
+
+def _listed(objects: Counter[str], article: str, names: Mapping[str, str]) -> str:
+    counts = objects.most_common()
+    words = [_so_many(names.get(code, code), count, article) for code, count in counts]
+    if len(counts) > _KINDS_NAMED:
+        words[_KINDS_NAMED:] = [f"{sum(count for _, count in counts[_KINDS_NAMED:])} more"]
+    return " and ".join(filter(None, (", ".join(words[:-1]), words[-1])))
+
+
+def _so_many(name: str, count: int, article: str) -> str:
+    if count > 1:
+        is_word = name.isalpha()
+        return f"{count} {re.sub('f$', 've', name)}s" if is_word else f"{count} × {name}"
+    if re.search(r"\d", name):  # as in "eater 1", or an apgcode
+        return name
+    return re.sub("^a (?=[aeiou])", "an ", f"{article} {name}")

@@ -1,0 +1,168 @@
+"""What many small starts settle into, object by object.
+
+An object's *track* is where, and in which phase, it would have been at generation 0 had it always
+been there. So an object that a reaction leaves as it was has the same track before and after.
+"""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from lifed.analysis.census.clusters import Clusters
+from lifed.analysis.census.counting import Ash, objects_of, settle
+from lifed.analysis.census.objects import Cycle, cycle_of
+from lifed.analysis.stepping import Work
+from lifed.base.budget import current_budget
+from lifed.base.geometry import UNBOUNDED, Shape
+from lifed.engine.board import Board, Progress
+from lifed.engine.cells import Cells, as_cells, bounds_of, from_columns
+from lifed.engine.kernels.circuits import circuit_for
+from lifed.engine.rules.two_state import TwoStateRule
+
+MOST_GENERATIONS = 20_000  # that a census runs a start for
+_LARGEST_SOUP = 256  # rows or columns, for the search's engine
+_ENGINE_BYTES = 2**24
+
+
+@dataclass(frozen=True, eq=False)
+class Kind:
+    """An object in one orientation and phase. There is one instance for each."""
+
+    apgcode: str
+    cycle: Cycle  # its first cell is at 0, 0
+
+
+Track = tuple[Kind, int, int]  # with the row and column of its first cell
+Tracks = frozenset[Track]
+
+
+class Settled(NamedTuple):
+    """What one start became."""
+
+    tracks: Tracks
+    age: int  # by which it was so
+
+
+def ash_of(tracks: Tracks) -> Ash:
+    anchors = defaultdict(list)
+    for kind, row, col in tracks:
+        anchors[kind].append((row, col))
+    return Ash(0, [Clusters(kind.cycle, anchors=each) for kind, each in anchors.items()])
+
+
+def census_of(tracks: Tracks) -> Counter[str]:
+    return Counter(sorted(kind.apgcode for kind, _, _ in tracks))
+
+
+def moved(tracks: Tracks, down: int, across: int, shape: Shape) -> Tracks:
+    """On a torus, a spaceship's track is the same after each lap."""
+    if shape.edge != "wrap" or shape.shift:
+        return frozenset((kind, row + down, col + across) for kind, row, col in tracks)
+    return frozenset(
+        (kind, _round(row + down, shape.rows), _round(col + across, shape.cols))
+        for kind, row, col in tracks
+    )
+
+
+def _round(place: int, side: int) -> int:
+    return place % side if side else place
+
+
+class Tracker:
+    """Settles starts under one rule. Tracks can be compared only if one tracker gave them."""
+
+    def __init__(self, rule: TwoStateRule) -> None:
+        self._rule = rule
+        self._kinds: dict[bytes, Kind] = {}
+        self._cycles: dict[int, Cycle] = {}  # by the engine's key for a cluster
+        self._rewound: dict[tuple[int, int], list[Track]] = {}  # by that key, and the phase
+        self._space: tuple[Any, ...] = ()
+
+    def by_census(self, board: Board, progress: Progress) -> Work[Settled | None]:
+        """On any board, in some milliseconds."""
+        work = settle(board, self._rule, MOST_GENERATIONS)
+        try:
+            while next(work):
+                yield progress
+        except StopIteration as end:
+            ash: Ash | None = end.value.ash
+        if not ash:
+            return None
+        tracks = frozenset(
+            (kind, row + top, col + left)
+            for clusters in ash.clusters
+            for kind, row, col in self._tracks_in(clusters, ash.age)
+            for top, left in clusters.anchors
+        )
+        return Settled(moved(tracks, 0, 0, board.shape), ash.age)
+
+    def by_engine(self, starts: list[Cells], shape: Shape) -> list[Settled | None]:
+        """On the plane, in a tenth of a millisecond each. It leaves what it cannot do as None."""
+        found: list[Settled | None] = [None] * len(starts)
+        everything = np.concatenate(starts)
+        box = bounds_of(everything)
+        parents = min([3, *(each.bit_count() for each in self._rule.born)])
+        if shape != UNBOUNDED or parents < 2 or not box or max(box.rows, box.cols) > _LARGEST_SOUP:
+            return found
+        from lifed.engine.ash import field, settling, survey, tile  # numba loads when it is needed
+
+        soups = np.zeros((len(starts), box.rows, box.cols), np.bool_)
+        owners = np.repeat(np.arange(len(starts)), list(map(len, starts)))
+        soups[owners, *(everything - (box.top, box.left)).T] = True
+        current_budget().claim("engine", _ENGINE_BYTES + soups.nbytes)
+        self._space = self._space or (
+            circuit_for(self._rule),
+            field.empty_field(parents),
+            survey.empty_survey(),
+            settling.empty_ash(),
+        )
+        circuit, tiles, surveyed, ash = self._space
+        top, left = ((field.CELLS + tile.SIDE - side) // 2 for side in (box.rows, box.cols))
+        fates, ends, ages = np.zeros((3, len(starts)), np.int64)
+        done = settling.settle_soups(circuit, tiles, surveyed, ash, soups, fates, ends, ages)
+        clusters = ash.clusters[: ends[done - 1]]
+        places = ash.cells[: clusters["count"].sum()]
+        rows, cols = np.divmod(np.minimum.reduceat(places, clusters["first"]), field.CELLS)
+        tracks: list[list[Track]] = []
+        for index, (key, age, row, col) in enumerate(
+            zip(
+                clusters["key"].tolist(),
+                (clusters["generation"] + clusters["span"]).tolist(),
+                (rows + box.top - top).tolist(),
+                (cols + box.left - left).tolist(),
+                strict=True,
+            )
+        ):
+            if key not in self._cycles:
+                own = places[clusters["first"][index] :][: clusters["count"][index]]
+                cells = from_columns(*np.divmod(own, field.CELLS)) - (rows[index], cols[index])
+                cycle = cycle_of(cells, self._rule, clusters["span"][index])
+                assert cycle, "a survey has seen it repeat"
+                self._cycles[key] = cycle
+            tracks.append(self._tracks_at(key, age, row, col))
+        for number in np.flatnonzero(fates[:done] == settling.SETTLED).tolist():
+            own_tracks = tracks[ends[number - 1] if number else 0 : ends[number]]
+            found[number] = Settled(frozenset().union(*own_tracks), int(ages[number]))
+        return found
+
+    def _tracks_at(self, key: int, age: int, row: int, col: int) -> list[Track]:
+        cycle = self._cycles[key]
+        laps, phase = divmod(age, len(cycle.phases))
+        if (key, phase) not in self._rewound:
+            self._rewound[key, phase] = self._tracks_in(Clusters(cycle), phase)
+        row, col = row - laps * cycle.displacement[0], col - laps * cycle.displacement[1]
+        return [(kind, row + down, col + over) for kind, down, over in self._rewound[key, phase]]
+
+    def _tracks_in(self, clusters: Clusters, age: int) -> list[Track]:
+        """Of one cluster that has this age, and its anchor at 0, 0."""
+        tracks = []
+        for apgcode, cycle in objects_of(clusters, self._rule):
+            alone = Clusters(cycle)
+            first = alone.phase_at(-age)[0]
+            phases = [alone.phase_at(each - age) - first for each in range(len(cycle.phases))]
+            kind = Kind(apgcode, Cycle(list(map(as_cells, phases)), cycle.displacement))
+            kind = self._kinds.setdefault(apgcode.encode() + phases[0].tobytes(), kind)
+            tracks.append((kind, int(first[0]), int(first[1])))
+        return tracks

@@ -1,0 +1,94 @@
+"""The `outcomes` command, and when the three questions are off."""
+
+import pytest
+
+from lifed import LifeError
+from tests import oracle
+
+EATER = "2o$obo$2bo$2b2o!"
+CLOSED_TASK = 'title = "T"\ntext = "T"\nlibrary = false\n[goal]\nkind = "oscillator"\nperiod = 2\n'
+QUESTIONS = {"outcomes": {"pattern": "block", "at": [1, 1]}, "origin": {"at": [1, 1]}, "parent": {}}
+
+
+def cells_in(game):
+    return oracle.picture(game.view(top=0, left=0, rows=40, cols=40).grid)
+
+
+def placing(collision):
+    return {name: getattr(collision, name) for name in ("at", "rotate", "flip", "advance")}
+
+
+@pytest.mark.parametrize("edge", ["unbounded", "dead", "wrap"])
+@pytest.mark.parametrize("rule", ["Life", "LifeHistory"])
+def test_the_line_for_one_place(game, edge, rule):
+    game.new(edge=edge, rule=rule)
+    game.set(sorted(oracle.moved(oracle.GLIDER, 3, 3)))
+    game.step(4)
+    eater = oracle.moved(oracle.picture("XX.. X.X. ..X. ..XX"), 11, 11)
+    start = oracle.moved(oracle.GLIDER, 4, 4) | eater
+    since = 4 + next(age for age in range(99) if oracle.step(start, age) == eater)
+    found = game.outcomes(text=EATER, at=(11, 11), exactly=True)
+    assert found.summary == f"eater 1 survives, the glider is gone, at generation {since}"
+    [collision] = found.outcomes
+    assert oracle.picture(collision.before) == oracle.at_origin(start)
+    assert oracle.picture(collision.after) == oracle.at_origin(eater)
+    [miss] = game.outcomes(text=EATER, at=(1, 16), exactly=True).outcomes
+    assert edge == "wrap" or not (miss.reacts or miss.survives)
+    assert game.status().population == 5
+
+
+@pytest.mark.parametrize(("edge", "reach"), [("unbounded", 3), ("dead", 0)])
+def test_placing_an_outcome_gives_its_census(game, edge, reach):
+    game.new(edge=edge)
+    game.set(sorted(oracle.moved(oracle.GLIDER, 2, 2)))
+    piece = {"pattern": "lwss", "rotate": 90, "flip": "vertical", "advance": 5}
+    found = game.outcomes(**piece, at=(9, 9), reach=reach)
+    assert found.completed
+    assert sum(each.ways for each in found.outcomes) == found.tried
+    for collision in found.outcomes[:12]:
+        game.place(pattern="lwss", **placing(collision))
+        census = game.census()
+        assert census.since == collision.since
+        assert {line.apgcode: line.count for line in census.objects} == {
+            line.apgcode: line.count for line in collision.objects
+        }
+        game.undo()
+
+
+def test_when_the_time_runs_out_it_gives_what_it_has(game):
+    game.random(seed=1)
+    found = game.outcomes(pattern="block", at=(9, 9), reach=16, seconds=0.001)
+    assert not found.completed
+    assert found.summary.endswith("before the time ran out")
+
+
+def test_a_piece_off_the_board_is_refused(game):
+    with pytest.raises(LifeError, match="off the board"):
+        game.outcomes(pattern="block", at=(-1, 0), exactly=True)
+
+
+def test_the_shell_prints_what_place_needs(shell):
+    script = "new --edge unbounded\nplace glider --at 0 0\noutcomes xs7_178c --at 9 9 --survives"
+    summary, first, *_ = shell("script", "-", stdin=script).stdout.splitlines()[2:]
+    options, _, words = first.partition("  ")
+    assert summary.endswith("from 648 tries")
+    assert words.strip().startswith("eater 1 survives, the glider is gone")
+    done = shell("script", "-", stdin=f"place xs7_178c {options}\nstep 100")
+    assert done.stdout.splitlines()[-1] == "generation 100 population 7"
+
+
+@pytest.mark.parametrize(
+    ("start", "fields", "reason"),
+    [
+        ("match", {"kind": "turns"}, "match_under_way"),
+        ("attempt", {"text": CLOSED_TASK}, "no_library"),
+    ],
+)
+def test_the_questions_are_off_in_a_match_and_in_a_task_without_the_library(
+    game, start, fields, reason
+):
+    getattr(game, start)(**fields)
+    for name, asked in QUESTIONS.items():
+        with pytest.raises(LifeError) as refusal:
+            getattr(game, name)(**asked)
+        assert refusal.value.reason == reason
