@@ -14,6 +14,7 @@ import { Visitor, isTransient } from "./net/visitor.js";
 import { Herald } from "./places/notices.js";
 import { PLACES } from "./places/places.js";
 import { offerIdentity } from "./places/profile.js";
+import { keepOutcome } from "./questions/outcomes.js";
 import { patch } from "./ui/markup.js";
 import { refocusBoard, takeKey, takesText } from "./views/keys.js";
 import { layout } from "./views/layout.js";
@@ -81,6 +82,7 @@ export class Page extends HTMLElement {
     model.isPhone = TOUCHED.matches;
     model.settle();
     keepForecast(this.session);
+    keepOutcome(this.session);
     try {
       patch(this, layout, this.session);
     } finally {

@@ -17,6 +17,7 @@ import { Painter } from "./painter.js";
  */
 
 const PREVIEW_PIXELS = 112;
+const FEWEST_PREVIEW_CELLS = 7; // a side
 const MARK_PIXELS = 48;
 const DARK = matchMedia("(prefers-color-scheme: dark)");
 
@@ -88,12 +89,12 @@ export const sample = (palette, state, hasTeams = false) =>
  * A pattern's picture, which is blank while the pattern is yet to come.
  * @param {Pick<wire.Inspected, "rows" | "cols" | "cells" | "states" | "palette"> | undefined} pattern @param {Props} [props]
  */
-export const preview = (pattern, props) => picture([pattern], [PREVIEW_PIXELS, PREVIEW_PIXELS], (pen) => {
+export const preview = (pattern, props, pixels = PREVIEW_PIXELS) => picture([pattern], [pixels, pixels], (pen) => {
   if (!pattern) return;
   const { rows, cols, cells, states, palette = [] } = pattern;
-  const fit = Math.min(PREVIEW_PIXELS / Math.max(rows, cols), 16);
+  const fit = pixels / Math.max(rows, cols, FEWEST_PREVIEW_CELLS);
   const size = Math.floor(fit) || fit;
-  const [left, top] = [cols, rows].map((length) => Math.floor((PREVIEW_PIXELS - length * size) / 2));
+  const [left, top] = [cols, rows].map((length) => Math.floor((pixels - length * size) / 2));
   const side = Math.max(1, size - Number(size > 6));
   const inks = states && inksFor(palette);
   pen.fillStyle = colour("live");

@@ -2,6 +2,7 @@
 
 import { FINGER_CELL } from "../model/camera.js";
 import { holds, nearest } from "../model/geometry.js";
+import { takePick } from "../questions/picking.js";
 import { abandonStroke, beginStroke, extendStroke, mayDraw, sendStroke, toggle } from "./drawing.js";
 import { land } from "./piece.js";
 
@@ -9,7 +10,7 @@ import { land } from "./piece.js";
 /** @import {Session} from "../net/session.js" */
 /** @import {Props} from "../ui/markup.js" */
 /** @typedef {[across: number, down: number]} Point */
-/** @typedef {Stroke | "pan" | "zoom in" | "carry" | "select" | "nothing"} Gesture */
+/** @typedef {Stroke | "pan" | "zoom in" | "carry" | "pick" | "select" | "nothing"} Gesture */
 
 const [MIDDLE_BUTTON, RIGHT_BUTTON] = [1, 2];
 const TAP_PIXELS = 8; // a press that moves no further is a tap
@@ -44,6 +45,7 @@ export function gesturesFor(session) {
   function gestureFor(event, cell) {
     if (model.clickInDialog && isDoubleClick(model.clickInDialog, event)) return "nothing";
     if (down.size > 1 || event.button === MIDDLE_BUTTON || event.altKey) return "pan";
+    if (model.picking) return "pick";
     if (model.piece && event.button !== RIGHT_BUTTON) return "carry";
     if (!model.match && (model.tool === "select" || event.ctrlKey || event.metaKey)) return "select";
     if (model.tool === "move") return "pan";
@@ -80,15 +82,17 @@ export function gesturesFor(session) {
   }
 
   /** @param {PointerEvent} event */
-  function move({ pointerId, offsetX, offsetY }) {
+  function move(event) {
+    const [{ pointerId, offsetX, offsetY }, { piece }] = [event, model];
     const [last, earlier, cell] = [down.get(pointerId), [...down.values()], camera.cellAt(offsetX, offsetY)];
     if (last) down.set(pointerId, [offsetX, offsetY]);
+    if (piece && gesture === "carry" && !areClose(press, event)) piece.pinnedAt = null;
     if (last && (gesture === "pan" || gesture === "zoom in")) {
       const before = middleAndSpread(earlier);
       const [across, top, spread] = middleAndSpread([...down.values()]);
       if (across !== before[0] || top !== before[1]) camera.pan(before[0] - across, before[1] - top);
       if (spread !== before[2]) camera.zoom(spread / before[2], across, top);
-    } else if (gesture === "select" || holds(camera.board, cell)) model.pointAt(nearest(camera.board, cell));
+    } else if (gesture === "select" || (holds(camera.board, cell) && !piece?.pinnedAt)) model.pointAt(nearest(camera.board, cell));
     if (last && typeof gesture === "object") extendStroke(model, gesture, camera.cellAt(...last), cell);
     session.changed();
   }
@@ -101,6 +105,7 @@ export function gesturesFor(session) {
     if (typeof done === "object" && tapEmpties && done.cells.size === 1) done.state = 0;
     if (typeof done === "object") session.attempt(() => sendStroke(session, done));
     else if (done === "select") session.attempt(() => (model.anchor = null));
+    else if (done === "pick" && isLifted) session.attempt(takePick);
     else if (done === "carry" && isLifted && piece) session.attempt(() => land(session, piece));
     else if (done === "zoom in" && isLifted && areClose(press, event)) {
       camera.zoom((2 * FINGER_CELL) / camera.size, event.offsetX, event.offsetY);

@@ -14,6 +14,8 @@ export class Piece {
   rotate = 0;
   isFlipped = false;
   advance = 0;
+  /** Its top left, while it does not follow the pointer. @type {Cell | null} */
+  pinnedAt = null;
 
   /** @param {Shape} shape @param {import("../dialogs/opening.js").Source} source */
   constructor(shape, source = {}) {
@@ -111,15 +113,18 @@ export async function pickUp(session, source) {
   session.focus("board");
 }
 
+/** The fields that say what the ghost is, and where. @param {Session["model"]} model @param {Piece} piece @returns {wire.Fields<"outcomes">} */
+export function placing(model, piece) {
+  const { source, rotate, advance, isFlipped } = piece;
+  return { ...source, at: model.placeOf(piece), rotate, advance, flip: isFlipped ? "horizontal" : null };
+}
+
 /** @param {Session} session @param {Piece} piece */
 export async function land(session, piece) {
   const { model, visitor } = session;
-  const { source, rotate, advance, isFlipped } = piece;
-  const at = model.placeOf(piece);
   if (model.match) return placeStamp(session, model.cellsOf(piece));
   model.piece = null;
-  const flip = isFlipped ? "horizontal" : null;
-  await session.request("place", { ...source, at, rotate, advance, flip, mode: visitor.pasteMode }).catch((refusal) => {
+  await session.request("place", { ...placing(model, piece), mode: visitor.pasteMode }).catch((refusal) => {
     if (refusal.code === "out_of_bounds" || !model.may("place")) model.piece ??= piece; // it can be tried elsewhere, or later
     throw refusal;
   });

@@ -90,6 +90,9 @@ export class Model {
   /** A board that only this person sees, in place of the frame. @type {Showing | null} */ showing = null;
   /** The board after the run, with the move so far. @type {Forecast | null} */ forecast = null;
   /** What was last asked for, and whether it is still on the way. */ forecasting = { asked: "", isBusy: false };
+  /** What the line about the piece says, and the facts that it was answered for, or is being asked for. */
+  whatIf = { summary: "", answered: /** @type {unknown[] | null} */ (null), asked: /** @type {unknown[] | null} */ (null) };
+  /** @type {import("../questions/picking.js").Picking | null} */ picking = null;
   /** The link to a match. @type {wire.Shared | null} */ invitation = null;
   /** Who called the rematch that is waiting for players. @type {string | null} */ rematchCaller = null;
 
@@ -191,6 +194,7 @@ export class Model {
     const dialog = this.dialogs.at(-1);
     if (dialog && this.message) this.message.isCurrent ??= () => this.dialogs.includes(dialog);
     if (this.message?.isCurrent?.() === false) this.message = null;
+    if (this.match || this.picking?.piece !== this.piece) this.picking = null;
     if (this.status) this.scrubber.update(this.status.history, (this.frame ?? this.status).generation);
     const view = this.match ? JSON.stringify([this.camera.board, this.#closeUp()]) : "";
     if (view && view !== this.#matchView) this.goHome();
@@ -395,6 +399,7 @@ export class Model {
 
   /** Its top left: around the cursor, but on the board, or in a match in one's territory. @param {Piece} piece @returns {Cell} */
   placeOf(piece) {
+    if (piece.pinnedAt) return piece.pinnedAt;
     const [row, col] = this.focus();
     const { top, left, rows, cols } = (this.match && this.seat.territory) || this.camera.board;
     return [

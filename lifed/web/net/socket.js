@@ -3,7 +3,10 @@
 import { Refusal } from "../model/refusal.js";
 import { encode, parse } from "./json.js";
 
-/** @typedef {{onProgress?: (progress: wire.Progress) => void, seconds?: number}} Asking `seconds` is for a large answer. */
+/**
+ * `seconds` is for a large answer. A request that gives way is cancelled by the next, which would wait behind it.
+ * @typedef {{onProgress?: (progress: wire.Progress) => void, seconds?: number, givesWay?: boolean}} Asking
+ */
 /** @typedef {Asking & {resolve: (result: any) => void, reject: (error: Error) => void, bytes: number}} Waiting */
 /** @typedef {{reason: string, refusal?: string}} Closing `refusal` is the daemon's answer in place of a greeting. */
 
@@ -67,10 +70,20 @@ export class Socket {
   request(cmd, fields, asking = {}) {
     return new Promise((resolve, reject) => {
       if (this.#socket.readyState !== WebSocket.OPEN) throw notSent();
+      this.giveWay();
       const text = encode({ id: ++this.#lastId, cmd, ...fields, progress: asking.onProgress && true });
       this.#waiting.set(this.#lastId, { ...asking, resolve, reject, bytes: text.length });
       this.#socket.send(text);
     });
+  }
+
+  /** Cancels whatever gives way. It still gets its answer. */
+  giveWay() {
+    for (const [id, waiting] of this.#waiting) {
+      if (!waiting.givesWay) continue;
+      waiting.givesWay = false;
+      this.request("cancel", { request: Number(id) }).catch(() => {});
+    }
   }
 
   /** Ends the long commands that were sent here. Each still gets its answer. */

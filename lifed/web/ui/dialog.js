@@ -13,6 +13,7 @@ import { View, tag } from "./markup.js";
  * @property {string} [look] Its classes, between dots.
  * @property {[milliseconds: number, refresh: () => Promise<unknown>]} [poll] Keeps it up to date while it is in sight.
  * @property {(file: File) => unknown} [takeFile] For one that is dropped on it.
+ * @property {Record<string, import("../net/session.js").Action>} [keys]
  * @property {() => void} [onClose]
  */
 /** @typedef {Dialog & {key: number, render: () => Markup, close: () => void}} OpenDialog */

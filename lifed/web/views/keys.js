@@ -19,6 +19,9 @@ import { MATCH_KEYS } from "../match/controls.js";
 import { goToPlay } from "../match/starting.js";
 import { PLANE, isEndless, nearest } from "../model/geometry.js";
 import { SHUT_OUT } from "../net/link.js";
+import { listOutcomes } from "../questions/outcomes.js";
+import { askOrigin, askParent } from "../questions/past.js";
+import { takePick } from "../questions/picking.js";
 import { button } from "../ui/controls.js";
 
 /** @import {Piece} from "../board/piece.js" */
@@ -109,6 +112,8 @@ const KEYS = {
   v: (session) => pasteClipboard(session, session.visitor.clipboard),
   d: identify,
   "?": explain,
+  "|": askOrigin,
+  "`": askParent,
   ")": changeState(1),
   "(": changeState(-1),
   "'": takeState,
@@ -149,8 +154,12 @@ export const keysWith = (piece) => ({
   m: ({ visitor }) => (visitor.pasteMode = NEXT_PASTE_MODE[visitor.pasteMode]),
   "#": (session) => useItsRule(session, piece),
   enter: (session) => land(session, piece),
-  escape: ({ model }) => (model.piece = null),
+  w: (session) => listOutcomes(session, piece),
+  escape: (session) => (session.model.jobs.some(({ label }) => label) ? session.cancel() : (session.model.piece = null)),
 });
+
+/** @type {Keys} */
+const PICKING_KEYS = { enter: takePick, escape: ({ model }) => (model.picking = null) };
 
 /** @type {Keys} */
 export const SELECTION_KEYS = {
@@ -167,7 +176,7 @@ export const keyButton = (label, key, props, keys = KEYS) => button(label, keys[
 /** @param {Session} session @param {string} key @returns {Action | undefined} */
 function actionOf({ model }, key) {
   const mayTransform = model.selection && !model.match && !model.onlyWatches;
-  const modes = [model.piece && keysWith(model.piece), model.match && MATCH_KEYS, mayTransform && SELECTION_KEYS, KEYS];
+  const modes = [model.picking && PICKING_KEYS, model.piece && keysWith(model.piece), model.match && MATCH_KEYS, mayTransform && SELECTION_KEYS, KEYS];
   return modes.map((keys) => keys && keys[key]).find(Boolean) || undefined;
 }
 
@@ -179,10 +188,11 @@ function onTheBoard(session, { key, shiftKey, repeat }) {
   if (key === " " || key === "Enter") return actionOf(session, "enter") ?? (() => toggle(session, (model.cursor = model.focus())));
   if (!arrow) return undefined;
   if (shiftKey && model.selection && !model.onlyWatches) return transforms({ move: arrow });
-  if (shiftKey || (model.onlyWatches && !model.anchor)) return () => camera.pan(arrow[1] * PAN_PIXELS, arrow[0] * PAN_PIXELS);
+  if (shiftKey || (model.onlyWatches && !model.anchor && !model.picking)) return () => camera.pan(arrow[1] * PAN_PIXELS, arrow[0] * PAN_PIXELS);
   return () => {
     const [[row, col], stride] = [model.focus(), camera.scale()];
     const [top, left] = nearest(camera.board, [row + arrow[0] * stride, col + arrow[1] * stride]);
+    if (model.piece) model.piece.pinnedAt = null;
     model.pointAt([top, left]);
     camera.reveal({ top, left, rows: 1, cols: 1 });
   };
@@ -191,8 +201,8 @@ function onTheBoard(session, { key, shiftKey, repeat }) {
 /** @param {Session} session @param {KeyboardEvent} event @returns {Action | undefined} */
 function actionFor(session, event) {
   const key = event.key.toLowerCase();
-  const { place } = session.model;
-  if (place) return event.ctrlKey || event.metaKey || event.altKey ? undefined : place.keys?.[key];
+  const front = session.model.dialogs.at(-1) ?? session.model.place;
+  if (front) return event.ctrlKey || event.metaKey || event.altKey ? undefined : front.keys?.[key];
   const isOnBoard = event.target instanceof Element && event.target.matches("life-board, body");
   // Many keyboards need AltGr or Option for [ ] and #, and Windows reports AltGr as Ctrl with Alt.
   const isSymbol = event.altKey && /^[^a-z0-9\s]$/.test(key);
@@ -212,7 +222,7 @@ export const takesText = (target) =>
 
 /** @param {Session} session @param {KeyboardEvent} event */
 export function takeKey(session, event) {
-  const action = !session.model.dialogs.length && !takesText(event.target) && actionFor(session, event);
+  const action = !takesText(event.target) && actionFor(session, event);
   if (!action) return;
   event.preventDefault();
   session.attempt(action);

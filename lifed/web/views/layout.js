@@ -13,6 +13,7 @@ import { exactly } from "../model/words.js";
 import { notices } from "../places/notices.js";
 import { places } from "../places/places.js";
 import { isTransient } from "../net/visitor.js";
+import { listOutcomesSomewhere } from "../questions/outcomes.js";
 import { button, figure, group } from "../ui/controls.js";
 import { dialogs, messageIn } from "../ui/dialog.js";
 import { tag, view } from "../ui/markup.js";
@@ -78,6 +79,9 @@ function holding({ model, visitor }, piece) {
         title: "Or adds its cells, xor toggles them, and copy overwrites its box",
         classes: { lit: visitor.pasteMode !== "or" },
       }, keys),
+      model.may("outcomes") && button("What if", (session) => listOutcomesSomewhere(session, piece), {
+        shortcut: "w", title: "List what it would make of the board, from each place nearby",
+      }),
     ],
     rule && rule !== model.status?.rule && model.may("rule") && keyButton("Use its rule", "#", {}, keys),
     button("Cancel", keys.escape),
@@ -90,7 +94,7 @@ const selecting = ({ model }) => group("The selection",
   keyButton("Cut", "x", { needs: "erase" }),
   keyButton("Erase", "e", { needs: "erase" }),
   keyButton("Identify", "d"),
-  isOneCell(model.selection) && keyButton("Explain", "?"),
+  isOneCell(model.selection) ? keyButton("Explain", "?") : model.may("parent") && keyButton("Parent", "`"),
   button("Done", () => model.deselect()));
 
 /** @type {Markup} */

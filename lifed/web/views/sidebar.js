@@ -100,6 +100,8 @@ const more = view("life-more", (session) => {
       isEditing && [
         keyButton("Identify", "d"),
         keyButton("Census", "%"),
+        model.may("origin") && keyButton("Origin", "|", { title: "Find the reaction that made an object" }),
+        model.may("parent") && keyButton("Parent", "`", { title: "Find cells that become the selection, or the board, in one generation" }),
         keyButton("Graph", "_", { title: "The population over the generations to come" }),
         keyButton("About", '"'),
         button("Paste", pasteClipboard, { shortcut: "v", needs: "place" }),

@@ -8,6 +8,7 @@ import { located } from "../dialogs/census.js";
 import { openAnotherGame } from "../dialogs/games.js";
 import { waiting } from "../match/panel.js";
 import { asSentence } from "../model/words.js";
+import { outcomeLine } from "../questions/outcomes.js";
 import { button } from "../ui/controls.js";
 import { messageIn } from "../ui/dialog.js";
 import { View, tag, view } from "../ui/markup.js";
@@ -43,11 +44,16 @@ function troubleOf({ model: { link, linkCause }, game, visitor }) {
 }
 
 /** @param {Model} model @returns {Markup} */
-function activityOf({ jobs, piece, match, isPhone, following, hello }) {
+function activityOf({ jobs, piece, picking, match, isPhone, following, hello }) {
   const job = jobs.find(({ label, isSlow, percent }) => label && (isSlow || percent !== null));
   const placing = isPhone ? "Drag it into place, and lift your finger." : "Click or press Enter to place it.";
   if (job) return [`${job.label}…${job.percent === null ? "" : ` ${job.percent}%`}`, button("Cancel", (session) => session.cancel())];
   if (jobs.some(({ isSlow }) => isSlow)) return "Waiting for the daemon…";
+  if (picking) {
+    const text = isPhone ? `Tap ${picking.what}.` : `Click ${picking.what}, or use the arrows and Enter.`;
+    return [text, button("Cancel", ({ model }) => (model.picking = null))];
+  }
+  if (piece?.pinnedAt) return `${isPhone ? "Tap" : "Click or press Enter"} to place it where it is, or drag it elsewhere.`;
   if (piece && match) return null; // the match's own hint says what to do
   if (piece?.advance) return `Advanced to generation ${piece.advance}. ${placing}`;
   if (piece) return isPhone ? placing : `${placing} R rotates, F flips, Escape cancels.`;
@@ -121,7 +127,7 @@ customElements.define("life-stage", class extends View {
         after: (element) => wantedFocus === "board" && element.focus({ preventScroll: true }),
       }),
       waiting,
-      tag("div.overlay", shaping, located, banner, overheard),
+      tag("div.overlay", shaping, located, banner, outcomeLine, overheard),
       !model.hasTaskAbove && messageIn(),
     ];
   }
