@@ -76,10 +76,10 @@ class Ghost:
             self, source=source, cells=[(row, self.cols - 1 - col) for row, col in self.cells]
         )
 
-    def turned_as(self, other: "Ghost") -> Self:
+    def turned_as(self, source: commands.Place) -> Self:
         """This one has not been flipped or rotated yet."""
-        turned = self.flipped() if other.source.flip else self
-        for _ in range(other.source.rotate // 90):
+        turned = self.flipped() if source.flip else self
+        for _ in range(source.rotate // 90 + 2 * (source.flip == "vertical")):
             turned = turned.rotated()
         return turned
 

@@ -32,17 +32,22 @@ def next_mode(session: Session) -> None:
     model.paste_mode = _MODES[(_MODES.index(model.paste_mode) + 1) % len(_MODES)]
 
 
+async def posed(session: Session, source: commands.Place) -> Ghost:
+    """The ghost of a piece that is advanced, flipped and rotated."""
+    found = await session.request(inspecting(source, source.advance), "Advancing the piece")
+    if not found.rows:
+        raise LifeError("bad_pattern", "the piece would die out")
+    return ghost_of(replace(source, flip=None, rotate=0), found).turned_as(source)
+
+
 def advance(session: Session, generations: int) -> None:
     """The piece keeps its first box, so a glider moves along its lane."""
     model = session.model
 
     async def fetch(ghost: Ghost, age: int) -> None:
-        source = replace(ghost.source, advance=age, flip=None, rotate=0)
-        found = await session.request(inspecting(source, age), "Advancing the piece")
-        if not found.rows:
-            raise LifeError("bad_pattern", "the piece would die out")
+        advanced = await posed(session, replace(ghost.source, advance=age))
         if model.ghost is ghost:
-            model.ghost = ghost_of(source, found).turned_as(ghost)
+            model.ghost = advanced
 
     if ghost := model.ghost:
         age = ghost.source.advance + generations
