@@ -43,6 +43,7 @@ from lifeclient.tui.widgets.match import match_bars, match_panel
 from lifeclient.tui.widgets.menu import menu_bar
 from lifeclient.tui.widgets.picker import picker_pane
 from lifeclient.tui.widgets.prompt import input_buffer, long_message, prompt_line
+from lifeclient.tui.widgets.questions import answer_pane, foresight_line
 from lifeclient.tui.widgets.status import status_bar
 from lifeclient.tui.widgets.talk import talk_pane
 from lifeclient.tui.widgets.task import task_pane
@@ -192,10 +193,17 @@ class _Screen:
             [
                 Float(challenge_card(model), left=0, right=0, top=0, bottom=0),
                 Float(picker_pane(model), left=0, right=0, top=0, bottom=0),
+                Float(answer_pane(model), left=0, right=0, top=0, bottom=0),
+                Float(foresight_line(model, at_top=True), left=0, right=0, top=0),
                 Float(wall, left=0, right=0, top=0, bottom=0),
                 Float(
                     HSplit(
-                        [talk_pane(model), long_message(model), calls_pane(model)],
+                        [
+                            foresight_line(model, at_top=False),
+                            talk_pane(model),
+                            long_message(model),
+                            calls_pane(model),
+                        ],
                         window_too_small=Window(),
                     ),
                     left=0,

@@ -192,6 +192,7 @@ class Session:
         if changes and not isinstance(command, commands.Stop):
             self._check_not_jumping()
         doing = doing or f"Waiting for {commands.name_of(type(command))}"
+        self.sync.give_way()
         activities, redraw = self.model.activities, self.terminal.redraw
         with activities.track(doing, redraw, is_long=False, only_reads=not changes) as report:
             result = await self._client._request(command, report)

@@ -11,11 +11,14 @@ from contextlib import suppress
 from functools import partial
 from typing import TypeVar
 
+from msgspec.structs import replace
+
 from lifeclient.client import RETRY_SECONDS, WINDOW, Client
 from lifeclient.connecting import Disconnected
 from lifeclient.tui import match_sync
 from lifeclient.tui.model.dialogs import Picker
 from lifeclient.tui.model.model import Model
+from lifeclient.tui.model.questions import Landing, landing
 from lifeclient.tui.model.wall import Wall
 from lifed.base.errors import LifeError
 from lifed.base.geometry import PLANE, Cell
@@ -33,6 +36,8 @@ _REFRESH_SECONDS = 0.5  # for an open list of people or edits
 _WALL_SECONDS = 0.5
 _COUNTDOWN_SECONDS = 0.25
 _MATCH_SECONDS = 0.02  # for a forecast or a replay
+_REST_SECONDS = 0.08  # for which a piece lies still before its landing is tried
+_LANDING_SECONDS = 1  # the most that the daemon spends on that
 
 
 class Sync:
@@ -42,10 +47,19 @@ class Sync:
         self._model = model
         self._redraw = redraw
         self._drawn = asyncio.Event()
+        self._trying: tuple[Landing, asyncio.Task[None]] | None = None
 
     def drawn(self) -> None:
         """Whatever changes the model also redraws it, so this is when to look again."""
         self._drawn.set()
+        if self._trying and self._trying[0] != landing(self._model):
+            self.give_way()
+
+    def give_way(self) -> None:
+        """Cancel the trial of a landing, since requests are answered in order. It starts again."""
+        if self._trying:
+            self._trying[1].cancel()
+            self._trying = None
 
     async def run(self, client: Client) -> None:
         model, loads = self._model, self._model.loads
@@ -132,6 +146,7 @@ class Sync:
                 partial(match_sync.play_back, model, client, self._redraw),
                 _MATCH_SECONDS,
             ),
+            self._keep(self._time_while_unforeseen, partial(self._foresee, client)),
             self._keep(self._time_while_counting, redraw_only, _COUNTDOWN_SECONDS),
         )
         if isinstance(model.dialog, Wall):
@@ -158,6 +173,7 @@ class Sync:
                     await self._drawn.wait()
                     continue
                 done = wanted
+                self.give_way()
                 try:
                     await do(wanted)
                 except LifeError as error:
@@ -168,6 +184,30 @@ class Sync:
                     self._model.complain(error)
                 self._redraw()
                 await asyncio.sleep(pause)
+
+    def _time_while_unforeseen(self) -> float | None:
+        """It never stays the same, so a trial that gave way is made again."""
+        wanted = landing(self._model)
+        return time.monotonic() if wanted and wanted != self._model.foreseen[0] else None
+
+    async def _foresee(self, client: Client, _: float) -> None:
+        async def ask(wanted: Landing) -> None:
+            await asyncio.sleep(_REST_SECONDS)
+            question, summary = replace(wanted.question, exactly=True, seconds=_LANDING_SECONDS), ""
+            with suppress(LifeError):  # nobody asked, so a refusal is silence
+                result = await client._request_patiently(question)
+                summary = result.outcomes[0].summary if result.outcomes else ""
+            self._model.foreseen = wanted, summary
+
+        if wanted := landing(self._model):
+            task = asyncio.create_task(ask(wanted))
+            self._trying = wanted, task
+            try:
+                await asyncio.wait([task])
+            finally:
+                self.give_way()
+            if not task.cancelled():
+                task.result()
 
     def _pointing(self) -> commands.Cursor:
         following = self._model.camera.following

@@ -10,6 +10,7 @@ from lifeclient.tui.actions import Action
 from lifeclient.tui.actions.building.about import ABOUT_ACTIONS
 from lifeclient.tui.actions.building.census import CENSUS_ACTIONS
 from lifeclient.tui.actions.building.piece import PIECE_ACTIONS
+from lifeclient.tui.actions.building.questions import QUESTION_ACTIONS, WHAT_IF_ACTIONS
 from lifeclient.tui.actions.building.selection import SELECTION_ACTIONS
 from lifeclient.tui.actions.building.study import STUDY_ACTIONS
 from lifeclient.tui.actions.clock import CLOCK_ACTIONS
@@ -67,6 +68,9 @@ _LONG_COMMANDS = (
     commands.Rewind,
     commands.Census,
     commands.Populations,
+    commands.Outcomes,
+    commands.Origin,
+    commands.Parent,
 )
 _ABOUT_PEOPLE = (commands.Lock, commands.Remove, commands.Say)
 _THE_TERMINALS_OWN = (commands.Watch, commands.Unwatch, commands.Ack, commands.Cancel)
@@ -191,11 +195,12 @@ SECTIONS = (
     ("Moving", VIEW_ACTIONS),
     ("Editing", EDIT_ACTIONS),
     ("Studying and sharing", (*STUDY_ACTIONS, *CENSUS_ACTIONS, *ABOUT_ACTIONS, *SAVING_ACTIONS)),
+    ("Where it came from", QUESTION_ACTIONS),
     ("States, under rules such as WireWorld", STATE_ACTIONS),
     ("With others", COMPANY_ACTIONS),
     ("Finding", (*LIBRARY_ACTIONS, *SETTINGS_ACTIONS, *HELP_ACTIONS)),
 )
 _SECTIONS_FOR_A_PIECE = (
-    ("With a piece in hand", PIECE_ACTIONS),
+    ("With a piece in hand", (*PIECE_ACTIONS, *WHAT_IF_ACTIONS)),
     ("With a selection", SELECTION_ACTIONS),
 )

@@ -20,14 +20,15 @@ from prompt_toolkit.key_binding import (
 from prompt_toolkit.keys import Keys
 
 from lifeclient.tui.actions import Action, company, editing, view
-from lifeclient.tui.actions.building import about, census, piece, selection
+from lifeclient.tui.actions.building import about, census, piece, questions, selection
 from lifeclient.tui.actions.help import SECTIONS
 from lifeclient.tui.actions.matches import keys as match_keys
 from lifeclient.tui.actions.matches import meeting, placing
 from lifeclient.tui.input.held_keys import HeldKeys
 from lifeclient.tui.input.key_parser import ALT_SECONDS, PAUSE_SECONDS
 from lifeclient.tui.input.suspending import suspend
-from lifeclient.tui.model.dialogs import Completing, Picker, Prompt, Question
+from lifeclient.tui.model.dialogs import Answer, Completing, Picker, Prompt, Question
+from lifeclient.tui.model.questions import Collisions
 from lifeclient.tui.model.wall import Wall
 from lifeclient.tui.session import Session
 from lifed.base.errors import LifeError
@@ -108,7 +109,7 @@ def _building_keys(session: Session) -> list[_Mode]:
     for key, down, across in view.ARROWS:
         selecting.bind([f"s-{key}"], partial(selection.nudge, session, down, across))
     holding = mode_when(lambda: model.ghost)
-    holding.bind_actions(piece.PIECE_ACTIONS)
+    holding.bind_actions((*piece.PIECE_ACTIONS, *questions.WHAT_IF_ACTIONS))
     return [marked, selecting, holding]
 
 
@@ -219,13 +220,15 @@ def _picker_keys(session: Session, buffer: Buffer) -> _Mode:
         buffer.insert_text(following.query if following else "")
         session.model.dialog = following
 
-    def read() -> None:
-        if reading := about.about_chosen(session, picker()):
+    def tab() -> None:
+        if isinstance(shown := picker(), Collisions):
+            shown.toggle_survivors()
+        elif reading := about.about_chosen(session, shown):
             show(reading)
 
     mode = _typing_mode(session, buffer, Picker)
     mode.bind(_CANCEL, lambda: show(picker().parent))
-    mode.bind(["tab"], read)
+    mode.bind(["tab"], tab)
     mode.bind(_ACCEPT, accept)
     for key, down in (("up", -1), ("down", 1), ("pageup", -15), ("pagedown", 15)):
         mode.bind([key], partial(lambda down: picker().move(down), down))
@@ -244,6 +247,28 @@ def _question_keys(session: Session) -> _Mode:
     mode.ignore_other_keys()
     mode.bind(["y"], partial(answer, True))
     mode.bind(["n", *_ACCEPT, *_CANCEL], partial(answer, False))
+    return mode
+
+
+def _answer_keys(session: Session) -> _Mode:
+    model = session.model
+
+    def take(key: str) -> None:
+        assert isinstance(model.dialog, Answer)
+        for offer in model.dialog.offers:
+            if offer.key == key:
+                offer.accept()
+
+    def back_out() -> None:
+        if not model.activities.cancel():
+            model.dialog = None
+
+    mode = _Mode(session, lambda: isinstance(model.dialog, Answer))
+    mode.ignore_other_keys()
+    mode.bind(_CANCEL, back_out)
+    mode.bind(_ACCEPT, partial(take, "enter"))
+    for key in "bwy":
+        mode.bind([key], partial(take, key))
     return mode
 
 
@@ -276,6 +301,7 @@ def key_bindings(session: Session, buffer: Buffer, held: HeldKeys) -> KeyBinding
         _prompt_keys(session, buffer),
         _picker_keys(session, buffer),
         _question_keys(session),
+        _answer_keys(session),
         _wall_keys(session, buffer),
     )
     named = {binding.keys[0] for mode in modes for binding in mode.keys.bindings}

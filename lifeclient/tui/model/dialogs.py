@@ -7,6 +7,7 @@ from functools import partial
 from typing import NamedTuple, Self
 
 from lifeclient.tui.model.wall import Wall
+from lifed.base.geometry import Cell
 from lifed.protocol.messages import Listing, best_matches
 
 
@@ -38,6 +39,35 @@ class Question:
     is_for_round: bool = False  # whether it lapses when a match's round ends
 
 
+class Picture(NamedTuple):
+    """Live cells, to be drawn as large as they fit."""
+
+    title: str
+    cells: list[Cell]
+
+
+class Offer(NamedTuple):
+    """A key that an answer takes."""
+
+    key: str
+    help: str
+    accept: Callable[[], None]
+
+
+@dataclass(frozen=True)
+class Answer:
+    """Shows a sentence and a picture, and offers what to do next."""
+
+    title: str
+    summary: str
+    picture: Picture
+    offers: list[Offer]
+
+    @property
+    def label(self) -> str:
+        return "  ".join(f"{each.key.title()} {each.help}" for each in self.offers)
+
+
 class Choice(NamedTuple):
     """One line of a picker, and what Enter does on it."""
 
@@ -48,6 +78,7 @@ class Choice(NamedTuple):
     key: int | str | None = None  # what it stands for, in a list that changes
     state: int | None = None  # to show a sample of
     is_caption: bool = False  # the highlight and a search pass over it
+    pictures: tuple[Picture, Picture] | None = None  # to show under the list
 
     def matches(self, query: str) -> bool:
         return not self.is_caption and all(word in self.text.lower() for word in query.split())
@@ -129,4 +160,4 @@ class Picker:
         self.index = min(beyond or places, key=lambda place: abs(place - wanted), default=0)
 
 
-Dialog = Prompt | Question | Picker | Wall
+Dialog = Prompt | Question | Picker | Wall | Answer

@@ -90,6 +90,7 @@ class Model:
     paste_mode: PasteMode = "or"
     found: Found | None = None
     identified: Identified | None = None  # the latest answer
+    foreseen: tuple[object, str] = (None, "")  # a landing of the piece, and what would come of it
 
     patterns: dict[str, Inspected | str] = field(default_factory=dict)  # or why it cannot be shown
     pattern_keys: list[str] = field(default_factory=list)
@@ -319,6 +320,7 @@ class Model:
             self.say(_EDITED_MEANWHILE if was_edited else "")
             self.anchor = None if was_edited else self.anchor
         self.connected, self.frame, self.others, self.meter = True, None, [], RateMeter()
+        self.foreseen = None, ""  # frames are numbered afresh
         self._withdraw_offer()
         if isinstance(self.camera.following, int):  # that id may now be a stranger's
             self.camera.following = None

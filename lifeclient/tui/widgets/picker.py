@@ -1,5 +1,7 @@
 """A list to pick from, over the board."""
 
+from functools import partial
+
 from prompt_toolkit.data_structures import Point
 from prompt_toolkit.filters import Condition
 from prompt_toolkit.formatted_text import StyleAndTextTuples, fragment_list_width
@@ -16,10 +18,10 @@ from prompt_toolkit.layout import (
 from prompt_toolkit.mouse_events import MouseEvent, MouseEventType
 from prompt_toolkit.utils import get_cwidth
 
-from lifeclient.tui.model.dialogs import Picker
+from lifeclient.tui.model.dialogs import Choice, Picker, Picture
 from lifeclient.tui.model.model import Model
 from lifeclient.tui.widgets.heading import heading
-from lifeclient.tui.widgets.preview import preview_pane
+from lifeclient.tui.widgets.preview import picture_window, preview_pane
 from lifeclient.tui.widgets.swatch import swatch
 
 _LINES_ABOVE = 8  # the highlight, so that the captions at a list's head can be seen
@@ -54,6 +56,24 @@ class _Choices(UIControl):
             picker.move(moves.get(event.event_type, 0))
 
 
+def _pictures_pane(model: Model) -> Container:
+    """The chosen line's two pictures."""
+
+    def chosen() -> Choice:
+        return (isinstance(model.dialog, Picker) and model.dialog.chosen) or Choice("")
+
+    def picture(side: int) -> Picture:
+        pictures = chosen().pictures
+        assert pictures
+        return pictures[side]
+
+    sides = [picture_window(model, partial(picture, side)) for side in (0, 1)]
+    pane = VSplit(
+        sides, height=lambda: model.camera.viewport.height // 2, window_too_small=Window()
+    )
+    return ConditionalContainer(pane, Condition(lambda: bool(chosen().pictures)))
+
+
 def picker_pane(model: Model) -> Container:
     title = heading(model, lambda: model.dialog.title if isinstance(model.dialog, Picker) else "")
     wraps = Condition(lambda: isinstance(model.dialog, Picker) and model.dialog.wraps)
@@ -63,6 +83,7 @@ def picker_pane(model: Model) -> Container:
             [
                 title,
                 VSplit([choices, preview_pane(model)], window_too_small=Window()),
+                _pictures_pane(model),
             ],
             window_too_small=Window(),
         ),

@@ -18,7 +18,7 @@ from prompt_toolkit.layout.processors import BeforeInput
 
 from lifeclient.shell.reports import explanation
 from lifeclient.tui.input.completion import PromptCompleter
-from lifeclient.tui.model.dialogs import Picker
+from lifeclient.tui.model.dialogs import Answer, Picker
 from lifeclient.tui.model.lobby import shown_name
 from lifeclient.tui.model.model import Model
 from lifeclient.tui.rendering.glyphs import colour_of_person
@@ -72,7 +72,7 @@ def _hint(model: Model) -> str:
 
 def bottom_line(model: Model) -> StyleAndTextTuples:
     shown = model.appearance.shown
-    if model.dialog:
+    if model.dialog and not (isinstance(model.dialog, Answer) and model.activities.text):
         return [("bold", shown(f" {model.dialog.label} "))]
     if model.activities.text:
         return [("", shown(f" {model.activities.text}"))]
