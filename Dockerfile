@@ -1,7 +1,7 @@
 FROM python:3.11-slim
 
 COPY . /src
-RUN pip install --no-cache-dir '/src[cluster]' && rm -r /src && useradd --create-home life
+RUN pip install --no-cache-dir '/src[cluster,sat]' && rm -r /src && useradd --create-home life
 
 USER life
 WORKDIR /home/life

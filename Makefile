@@ -68,7 +68,7 @@ windows-tools:
 	.windows/installer/bin/pip install --quiet --upgrade --no-compile --only-binary=:all: \
 		--platform win_amd64 --python-version 3.11 --target .windows/python/Lib/site-packages \
 		--requirement .windows/requirements.txt colorama hypothesis pytest pytest-asyncio \
-		pytest-timeout pip setuptools
+		pytest-timeout python-sat pip setuptools
 	@$(WINE) winecfg -v win10
 	mkdir -p .windows/wine/dosdevices/unc/localhost
 	ln -s ../../../drive_c '.windows/wine/dosdevices/unc/localhost/c$$'
@@ -97,7 +97,7 @@ install: .venv/product
 .venv/product: pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("lifed needs Python 3.11 or newer")'
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --editable .
+	$(BIN)/pip install --quiet --editable '.[sat]'
 	$(BIN)/lifed run docs/examples/inputfile > /dev/null & \
 		$(BIN)/lifed run patterns/glider.rle --generations 1 > /dev/null; wait
 	@touch $@
