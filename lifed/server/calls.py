@@ -7,7 +7,7 @@ a `Call`. One that is `in_turn` only changes the game, and runs in the game's tu
 import time
 from collections.abc import Awaitable, Callable, Generator, Iterable, Mapping
 from dataclasses import dataclass
-from inspect import get_annotations
+from inspect import get_annotations, isfunction
 from types import ModuleType
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
@@ -50,7 +50,8 @@ class Handlers:
         self.by_command: dict[type[Command[Any]], Callable[[Any, Any], Any]] = {}
         for module in modules:
             for function in vars(module).values():
-                if hasattr(function, "runs") and function.__module__ == module.__name__:
+                is_own = isfunction(function) and function.__module__ == module.__name__
+                if is_own and hasattr(function, "runs"):
                     kind = get_annotations(function)["command"]
                     assert kind not in self.by_command, f"{kind} has two handlers"
                     self.by_command[kind] = function
