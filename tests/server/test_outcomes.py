@@ -37,7 +37,7 @@ def test_the_line_for_one_place(game, edge, rule):
     assert game.status().population == 5
 
 
-@pytest.mark.parametrize(("edge", "reach"), [("unbounded", 3), ("dead", 0)])
+@pytest.mark.parametrize(("edge", "reach"), [("unbounded", 3), ("dead", 2), ("wrap", 0)])
 def test_placing_an_outcome_gives_its_census(game, edge, reach):
     game.new(edge=edge)
     game.set(sorted(oracle.moved(oracle.GLIDER, 2, 2)))
@@ -45,7 +45,7 @@ def test_placing_an_outcome_gives_its_census(game, edge, reach):
     found = game.outcomes(**piece, at=(9, 9), reach=reach)
     assert found.completed
     assert sum(each.ways for each in found.outcomes) == found.tried
-    for collision in found.outcomes[:12]:
+    for collision in found.outcomes[::3]:
         game.place(pattern="lwss", **placing(collision))
         census = game.census()
         assert census.since == collision.since

@@ -161,8 +161,8 @@ def _rule_with_codes(rule: Rule) -> TwoStateRule:
         return base
     raise LifeError(
         "unsupported",
-        f"{rule.name} has no apgcodes: a census needs a two-state rule of the eight nearest cells "
-        "that is the same in every direction and has no B0",
+        f"{rule.name} has no apgcodes: naming objects needs a two-state rule of the eight nearest "
+        "cells that is the same in every direction and has no B0",
     )
 
 

@@ -17,9 +17,10 @@ from numpy.lib.stride_tricks import sliding_window_view
 from lifed.analysis.census.counting import countable, settled_since
 from lifed.analysis.census.names import NAMES
 from lifed.analysis.census.objects import cycle_of
-from lifed.analysis.questions.summaries import summary_of
+from lifed.analysis.questions.summaries import summary_of, summary_of_miss
 from lifed.analysis.questions.tracks import (
     MOST_GENERATIONS,
+    NOTHING,
     Settled,
     Tracker,
     Tracks,
@@ -140,7 +141,7 @@ class _Experiment:
         self._names = NAMES if rule == LIFE else {}
         self._wanted = question.makes and _apgcode_of(question.makes, rule)
         self._forms = _forms_of(piece.cells(), rule, question)
-        self._present: Tracks = frozenset()  # the objects that the board is, if it is ash already
+        self._present: Tracks = NOTHING  # the objects that the board is, if it is ash already
         self._without: Settled | None = None  # what it becomes without the piece
         self._pieces: list[tuple[Settled | None, Tracks]] = []  # each form `_alone`
         corner = question.corner or (piece.whole.top, piece.whole.left)
@@ -161,7 +162,8 @@ class _Experiment:
         for form in self._forms:
             self._pieces.append((yield from self._alone(form.cells)))
         slow = []
-        size = 1 + _CELLS_A_BATCH // (len(self._cells) + len(self._forms[0].cells))
+        cells = len(self._cells) + len(self._forms[0].cells)
+        size = 1 if board.is_bounded else 1 + _CELLS_A_BATCH // cells
         for first in range(0, len(self.tries), size):
             batch = self.tries[first : first + size]
             starts = [np.concatenate((self._cells, self._landed(each))) for each in batch]
@@ -178,7 +180,7 @@ class _Experiment:
 
     def outcome_of(self, tried: _Tried, ways: int) -> Work[Outcome]:
         cells, since = self._landed(tried.landing), None
-        tracks = tried.settled.tracks if tried.settled else frozenset()
+        tracks = tried.settled.tracks if tried.settled else NOTHING
         before = self._present | tried.piece
         made = census_of(tracks - before)
         summary = f"it has not settled after {MOST_GENERATIONS:,} generations"
@@ -187,8 +189,10 @@ class _Experiment:
             since = yield from settled_since(
                 ash_of(tracks), tried.settled.age, start, self._progress
             )
-            kept = census_of(tried.piece if tried.survives else frozenset())
-            summary = summary_of(tried.reacts, kept, census_of(before - tracks), made, self._names)
+            kept = census_of(tried.piece if tried.survives else NOTHING)
+            summary = summary_of(kept, census_of(before - tracks), made, self._names)
+            if not tried.reacts:
+                summary = summary_of_miss(census_of(tracks) if since else None, self._names)
         objects = [
             CollisionObject(apgcode, self._names.get(apgcode), count, made[apgcode])
             for apgcode, count in census_of(tracks).most_common()
@@ -236,7 +240,7 @@ class _Experiment:
         settled = yield from self._settled(self._plane, cells)
         start = self._plane.with_cells(cells)
         is_ash = settled and finished(ash_of(settled.tracks).makes_up(start, 0))
-        return settled, settled.tracks if settled and is_ash else frozenset()
+        return settled, settled.tracks if settled and is_ash else NOTHING
 
     def _settled(self, empty: Board, cells: Cells) -> Work[Settled | None]:
         [settled] = self._quickly([cells], empty)
@@ -248,7 +252,7 @@ class _Experiment:
         """One try is not worth loading the search's engine for."""
         if self._question.exactly:
             return [None] * len(starts)
-        return self._tracker.by_engine(starts, board.shape)
+        return self._tracker.quickly(starts, board.cleared())
 
     def _landed(self, landing: _Try) -> Cells:
         cells: Cells = self._forms[landing.form].cells + np.array((landing.top, landing.left))
@@ -256,7 +260,7 @@ class _Experiment:
 
 
 def _complexity(tried: _Tried) -> tuple[bool, bool, bool, int, int]:
-    tracks = tried.settled.tracks if tried.settled else frozenset()
+    tracks = tried.settled.tracks if tried.settled else NOTHING
     cells = sum(len(kind.cycle.phases[0]) for kind, _, _ in tracks)
     return not tried.settled, not tried.reacts, tried.landing.touches, len(tracks), cells
 

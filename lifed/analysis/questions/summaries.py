@@ -8,14 +8,13 @@ _KINDS_NAMED = 3  # in one list
 
 
 def summary_of(
-    reacts: bool,
     survivors: Counter[str],
     gone: Counter[str],
     made: Counter[str],
     names: Mapping[str, str],
 ) -> str:
     """Objects are counted, and named, by apgcode."""
-    clauses = [] if reacts else ["the piece meets nothing"]
+    clauses = []
     for objects, of_one, of_many in (
         (survivors, "survives", "survive"),
         (gone, "is gone", "are gone"),
@@ -26,6 +25,12 @@ def summary_of(
     if made:
         clauses.append(f"it makes {_listed(made, 'a', names)}")
     return ", ".join(clauses) or "nothing new is left"
+
+
+def summary_of_miss(ash: Counter[str] | None, names: Mapping[str, str]) -> str:
+    """There is no ash to tell of if everything had settled already."""
+    left = "nothing is left" if not ash else f"the board settles into {_listed(ash, 'a', names)}"
+    return "the piece meets nothing" + ("" if ash is None else f", and {left}")
 
 
 def _listed(objects: Counter[str], article: str, names: Mapping[str, str]) -> str:

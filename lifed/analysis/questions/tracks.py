@@ -13,7 +13,7 @@ import numpy as np
 from lifed.analysis.census.clusters import Clusters
 from lifed.analysis.census.counting import Ash, objects_of, settle
 from lifed.analysis.census.objects import Cycle, cycle_of
-from lifed.analysis.stepping import Work
+from lifed.analysis.stepping import Work, finished
 from lifed.base.budget import current_budget
 from lifed.base.geometry import UNBOUNDED, Shape
 from lifed.engine.board import Board, Progress
@@ -24,6 +24,7 @@ from lifed.engine.rules.two_state import TwoStateRule
 MOST_GENERATIONS = 20_000  # that a census runs a start for
 _LARGEST_SOUP = 256  # rows or columns, for the search's engine
 _ENGINE_BYTES = 2**24
+_FIRST_STRIDE, _LONGEST_WITHIN_EDGES = 256, 4096  # in generations
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +37,7 @@ class Kind:
 
 Track = tuple[Kind, int, int]  # with the row and column of its first cell
 Tracks = frozenset[Track]
+NOTHING: Tracks = frozenset()
 
 
 class Settled(NamedTuple):
@@ -98,13 +100,37 @@ class Tracker:
         )
         return Settled(moved(tracks, 0, 0, board.shape), ash.age)
 
-    def by_engine(self, starts: list[Cells], shape: Shape) -> list[Settled | None]:
-        """On the plane, in a tenth of a millisecond each. It leaves what it cannot do as None."""
+    def quickly(self, starts: list[Cells], empty: Board) -> list[Settled | None]:
+        """What the search's engine can do of these. The rest are None."""
+        if empty.shape == UNBOUNDED:
+            return self._on_plane(starts)
+        if not empty.is_bounded or empty.extent.area > _LARGEST_SOUP**2:
+            return [None] * len(starts)
+        return [self._within_edges(empty.with_cells(cells)) for cells in starts]
+
+    def _within_edges(self, board: Board) -> Settled | None:
+        """The engine knows no edges, so it is given only ash of period 2 that needs none."""
+        age = 0
+        while age < _LONGEST_WITHIN_EDGES:
+            stride = max(age, _FIRST_STRIDE)
+            board, age = board.after(stride), age + stride
+            if board.after(2).has_same_cells(board):
+                break
+        else:
+            return None
+        [settled] = self._on_plane([board.cells()]) if board.population else [Settled(NOTHING, 0)]
+        if not settled or any(len(kind.cycle.phases) > 2 for kind, _, _ in settled.tracks):
+            return None
+        ash = ash_of(settled.tracks)
+        is_same = all(finished(ash.makes_up(board.after(phase), phase)) for phase in (0, 1))
+        return Settled(moved(settled.tracks, 0, 0, board.shape), age) if is_same else None
+
+    def _on_plane(self, starts: list[Cells]) -> list[Settled | None]:
         found: list[Settled | None] = [None] * len(starts)
         everything = np.concatenate(starts)
         box = bounds_of(everything)
         parents = min([3, *(each.bit_count() for each in self._rule.born)])
-        if shape != UNBOUNDED or parents < 2 or not box or max(box.rows, box.cols) > _LARGEST_SOUP:
+        if parents < 2 or not box or max(box.rows, box.cols) > _LARGEST_SOUP:
             return found
         from lifed.engine.ash import field, settling, survey, tile  # numba loads when it is needed
 

@@ -6,8 +6,8 @@ import pytest
 
 from lifed import LifeError, Pattern
 from lifed.analysis.questions.tracks import Tracker
-from lifed.base.geometry import UNBOUNDED
 from lifed.engine.cells import as_cells
+from lifed.engine.hashlife.plane import Plane
 from lifed.engine.rules.parsing import LIFE
 from tests import oracle
 
@@ -43,7 +43,7 @@ def test_two_gliders_collide_in_71_ways():
     tracker, collisions = Tracker(LIFE), set()
     for other in others:
         starts = [as_cells(list(each)) for each in (oracle.GLIDER, other, oracle.GLIDER | other)]
-        first, second, both = tracker.by_engine(starts, UNBOUNDED)
+        first, second, both = tracker.quickly(starts, Plane.empty(LIFE))
         if both.tracks != first.tracks | second.tracks:
             collisions.add(collision_of(oracle.GLIDER, other))
     assert len(collisions) == 71
