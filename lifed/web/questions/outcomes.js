@@ -52,8 +52,8 @@ export async function keepOutcome(session) {
 export function outcomeLine(session) {
   const { answered, summary } = session.model.whatIf;
   const isCurrent = stillHold(session, answered);
-  return summary && tag("p.banner", { role: "status", "aria-label": "If it lands here", "aria-busy": !isCurrent },
-    isCurrent ? asSentence(summary) : "…");
+  return summary && tag("p.banner", { role: "status", "aria-busy": !isCurrent },
+    isCurrent ? `If it lands here: ${summary}.` : "If it lands here: …");
 }
 
 /** @param {string[]} grid */
@@ -107,6 +107,15 @@ export async function listOutcomes(session, piece) {
   });
 }
 
-/** For a button: the way to it drags the ghost along, and a finger cannot move the ghost without landing it. @param {Session} session @param {Piece} piece */
-export const listOutcomesSomewhere = (session, piece) =>
-  (piece.pinnedAt ? listOutcomes(session, piece) : pick(session, "the place to try it around", () => listOutcomes(session, piece)));
+/**
+ * It first asks where: the way to it drags the ghost along, and a finger cannot move the ghost without landing it.
+ * @param {Session} session
+ */
+export function outcomesButton({ model }) {
+  const { piece, frame } = model;
+  if (!piece || !frame?.population || !model.may("outcomes")) return null;
+  const list = (/** @type {Session} */ session) => listOutcomes(session, piece);
+  return button("What if", piece.pinnedAt ? list : (session) => pick(session, "roughly where to try it", list), {
+    shortcut: "w", title: "List what it would make of the board, from each place nearby",
+  });
+}

@@ -13,7 +13,7 @@ import { exactly } from "../model/words.js";
 import { notices } from "../places/notices.js";
 import { places } from "../places/places.js";
 import { isTransient } from "../net/visitor.js";
-import { listOutcomesSomewhere } from "../questions/outcomes.js";
+import { outcomesButton } from "../questions/outcomes.js";
 import { button, figure, group } from "../ui/controls.js";
 import { dialogs, messageIn } from "../ui/dialog.js";
 import { tag, view } from "../ui/markup.js";
@@ -79,9 +79,7 @@ function holding({ model, visitor }, piece) {
         title: "Or adds its cells, xor toggles them, and copy overwrites its box",
         classes: { lit: visitor.pasteMode !== "or" },
       }, keys),
-      model.may("outcomes") && button("What if", (session) => listOutcomesSomewhere(session, piece), {
-        shortcut: "w", title: "List what it would make of the board, from each place nearby",
-      }),
+      model.layout === "upright" && outcomesButton,
     ],
     rule && rule !== model.status?.rule && model.may("rule") && keyButton("Use its rule", "#", {}, keys),
     button("Cancel", keys.escape),

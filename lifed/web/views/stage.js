@@ -8,7 +8,7 @@ import { located } from "../dialogs/census.js";
 import { openAnotherGame } from "../dialogs/games.js";
 import { waiting } from "../match/panel.js";
 import { asSentence } from "../model/words.js";
-import { outcomeLine } from "../questions/outcomes.js";
+import { outcomeLine, outcomesButton } from "../questions/outcomes.js";
 import { button } from "../ui/controls.js";
 import { messageIn } from "../ui/dialog.js";
 import { View, tag, view } from "../ui/markup.js";
@@ -44,7 +44,7 @@ function troubleOf({ model: { link, linkCause }, game, visitor }) {
 }
 
 /** @param {Model} model @returns {Markup} */
-function activityOf({ jobs, piece, picking, match, isPhone, following, hello }) {
+function activityOf({ jobs, piece, picking, match, isPhone, layout, following, hello }) {
   const job = jobs.find(({ label, isSlow, percent }) => label && (isSlow || percent !== null));
   const placing = isPhone ? "Drag it into place, and lift your finger." : "Click or press Enter to place it.";
   if (job) return [`${job.label}…${job.percent === null ? "" : ` ${job.percent}%`}`, button("Cancel", (session) => session.cancel())];
@@ -53,10 +53,11 @@ function activityOf({ jobs, piece, picking, match, isPhone, following, hello }) 
     const text = isPhone ? `Tap ${picking.what}.` : `Click ${picking.what}, or use the arrows and Enter.`;
     return [text, button("Cancel", ({ model }) => (model.picking = null))];
   }
-  if (piece?.pinnedAt) return `${isPhone ? "Tap" : "Click or press Enter"} to place it where it is, or drag it elsewhere.`;
   if (piece && match) return null; // the match's own hint says what to do
-  if (piece?.advance) return `Advanced to generation ${piece.advance}. ${placing}`;
-  if (piece) return isPhone ? placing : `${placing} R rotates, F flips, Escape cancels.`;
+  const whatIf = layout !== "upright" && outcomesButton; // in the bar it would take a row from the board
+  if (piece?.pinnedAt) return [`${isPhone ? "Tap" : "Click or press Enter"} to place it where it is, or drag it.`, whatIf];
+  if (piece?.advance) return [`Advanced to generation ${piece.advance}. ${placing}`, whatIf];
+  if (piece) return [isPhone ? placing : `${placing} R rotates, F flips, Escape cancels.`, whatIf];
   if (!following.person) return hello?.muted && "A host has muted you, so you can only watch.";
   const { name } = following.person;
   const text = following.id === null ? `${name} has left or looked away, so the view stands still.` : `Following ${name}`;

@@ -27,16 +27,16 @@ TETROMINO = [(20, 39), (20, 40), (20, 41), (21, 41)]  # it becomes a beehive
 
 
 def line(page):
-    return page.get_by_role("status", name="If it lands here")
+    return page.get_by_text("If it lands here:")
 
 
 def hold_glider(page):
     paste(page, GLIDER)
-    expect(button(page, "What if")).to_be_visible()
+    expect(button(page, "Mode: or")).to_be_visible()
 
 
 def reads(element, summary):
-    expect(element).to_have_text(f"{summary[0].upper()}{summary[1:]}.")
+    expect(element).to_contain_text(f"{summary}.", ignore_case=True)
 
 
 def what_if(game, at, **fields):
@@ -44,8 +44,8 @@ def what_if(game, at, **fields):
 
 
 def test_the_line_follows_the_piece_and_the_board_and_is_silent_while_it_runs(page, game):
-    hold_glider(page)
     room = canvas(page).bounding_box()
+    hold_glider(page)
     page.mouse.move(*point(page, 16, 36))
     expect(line(page)).to_have_count(0)
     game.set(sorted(BLOCK))
@@ -82,7 +82,7 @@ def test_a_slow_line_is_never_shown_stale_and_is_cancelled_before_the_piece_land
     reads(line(page), what_if(game, (15, 35)))
     is_slow.append(True)
     press(page, "r")
-    until(lambda: line(page).inner_text() == "…" and sent[-1].get("rotate") == 90)
+    until(lambda: line(page).inner_text().endswith("…") and sent[-1].get("rotate") == 90)
     asked = sent[-1]
     press(page, "Enter")
     shows(page, population=9)
