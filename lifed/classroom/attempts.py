@@ -28,7 +28,14 @@ _ONLY_THE_START = (
     "only generation 0 is judged, not the cells that were changed later: "
     "reset the board, and make the change there"
 )
-_INTO_THE_PAST = commands.Fork, commands.Restore, commands.Undo, commands.Redo, commands.Attempt
+_INTO_THE_PAST = (
+    commands.Fork,
+    commands.Restore,
+    commands.Undo,
+    commands.Redo,
+    commands.Attempt,
+    commands.Origin,
+)
 _MOST_LEFT = 100  # assignments whose work a board can go back to
 _MOST_UNSOLVED_BYTES = 2**18  # of a board that is kept although it solves nothing
 

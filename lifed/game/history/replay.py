@@ -94,6 +94,23 @@ class History:
             patches = [(before.generation, unpack_patch(packed)) for before, packed in stored]
         return Recording(self._unpacked(snapshot, start), start.generation, patches, generation)
 
+    def recording_up_to(self, last: int, generation: int, past: HistoryState) -> Recording:
+        """From the nearest snapshot to a generation, on the way to the entry `last`."""
+        if last < past.horizon.entry:
+            raise self._forgotten(past)
+        moment = self._moment_before(self._journal.entry(last), generation, past)
+        if moment < past.horizon or generation < self._journal.entry(moment.entry).start:
+            raise self._forgotten(past)
+        snapshot, legs = self._route(moment)
+        with reading(self._journal):
+            patches = [
+                (before.generation, unpack_patch(packed))
+                for start, end in legs
+                for before, packed in self._journal.patches(start.entry, end.entry)
+            ]
+        first = legs[0][0]
+        return Recording(self._unpacked(snapshot, first), first.generation, patches, generation)
+
     def reversals(self, after: int) -> dict[int, tuple[int, ...]]:
         """For each revert after an entry, in order, the entries that it takes back."""
         found = {}
