@@ -15,15 +15,16 @@ def summary_of(
 ) -> str:
     """Objects are counted, and named, by apgcode."""
     clauses = []
-    for objects, of_one, of_many in (
-        (survivors, "survives", "survive"),
-        (gone, "is gone", "are gone"),
-    ):
-        if objects:
-            verb = of_one if objects.total() == 1 else of_many
-            clauses.append(f"{_listed(objects, 'the', names)} {verb}")
-    if made:
-        clauses.append(f"it makes {_listed(made, 'a', names)}")
+    if survivors.keys() & gone.keys():
+        clauses.append("the piece survives")
+    elif survivors:
+        clauses.append(_clause(survivors, "survives", "survive", names))
+    if gone and made:
+        clauses.append(f"{_clause(gone, 'becomes', 'become', names)} {_listed(made, 'a', names)}")
+    elif gone:
+        clauses.append(_clause(gone, "is gone", "are gone", names))
+    elif made:
+        clauses.append(f"the {'rest' if survivors else 'board'} makes {_listed(made, 'a', names)}")
     return ", ".join(clauses) or "nothing new is left"
 
 
@@ -31,6 +32,10 @@ def summary_of_miss(ash: Counter[str] | None, names: Mapping[str, str]) -> str:
     """There is no ash to tell of if everything had settled already."""
     left = "nothing is left" if not ash else f"the board settles into {_listed(ash, 'a', names)}"
     return "the piece meets nothing" + ("" if ash is None else f", and {left}")
+
+
+def _clause(objects: Counter[str], of_one: str, of_many: str, names: Mapping[str, str]) -> str:
+    return f"{_listed(objects, 'the', names)} {of_one if objects.total() == 1 else of_many}"
 
 
 def _listed(objects: Counter[str], article: str, names: Mapping[str, str]) -> str:

@@ -86,7 +86,7 @@ def test_the_simplest_come_first_and_a_miss_last():
 @pytest.mark.parametrize("name", ["pond", " Pond", "xs8_6996"])
 def test_they_can_be_narrowed_to_what_makes_an_object(name):
     found = GLIDER.outcomes(GLIDER.moved(14, 14), reach=8, makes=name)
-    assert found[0].summary == "2 gliders are gone, it makes a pond"
+    assert found[0].summary == "2 gliders become a pond"
     assert all("xs8_6996" in each.census for each in found)
 
 
