@@ -113,12 +113,13 @@ class _Tried(NamedTuple):
 
 def outcomes(board: Board, piece: Board, question: Question) -> Work[Outcomes]:
     """The piece is on a plane. Nobody else may be stepping either board."""
-    start = time.monotonic()
     board, rule = yield from countable(board, (0, 1))
     piece, _ = yield from countable(piece, (0, 1))
     _check_sizes(board, piece)
     experiment = _Experiment(board, piece, rule, question)
     work = experiment.run()
+    yield next(work, (0, 0))  # which may have waited for a kernel to load
+    start = time.monotonic()
     for progress in work:
         yield progress
         if time.monotonic() - start > _SHARE_FOR_TRIES * question.seconds:
