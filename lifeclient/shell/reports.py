@@ -96,6 +96,8 @@ def _lines(result: Result | Notice) -> list[str]:
             return [f"{summary} now at {_value(msgspec.to_builtins(result.region))}"]
         case messages.Censused():
             return _census(result)
+        case messages.Outcomes(tried=1):
+            return [result.outcomes[0].summary if result.outcomes else result.summary]
         case messages.Outcomes():
             return [result.summary, *table(list(map(_collision_row, result.outcomes)))]
         case messages.Origin() | messages.Parent():  # a file, with the summary as its comment

@@ -17,7 +17,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from lifed.analysis.census.counting import countable, settled_since
 from lifed.analysis.census.names import NAMES
 from lifed.analysis.census.objects import cycle_of
-from lifed.analysis.questions.summaries import summary_of, summary_of_miss
+from lifed.analysis.questions.summaries import summary_of, summary_of_mess, summary_of_miss
 from lifed.analysis.questions.tracks import (
     MOST_GENERATIONS,
     NOTHING,
@@ -26,6 +26,7 @@ from lifed.analysis.questions.tracks import (
     Tracks,
     ash_of,
     census_of,
+    holds,
     moved,
 )
 from lifed.analysis.stepping import Work, finished
@@ -184,14 +185,18 @@ class _Experiment:
         tracks = tried.settled.tracks if tried.settled else NOTHING
         before = self._present | tried.piece
         made = census_of(tracks - before)
-        summary = f"it has not settled after {MOST_GENERATIONS:,} generations"
+        summary = f"it grows, or has not settled by {MOST_GENERATIONS:,} generations on"
         if tried.settled:
             start = [(0, self._board.with_cells(cells))]
             since = yield from settled_since(
                 ash_of(tracks), tried.settled.age, start, self._progress
             )
-            kept = census_of(tried.piece if tried.survives else NOTHING)
-            summary = summary_of(kept, census_of(before - tracks), made, self._names)
+            kept = tried.piece if tried.survives else NOTHING
+            if tried.piece and (self._present or not len(self._cells)):
+                gone = census_of(before - tracks - kept)
+                summary = summary_of(census_of(kept), gone, made, self._names)
+            else:
+                summary = summary_of_mess(census_of(kept), census_of(tracks - kept), self._names)
             if not tried.reacts:
                 summary = summary_of_miss(census_of(tracks) if since else None, self._names)
         objects = [
@@ -209,7 +214,7 @@ class _Experiment:
         reacts, survives, census, is_wanted = True, False, None, not self._wanted
         if settled:
             reacts = yield from self._reacts(landing, settled.tracks, alone, piece)
-            survives = reacts and bool(piece) and piece <= settled.tracks
+            survives = reacts and bool(piece) and holds(settled.tracks, piece)
             census = tuple(sorted([kind.apgcode for kind, _, _ in settled.tracks]))
             if self._wanted:
                 is_wanted = self._wanted in census_of(settled.tracks - self._present - piece)
@@ -281,8 +286,11 @@ def _check_sizes(board: Board, piece: Board) -> None:
 
 
 def _apgcode_of(name: str, rule: TwoStateRule) -> str:
-    sought = " ".join(name.casefold().split())
-    codes = {each.casefold(): apgcode for apgcode, each in NAMES.items() if rule == LIFE}
+    def plain(words: str) -> str:
+        return " ".join(words.casefold().replace("-", " ").split())
+
+    sought = plain(name)
+    codes = {plain(each): apgcode for apgcode, each in NAMES.items() if rule == LIFE}
     if sought not in codes and not re.fullmatch(r"x[spq]\d+_[0-9a-z]+", sought):
         advice = "give its apgcode, or its name as a census has it"
         raise LifeError("not_found", f"no object is called {quoted(name)}: {advice}")
@@ -323,4 +331,6 @@ def _tries_of(forms: list[Form], corner: Cell, board: Board, question: Question)
         for (top, left), does_touch in zip(corners, touches[is_free].tolist(), strict=True):
             if board.extent.covers(Region(top, left, size.rows, size.cols)):
                 tries.append(_Try(number, top, left, does_touch))
+    if not tries:
+        raise LifeError("bad_request", "no place within reach is both on the board and free")
     return sorted(tries, key=lambda each: abs(each.top - corner[0]) + abs(each.left - corner[1]))

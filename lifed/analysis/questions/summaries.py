@@ -5,6 +5,8 @@ from collections import Counter
 from collections.abc import Mapping
 
 _KINDS_NAMED = 3  # in one list
+_LONGEST_APGCODE = 24  # that is spelt out
+_KINDS = {"s": "still life of {} cells", "p": "oscillator of period {}", "q": "ship of period {}"}
 
 
 def summary_of(
@@ -24,8 +26,15 @@ def summary_of(
     elif gone:
         clauses.append(_clause(gone, "is gone", "are gone", names))
     elif made:
-        clauses.append(f"the {'rest' if survivors else 'board'} makes {_listed(made, 'a', names)}")
+        clauses.append(f"it adds {_listed(made, 'a', names)}")
     return ", ".join(clauses) or "nothing new is left"
+
+
+def summary_of_mess(survivors: Counter[str], rest: Counter[str], names: Mapping[str, str]) -> str:
+    """For a start that is not all objects, so that what has gone cannot be named."""
+    whole = "the rest" if survivors else "it all"
+    end = f"{whole} settles into {_listed(rest, 'a', names)}" if rest else f"{whole} dies out"
+    return f"{_clause(survivors, 'survives', 'survive', names)}, {end}" if survivors else end
 
 
 def summary_of_miss(ash: Counter[str] | None, names: Mapping[str, str]) -> str:
@@ -40,16 +49,23 @@ def _clause(objects: Counter[str], of_one: str, of_many: str, names: Mapping[str
 
 def _listed(objects: Counter[str], article: str, names: Mapping[str, str]) -> str:
     counts = objects.most_common()
-    words = [_so_many(names.get(code, code), count, article) for code, count in counts]
+    words = [_so_many(names.get(code) or _unnamed(code), count, article) for code, count in counts]
     if len(counts) > _KINDS_NAMED:
         words[_KINDS_NAMED:] = [f"{sum(count for _, count in counts[_KINDS_NAMED:])} more"]
     return " and ".join(filter(None, (", ".join(words[:-1]), words[-1])))
+
+
+def _unnamed(apgcode: str) -> str:
+    kind = re.match(r"(?:x|ov_)([spq])(\d+)", apgcode)
+    if (len(apgcode) <= _LONGEST_APGCODE and apgcode[0] == "x") or not kind:
+        return apgcode
+    return _KINDS[kind[1]].format(kind[2])
 
 
 def _so_many(name: str, count: int, article: str) -> str:
     if count > 1:
         is_word = name.isalpha()
         return f"{count} {re.sub('f$', 've', name)}s" if is_word else f"{count} × {name}"
-    if re.search(r"\d", name):  # as in "eater 1", or an apgcode
+    if re.search(r"_|^eater \d", name):  # as in "eater 1", or an apgcode
         return name
     return re.sub("^a (?=[aeiou])", "an ", f"{article} {name}")

@@ -6,6 +6,7 @@ been there. So an object that a reaction leaves as it was has the same track bef
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass
+from itertools import product
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,7 +16,7 @@ from lifed.analysis.census.counting import Ash, objects_of, settle
 from lifed.analysis.census.objects import Cycle, cycle_of
 from lifed.analysis.stepping import Work, finished
 from lifed.base.budget import current_budget
-from lifed.base.geometry import UNBOUNDED, Shape
+from lifed.base.geometry import UNBOUNDED, Cell, Shape
 from lifed.engine.board import Board, Progress
 from lifed.engine.cells import Cells, as_cells, bounds_of, from_columns
 from lifed.engine.kernels.circuits import circuit_for
@@ -24,6 +25,8 @@ from lifed.engine.rules.two_state import TwoStateRule
 MOST_GENERATIONS = 20_000  # that a census runs a start for
 _LARGEST_SOUP = 256  # rows or columns, for the search's engine
 _ENGINE_BYTES = 2**24
+_LONGEST_COMMON_PERIOD = 3  # too short for anything to be eaten in
+_AROUND = tuple(product((-1, 0, 1), repeat=2))
 _FIRST_STRIDE, _LONGEST_WITHIN_EDGES = 256, 4096  # in generations
 
 
@@ -56,6 +59,29 @@ def ash_of(tracks: Tracks) -> Ash:
 
 def census_of(tracks: Tracks) -> Counter[str]:
     return Counter(sorted(kind.apgcode for kind, _, _ in tracks))
+
+
+def holds(tracks: Tracks, part: Tracks) -> bool:
+    """Whether the part is there: as it was, or within an oscillator, as a gun's eater is.
+
+    In an oscillator it must come round, touching nothing, at some time in each period.
+    """
+    if part <= tracks:
+        return True
+    for track in tracks:
+        phases, displacement = track[0].cycle
+        if len(phases) > _LONGEST_COMMON_PERIOD and not any(displacement):
+            for age in range(len(phases)):
+                sought, cells = _cells_at(part - tracks, age), _cells_at(frozenset([track]), age)
+                near = {(row + down, col + over) for row, col in sought for down, over in _AROUND}
+                if cells & near == sought:
+                    return True
+    return False
+
+
+def _cells_at(tracks: Tracks, age: int) -> set[Cell]:
+    clusters = ash_of(tracks).clusters
+    return {(row, col) for each in clusters for row, col in each.cells_at(age).tolist()}
 
 
 def moved(tracks: Tracks, down: int, across: int, shape: Shape) -> Tracks:

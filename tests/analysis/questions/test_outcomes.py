@@ -99,6 +99,20 @@ def test_an_oscillator_survives_only_in_its_own_phase_and_place():
         assert each.piece.cells <= oracle.step(oracle.GLIDER | each.piece.cells, age)
 
 
+def test_an_eater_survives_a_guns_stream():
+    gun = Pattern.named("gosper-glider-gun")
+    [outcome] = gun.outcomes(EATER.moved(19, 32), reach=0, survives=True)[:1]
+    assert outcome.summary == "eater 1 survives, the rest settles into an oscillator of period 30"
+    later = oracle.step(gun.cells | outcome.piece.cells, 150)
+    assert oracle.step(later, 30) == later >= outcome.piece.cells
+
+
+def test_a_piece_that_is_no_object_is_not_left_out_of_the_words():
+    found = GLIDER.outcomes(Pattern(oracle.R_PENTOMINO).moved(5, 5), reach=0)
+    assert all(each.summary.startswith("it all ") for each in found if each.reacts)
+    assert any(each.reacts for each in found)
+
+
 def test_a_board_too_wide_for_the_engine_gives_the_same_answers():
     far = Pattern(oracle.moved(oracle.picture("XX XX"), -500, 3))
     near, wide = (each.outcomes(EATER.moved(7, 7), reach=1) for each in (GLIDER, GLIDER | far))
@@ -111,6 +125,7 @@ def test_a_board_too_wide_for_the_engine_gives_the_same_answers():
     ("ask", "reason", "words"),
     [
         (lambda: GLIDER.outcomes(Pattern()), "bad_request", "no live cells"),
+        (lambda: Pattern([(0, 0)]).outcomes(Pattern([(0, 0)]), 0), "bad_request", "no place"),
         (lambda: GLIDER.outcomes(EATER, reach=17), "bad_request", "0 to 16"),
         (lambda: GLIDER.outcomes(EATER, makes="blok"), "not_found", "blok"),
         (lambda: GLIDER.outcomes(Pattern([(0, 0), (0, 128)])), "too_big", "128 rows"),
