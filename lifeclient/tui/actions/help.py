@@ -80,12 +80,14 @@ def _text(lines: Iterable[str], style: str = "") -> list[Choice]:
     return [Choice(line, style=style) for line in lines]
 
 
+def key_names(action: Action) -> list[str]:
+    names = (dict(_KEY_NAMES).get(key, key.replace("c-", "ctrl-").title()) for key in action.keys)
+    return list(filter(None, names))
+
+
 def _key_lines(session: Session, sections: Iterable[tuple[str, Iterable[Action]]]) -> list[Choice]:
     def line(action: Action) -> Choice:
-        names = (
-            dict(_KEY_NAMES).get(key, key.replace("c-", "ctrl-").title()) for key in action.keys
-        )
-        text = f"{' '.join(filter(None, names)):12}{action.help}"
+        text = f"{' '.join(key_names(action)):12}{action.help}"
         return Choice(text, partial(action.run, session), session.model.style_for(action.command))
 
     return [
@@ -98,7 +100,7 @@ def _key_lines(session: Session, sections: Iterable[tuple[str, Iterable[Action]]
 def show_help(session: Session) -> None:
     choices = [*_text(["The rules of Life"], "bold"), *_text(_RULES_OF_LIFE)]
     choices += [*_key_lines(session, SECTIONS), *_text(_OTHER_KEYS)]
-    choices += _key_lines(session, _SECTIONS_FOR_A_PIECE)
+    choices += _key_lines(session, SECTIONS_FOR_A_PIECE)
     choices += [*_text([_NUDGING]), *_text(["", "Mouse"], "bold"), *_text(_MOUSE)]
     choices += [*_text(["", "Cells with states"], "bold"), *_text(_ABOUT_STATES)]
     session.model.dialog = Picker("Help: Down for more; Enter does a key's job", choices)
@@ -200,7 +202,7 @@ SECTIONS = (
     ("With others", COMPANY_ACTIONS),
     ("Finding", (*LIBRARY_ACTIONS, *SETTINGS_ACTIONS, *HELP_ACTIONS)),
 )
-_SECTIONS_FOR_A_PIECE = (
+SECTIONS_FOR_A_PIECE = (
     ("With a piece in hand", (*PIECE_ACTIONS, *WHAT_IF_ACTIONS)),
     ("With a selection", SELECTION_ACTIONS),
 )

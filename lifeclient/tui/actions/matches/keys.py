@@ -37,7 +37,7 @@ def refuse(key: str) -> None:
 
 def show_help(session: Session) -> None:
     choices, style_for = [*map(Choice, _RULES)], session.model.style_for
-    for title, actions in _SECTIONS:
+    for title, actions in SECTIONS:
         choices += [Choice(""), Choice(title, style="bold")]
         choices += [
             Choice(f"{each.keys[0].title():12}{each.help}", style=style_for(each.command))
@@ -97,7 +97,7 @@ ANY_TIME_ACTIONS = (
     Action(("l",), "Leave, for where you were; your seat is kept", going.leave),
     Action(("?", "f1"), "This help", show_help),
 )
-_SECTIONS = (
+SECTIONS = (
     ("Playing", PLAYING_ACTIONS),
     ("In a replay", REPLAY_ACTIONS),
     ("When it is over", (*OVER_ACTIONS, *RECORD_ACTIONS)),
