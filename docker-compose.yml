@@ -1,7 +1,7 @@
 # docker compose up -d            starts the daemon
 # docker compose logs daemon      shows an address for each role
 # docker compose run --rm client  plays in it
-# docker compose up -d front      starts a cluster on port 8080 instead: see docs/cluster.md
+# docker compose up -d front      starts a cluster on port 8080 instead: see docs/hosting.md
 
 x-node: &node
   build: .

@@ -1,4 +1,4 @@
-"""`lifed.Pattern`. Whatever here has no leading underscore is public, and in docs/library.md."""
+"""`lifed.Pattern`. Whatever here has no leading underscore is public, and in the manual."""
 
 import operator
 import warnings

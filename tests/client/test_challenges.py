@@ -1,17 +1,16 @@
 import re
-import subprocess
 import sys
 
 import pytest
 
 from lifeclient import LifeError, LobbyListing, connect, connect_blocking
 from tests.client.processes import interruptible
-from tests.harness import PATIENCE, ROOT, environment, until
+from tests.harness import ROOT, environment, until
 
 
 def test_the_manuals_bot_plays_challengers_in_turn_and_outlasts_a_restart(start_daemon):
     daemon = start_daemon()
-    [program] = re.findall("```py\n(.*?)```", (ROOT / "docs/bots.md").read_text(), re.DOTALL)
+    [program] = re.findall("```py\n(.*?)```", (ROOT / "docs/programming.md").read_text(), re.DOTALL)
     command = [sys.executable, "-c", program.replace("ws://127.0.0.1:3323", daemon.url)]
     with (
         interruptible(command, env=environment()),
@@ -75,10 +74,3 @@ def test_the_lobby_comes_afresh_after_a_restart(start_daemon):
             assert (
                 next(each for each in lobbies if each.people and each.bots).bots[0].name == "idle"
             )
-
-
-def test_the_manuals_other_examples_print_what_they_say(url):
-    blocks = re.findall("```python\n(.*?)```", (ROOT / "docs/bots.md").read_text(), re.DOTALL)
-    program = "".join(blocks).replace("ws://127.0.0.1:3323", url)
-    printed = subprocess.check_output([sys.executable, "-c", program], text=True, timeout=PATIENCE)
-    assert printed.splitlines() == re.findall("# prints: (.*)", program)

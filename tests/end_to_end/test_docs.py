@@ -11,12 +11,13 @@ import pytest
 from lifed.base.errors import CODES
 from lifed.matches.rules.terms import DEFAULT_TERMS
 from lifed.protocol.closings import CLOSINGS
-from lifed.protocol.commands import COMMANDS, WithPattern, WithTerms
 from tests.harness import PATIENCE, ROOT, run
+from tools import manual_tables
 
 PROTOCOL = (ROOT / "docs/protocol.md").read_text()
-SCRIPTING = (ROOT / "docs/scripting.md").read_text()
-MATCHES = (ROOT / "docs/matches.md").read_text()
+PROGRAMMING = (ROOT / "docs/programming.md").read_text()
+PLAYING = (ROOT / "docs/playing.md").read_text()
+EXPLORING = (ROOT / "docs/exploring.md").read_text()
 
 
 def blocks(page, language):
@@ -45,16 +46,11 @@ def test_transcript(transcript, start_daemon, wire):
         assert message == expected
 
 
-def test_the_protocol_page_lists_every_command_and_field():
-    for name, kind in COMMANDS.items():
-        [row] = re.findall(rf"^\| `{name}` \|(.*?)\|", PROTOCOL, re.MULTILINE)
-        row = row.replace("a file", "`text` `data` `format` `encoding`")
-        row = row.replace(
-            "the terms of `match`", " ".join(f"`{each}`" for each in WithTerms.__struct_fields__)
-        )
-        row += "`rule_files`" * issubclass(kind, WithPattern)
-        row = row.replace("a region", "`top` `left` `rows` `cols`")
-        assert set(re.findall(r"`(\w+)", row)) == set(kind.__struct_fields__), name
+@pytest.mark.parametrize("name", manual_tables.TABLES)
+def test_the_tables_of_commands_and_keys_are_current(name):
+    page = (ROOT / "docs" / name).read_text()
+    assert page == manual_tables.current(name), "run python tools/manual_tables.py"
+    assert "|`outcomes`|" in page or "|`W`|What if?" in page
 
 
 def test_the_protocol_page_lists_every_reason():
@@ -62,7 +58,7 @@ def test_the_protocol_page_lists_every_reason():
 
 
 def test_the_python_examples_run_in_turn_and_again(url):
-    program = "".join(blocks(SCRIPTING + MATCHES, "python") * 2)
+    program = "".join(blocks(PROGRAMMING, "python") * 2)
     program = program.replace("ws://127.0.0.1:3323", url)
     done = subprocess.run(
         [sys.executable, "-c", program], capture_output=True, text=True, timeout=PATIENCE
@@ -72,13 +68,21 @@ def test_the_python_examples_run_in_turn_and_again(url):
 
 
 def test_the_building_example_ends_as_it_says(url):
-    [example] = [block for block in blocks(SCRIPTING, "sh") if "--game eater" in block]
+    [example] = [block for block in blocks(EXPLORING, "sh") if "--game eater" in block]
     commands = example.replace("lifeclient --game eater ", "")
     done = run("lifeclient", "--url", url, "--json", "script", "-", stdin=commands)
     assert done.stderr == ""
-    *_, crashed, _, _, census, _, _ = map(json.loads, done.stdout.splitlines())
+    *_, crashed, _, _, census = map(json.loads, done.stdout.splitlines())
     assert (crashed["generation"], crashed["population"]) == (200, 0)
     assert [(each["name"], each["count"]) for each in census["objects"]] == [("eater 1", 1)]
+
+
+def test_the_questions_page_goes_from_a_soup_to_a_synthesis(url):
+    page = (ROOT / "docs/questions.md").read_text()
+    commands = re.sub(r"lifeclient --game ship | > \S+", "", "".join(blocks(page, "sh")))
+    done = run("lifeclient", "--url", url, "script", "-", stdin=commands)
+    assert "8 cells at generation 355 make the ship" in done.stdout
+    assert "2 gliders become a blinker" in done.stdout
 
 
 def test_the_lesson_runs_from_the_shell(room, tmp_path):
@@ -92,7 +96,7 @@ def test_the_lesson_runs_from_the_shell(room, tmp_path):
 def test_the_matches_page_gives_the_default_terms():
     for name in ("budget", "generations", "seconds"):
         [row] = re.findall(
-            rf"^\| `--{name}`:.*?\| (.*?) \| (.*?) \| (.*?) \|", MATCHES, re.MULTILINE
+            rf"^\| `--{name}`:.*?\| (.*?) \| (.*?) \| (.*?) \|", PLAYING, re.MULTILINE
         )
         assert row == tuple(f"{getattr(terms, name):,g}" for terms in DEFAULT_TERMS.values())
 
@@ -106,15 +110,14 @@ def test_every_link_between_pages_leads_to_a_heading():
 
 
 def test_the_assignments_page_points_at_real_code():
-    page = (ROOT / "docs/assignments.md").read_text()
+    page = (ROOT / "docs/learning.md").read_text()
     places = re.findall(r"`(\w+)` in \[.*?\]\(\.\./(.*?)\)", page)
     assert len(places) > 8
     for name, path in places:
         assert re.search(rf"(def |class |^){name}\b", (ROOT / path).read_text(), re.MULTILINE), name
 
 
-def test_the_hosting_page_has_every_option_of_the_daemon():
-    page = (ROOT / "docs/hosting.md").read_text()
-    flags = set(re.findall(r"\[(--[a-z-]+)", run("lifed", "--help").stdout))
-    assert len(flags) > 30
-    assert flags <= set(re.findall("`(--[a-z-]+)`", page))
+def test_every_option_that_the_hosting_page_names_is_the_daemons():
+    named = set(re.findall(r"`(--[a-z-]+)[ `]", (ROOT / "docs/hosting.md").read_text()))
+    assert len(named) > 25
+    assert named - {"--name"} <= set(re.findall(r"--[a-z-]+", run("lifed", "--help").stdout))

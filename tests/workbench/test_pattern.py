@@ -25,7 +25,7 @@ def form(request, monkeypatch):
 
 
 def test_the_manual_has_every_public_name():
-    page = (ROOT / "docs/library.md").read_text()
+    page = (ROOT / "docs/exploring.md").read_text()
     listed = set(re.findall(r"`(?:Pattern)?\.(\w+)[`(]", page)) - {"mc"}
     assert {name for name in dir(Pattern) if not name.startswith("_")} == listed
 
@@ -209,6 +209,6 @@ def test_a_rule_is_found_in_a_folder_and_a_refusal_says_so(tmp_path):
 
 def test_the_manuals_examples_run(game):
     game.new(edge="unbounded")
-    page, names = (ROOT / "docs/library.md").read_text(), {"game": game}
+    page, names = (ROOT / "docs/exploring.md").read_text(), {"game": game}
     exec("".join(re.findall("```python\n(.*?)```", page, re.DOTALL)), names)
     assert game.status().population == names["crash"].population

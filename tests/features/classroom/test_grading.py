@@ -116,7 +116,9 @@ def test_a_rare_fault_is_shrunk_to_the_cells_that_it_needs(verdict_of):
 
 def test_the_first_wrong_cell_is_drawn_as_the_manual_shows(grade):
     _, printed = grade("--", *PYTHON, "life.py", "counts_itself")
-    assert printed.out in (ROOT / "docs/grading.md").read_text()
+    words, picture = printed.out.split("\n\n")
+    assert words in (ROOT / "docs/teaching.md").read_text()
+    assert "  > 12  ....X....   .........   ....X...." in picture.splitlines()
 
 
 def test_a_students_folder_is_seen_and_left_alone(verdict_of, tmp_path, monkeypatch):

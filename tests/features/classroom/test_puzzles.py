@@ -65,6 +65,6 @@ def test_a_puzzle_is_found_by_its_key_or_title():
 
 
 def test_the_manual_lists_them():
-    page = (ROOT / "docs/tasks.md").read_text()
+    page = (ROOT / "docs/learning.md").read_text()
     for key, task in puzzles().items():
         assert f"| `{key}` | {task.title} |" in page

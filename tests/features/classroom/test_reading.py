@@ -149,5 +149,5 @@ def test_a_damaged_file_is_read_or_refused(place, length, damage):
 
 
 def test_the_manuals_examples_load():
-    examples = re.findall("```toml\n(.*?)```", (ROOT / "docs/tasks.md").read_text(), re.DOTALL)
-    assert [read_task(text).budget for text in examples] == [6, 4]
+    examples = re.findall("```toml\n(.*?)```", (ROOT / "docs/teaching.md").read_text(), re.DOTALL)
+    assert [read_task(text).budget for text in examples] == [4]
