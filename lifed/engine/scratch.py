@@ -90,8 +90,6 @@ class _Space(threading.local):
     def __init__(self) -> None:
         self.board, self.spare = aligned_zeros(2, _SIDE * _STRIDE)
         self.found = np.empty((_SIDE * _SIDE, 2), np.int64)
-        self.rule: TwoStateRule | None = None
-        self.circuit: Circuit
 
 
 _SPACE = _Space()
@@ -102,9 +100,7 @@ def step_cells(cells: Cells, rule: TwoStateRule, generations: int) -> tuple[Cell
 
     There is at least one cell, they are in reading order, and the rule has no B0.
     """
-    space = _SPACE
-    if space.rule is not rule:
-        space.circuit, space.rule = circuit_for(rule), rule
+    space, circuit = _SPACE, circuit_for(rule)
     listed = np.ascontiguousarray(cells)
-    done, count = _run(space.circuit, space.board, space.spare, listed, generations, space.found)
+    done, count = _run(circuit, space.board, space.spare, listed, generations, space.found)
     return space.found[:count].copy() if done else cells, done

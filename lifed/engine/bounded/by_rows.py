@@ -1,4 +1,4 @@
-"""A pass that steps each tile as it was copied out, in rows. It suits any rule, size and span."""
+"""A pass that steps each tile as it was copied out, in rows. It suits any size and span."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -33,7 +33,7 @@ def _live_lines(
 ) -> tuple[int, int]:
     """The first and last line from which cells can spread, or a first that is after the last."""
     low, high = 1, tile.rows + 2 * span
-    if circuit.born & 1:  # under B0 they appear in empty space
+    if circuit.fills_space:  # under B0 they appear in empty space
         return low, high
     while low <= high and _is_empty(lines, low * layout.stride, tile):
         low += 1

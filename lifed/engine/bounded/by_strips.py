@@ -53,7 +53,7 @@ def run_pass(
     woken: Woken,
     scratch: Words,
 ) -> None:
-    """As `by_rows.run_pass`, for a rule that only counts neighbours."""
+    """As `by_rows.run_pass`."""
     for number in tiles:
         tile = tile_at(layout, number)
         copy_out(source, layout, tile, span, scratch[0])

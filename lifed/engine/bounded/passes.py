@@ -13,7 +13,7 @@ from lifed.base.geometry import Shape
 from lifed.engine.bounded import by_rows, by_strips
 from lifed.engine.bounded.layout import SPAN, SPAN_IN_STRIPS, Layout, layout_for
 from lifed.engine.cells import Words, aligned_zeros
-from lifed.engine.kernels.circuits import Circuit, circuit_for, cost_of, only_counts
+from lifed.engine.kernels.circuits import circuit_for, cost_of
 from lifed.engine.rules.two_state import TwoStateRule
 
 # Work is counted in words stepped once under B3/S23.
@@ -38,26 +38,26 @@ class ActiveTiles(NamedTuple):
     share: float  # of all the tiles
 
 
-Workspaces = tuple[tuple[Circuit, Words], ...]  # one for each thread
+Workspaces = tuple[Words, ...]  # one for each thread
 
 
-def _new_workspaces(rule: TwoStateRule, layout: Layout, threads: int) -> Workspaces:
+def _new_workspaces(layout: Layout, threads: int) -> Workspaces:
     count = min(threads, layout.bands * layout.columns)
-    return tuple((circuit_for(rule), aligned_zeros(2, layout.scratch_words)) for _ in range(count))
+    return tuple(aligned_zeros(2, layout.scratch_words) for _ in range(count))
 
 
 @lru_cache(16)
-def _kept_workspaces(rule: TwoStateRule, layout: Layout, threads: int, caller: int) -> Workspaces:
+def _kept_workspaces(layout: Layout, threads: int, caller: int) -> Workspaces:
     """Making them takes a quarter of a small board's step, so each calling thread keeps its own.
 
     Those for strips are seven times as large, so they last for one slice only.
     """
-    return _new_workspaces(rule, layout, threads)
+    return _new_workspaces(layout, threads)
 
 
-def _suits_strips(words: Words, shape: Shape, rule: TwoStateRule) -> bool:
+def _suits_strips(words: Words, shape: Shape) -> bool:
     """Strips step empty space too, so a quarter of the words must hold cells."""
-    if min(shape.rows, shape.cols) < _LEAST_SIDE_IN_STRIPS or not only_counts(rule):
+    if min(shape.rows, shape.cols) < _LEAST_SIDE_IN_STRIPS:
         return False
     sample = words[::31]
     return 4 * int(np.count_nonzero(sample)) >= sample.size
@@ -82,9 +82,10 @@ def run_slice(
     threads: int,
 ) -> tuple[Words, ActiveTiles | None, int, float]:
     """New words, the tiles that are active in them, the generations covered, and the effort."""
+    circuit = circuit_for(rule)
     board_work = cost_of(rule) * shape.rows * (words.shape[1] + 2)
     threads = max(1, min(threads, int(board_work * SPAN / _LEAST_WORK_A_THREAD)))
-    suits_strips = generations >= _LEAST_SPAN_IN_STRIPS and _suits_strips(words, shape, rule)
+    suits_strips = generations >= _LEAST_SPAN_IN_STRIPS and _suits_strips(words, shape)
     for_strips: Workspaces = ()
     source, spare, done, work = words, None, 0, 0.0
     with ThreadPoolExecutor(threads - 1) if threads > 1 else nullcontext() as helpers:
@@ -101,17 +102,17 @@ def run_slice(
                 spare = np.empty_like(source) if len(tiles) == count else source.copy()
             target, woken = spare, np.zeros((layout.bands, layout.columns), np.bool_)
             if kind.in_strips:
-                for_strips = for_strips or _new_workspaces(rule, layout, threads)
+                for_strips = for_strips or _new_workspaces(layout, threads)
                 run_pass, workspaces = by_strips.run_pass, for_strips
             else:
                 run_pass = by_rows.run_pass
-                workspaces = _kept_workspaces(rule, layout, threads, threading.get_ident())
+                workspaces = _kept_workspaces(layout, threads, threading.get_ident())
             pass_work = board_work * len(tiles) / count * span
             sharers = max(1, min(threads, len(tiles), int(pass_work / _LEAST_WORK_A_THREAD)))
             parts = [tiles[turn::sharers].copy() for turn in range(sharers)]
             own, *shares = (
                 partial(run_pass, circuit, source, target, layout, span, part, woken, scratch)
-                for part, (circuit, scratch) in zip(parts, workspaces, strict=False)
+                for part, scratch in zip(parts, workspaces, strict=False)
             )
             shared = [helpers.submit(share) for share in shares] if helpers else []
             own()

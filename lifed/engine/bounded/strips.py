@@ -14,9 +14,11 @@ n of a vector's number with bit n of a bit's number. It is its own reverse.
 from typing import NamedTuple
 
 from lifed.engine.cells import Words
-from lifed.engine.kernels.circuits import Circuit
+from lifed.engine.kernels.circuits import CONWAY, Circuit
 from lifed.engine.kernels.jit import helper
-from lifed.engine.kernels.logic import Sum, add, by_count
+from lifed.engine.kernels.logic import Sum, add, under_life
+from lifed.engine.kernels.machine_code import run_on_words
+from lifed.engine.kernels.routines import IN_STRIPS
 from lifed.engine.kernels.vectors import (
     VECTOR_WORDS,
     Vector,
@@ -175,35 +177,39 @@ def _rotated(sums: Sum, distance: int) -> Sum:
 
 
 @helper
-def _count_down(circuit: Circuit, words: Words, index: int, column: int) -> None:
-    """Step one column. A row's sum serves three rows."""
+def _count_down(words: Words, index: int, column: int) -> None:
+    """Step one column under B3/S23. A row's sum serves three rows."""
     last, back = index + column - VECTOR_WORDS, 2 * column
     top, bottom = _row_sum(words, index, column), _row_sum(words, last, column)
     north, middle = _rotated(bottom, 1), top
     while index + VECTOR_WORDS < last:  # two rows at a time, since their blocks share two rows
         below = index + VECTOR_WORDS
         lower, south = _row_sum(words, below, column), _row_sum(words, below + VECTOR_WORDS, column)
-        upper_row = by_count(circuit, load(words, index), middle, lower, north)
-        lower_row = by_count(circuit, load(words, below), middle, lower, south)
+        upper_row = under_life(load(words, index), middle, lower, north)
+        lower_row = under_life(load(words, below), middle, lower, south)
         store(words, index - back, upper_row)
         store(words, below - back, lower_row)
         north, middle, index = lower, south, below + VECTOR_WORDS
     if index < last:
-        store(words, index - back, by_count(circuit, load(words, index), middle, bottom, north))
+        store(words, index - back, under_life(load(words, index), middle, bottom, north))
         north = middle
     south = _rotated(top, 63)
-    store(words, last - back, by_count(circuit, load(words, last), north, bottom, south))
+    store(words, last - back, under_life(load(words, last), north, bottom, south))
 
 
 @helper
 def stepped(circuit: Circuit, strips: Strips) -> Strips:
-    """The next generation, under a rule that only counts neighbours."""
     words, start, column = strips.words, strips.start, _column_words(strips)
     stop = start + strips.cols * column
     # Beyond a piece's side lies a column of the next piece.
     for offset in range(0, column, VECTOR_WORDS):
         store(words, start - column + offset, from_lane_before(load(words, stop - column + offset)))
         store(words, stop + offset, from_lane_after(load(words, start + offset)))
-    for index in range(start, stop, column):
-        _count_down(circuit, words, index, column)
+    if circuit.kind == CONWAY:
+        for index in range(start, stop, column):
+            _count_down(words, index, column)
+    else:
+        routine = circuit.routines[IN_STRIPS]
+        for index in range(start, stop, column):
+            run_on_words(routine, words, index, words, index - 2 * column, strips.rows, column)
     return Strips(words, start - 2 * column, strips.rows, strips.cols)

@@ -11,7 +11,7 @@ from lifed.engine.kernels import lanes
 from lifed.engine.kernels.circuits import Circuit
 from lifed.engine.kernels.jit import HELPER_OPTIONS, helper, unsigned
 from lifed.engine.kernels.lookup import look_up
-from lifed.engine.kernels.square import next_generation
+from lifed.engine.kernels.square import after
 from lifed.engine.kernels.vectors import Vector, spread_like
 from lifed.engine.rules.trees import RuleTree
 
@@ -62,9 +62,7 @@ def _centre_of_bits(
     east = _leaf_lanes(forest, quarters[NORTH_EAST]), _leaf_lanes(forest, quarters[SOUTH_EAST])
     first, second = _side_by_side(lanes.even_lanes(*west), lanes.even_lanes(*east))
     third, fourth = _side_by_side(lanes.odd_lanes(*west), lanes.odd_lanes(*east))
-    rows = first, second, third, fourth
-    for _ in range(generations):
-        rows = next_generation(rule, rows)
+    rows = after(rule, (first, second, third, fourth), generations)
     upper, lower = _middles(rows[0], rows[1]), _middles(rows[2], rows[3])
     words = scratch[0]
     lanes.store(words, 0, lanes.middle_lanes_in_turn(upper, lower))

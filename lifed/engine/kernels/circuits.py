@@ -1,94 +1,101 @@
-"""A rule as data for the kernels, so that changing it compiles nothing."""
+"""A two-state rule in the form that the kernels take, so that changing it compiles no kernel.
 
-from functools import cache, lru_cache
+The kernels hold B3/S23 themselves. For any other rule they call machine code that is made for it.
+That code lasts while anything holds its circuit, or a rule for which the circuit was asked. So a
+game compiles its rule once, whatever other games do.
+"""
+
+import threading
+import weakref
+from collections import deque
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lifed.engine.cells import Words, aligned_zeros
+from lifed.base.errors import LifeError
+from lifed.engine.kernels.design import gates_for
+from lifed.engine.kernels.machine_code import Engine, compiled
+from lifed.engine.kernels.routines import module_for
 from lifed.engine.rules.parsing import LIFE
-from lifed.engine.rules.two_state import TwoStateRule, with_count
+from lifed.engine.rules.two_state import TwoStateRule
 
-# Which kernel runs a rule.
-CONWAY, COUNTING, GATES = range(3)
+CONWAY, COMPILED = range(2)  # the kinds of circuit
 
-# A register holds CHUNK words. These come first; then there is one for each gate's output.
-CHUNK = 64
-ALL_DEAD, ALL_LIVE, FIRST_NEIGHBOUR, CENTRE, FIRST_GATE = 0, 1, 2, 10, 11
+MAX_COMPILED_RULES = 4096  # at once, in one process
+_KEPT_UNUSED = 64  # the latest to be compiled, in case they are wanted again
 
-Gate = tuple[int, int, int]  # registers: where the first is dead take the second, else the third
+Addresses = NDArray[np.int64]
 
 
 class Circuit(NamedTuple):
-    """A rule in the form that `evolve` takes."""
+    """Threads may share one. It means nothing in another process."""
 
     kind: int
-    born: int  # a bit for each number of neighbours; for GATES, only that for none
-    stays: int
-    gates: NDArray[np.int64]  # for GATES: the last one gives the next generation
-    registers: Words  # scratch space, so a circuit serves one thread at a time
+    fills_space: bool
+    routines: Addresses  # by the numbers in `routines.py`; the code lasts as long as this array
 
 
-def circuit_for(rule: TwoStateRule) -> Circuit:
-    kind, born, stays, gates = _design(rule)
-    registers = aligned_zeros((FIRST_GATE + len(gates)) * CHUNK)
-    registers[ALL_LIVE * CHUNK : (ALL_LIVE + 1) * CHUNK] = 2**64 - 1
-    return Circuit(kind, born, stays, np.array(gates, np.int64).reshape(-1, 3), registers)
+class Circuits:
+    """The rules that have been compiled. Looking one up never waits for another to be compiled."""
+
+    def __init__(self, limit: int, kept_unused: int) -> None:
+        self._limit = limit
+        self._by_identity: dict[int, Circuit] = {}  # of a rule, for as long as that object lives
+        self._code: dict[int, tuple[weakref.ref[Addresses], Engine]] = {}  # by a rule's outcomes
+        self._latest: deque[Addresses] = deque(maxlen=kept_unused)
+        self._compiling = threading.Lock()
+
+    def __len__(self) -> int:
+        return len(self._code)
+
+    def circuit_for(self, rule: TwoStateRule) -> Circuit:
+        if known := self._by_identity.get(id(rule)):
+            return known
+        if rule == LIFE:
+            circuit = Circuit(CONWAY, False, np.zeros(0, np.int64))
+        else:
+            circuit = Circuit(COMPILED, rule.fills_space, self._routines_for(rule))
+        self._by_identity[id(rule)] = circuit
+        weakref.finalize(rule, self._by_identity.pop, id(rule), None)
+        return circuit
+
+    def _routines_for(self, rule: TwoStateRule) -> Addresses:
+        if (routines := self._known(rule)) is not None:
+            return routines
+        with self._compiling:
+            routines = self._known(rule)
+            return self._compile(rule) if routines is None else routines
+
+    def _known(self, rule: TwoStateRule) -> Addresses | None:
+        code = self._code.get(rule.outcomes)
+        return code[0]() if code else None
+
+    def _compile(self, rule: TwoStateRule) -> Addresses:
+        if len(self) >= self._limit:
+            self._latest.clear()
+        # Code is freed only here: that waits for LLVM, as the thread that drops a rule must not.
+        for outcomes, (held, engine) in list(self._code.items()):
+            if held() is None:
+                del self._code[outcomes]
+                engine.close()
+        if len(self) >= self._limit:
+            raise LifeError(
+                "too_big",
+                f"over the limit of {self._limit:,} different two-state rules in use at once",
+            )
+        engine, addresses = compiled(*module_for(gates_for(rule)))
+        routines = np.array(addresses, np.int64)
+        self._code[rule.outcomes] = weakref.ref(routines), engine
+        self._latest.append(routines)
+        return routines
 
 
-def only_counts(rule: TwoStateRule) -> bool:
-    """Whether nothing but the number of live neighbours matters, so that it needs no gates."""
-    return _design(rule)[0] != GATES
+circuit_for = Circuits(MAX_COMPILED_RULES, _KEPT_UNUSED).circuit_for
 
 
 def cost_of(rule: TwoStateRule) -> float:
-    """Roughly how much longer a generation takes than under B3/S23."""
-    kind, _, _, gates = _design(rule)
-    return {CONWAY: 1, COUNTING: 2, GATES: 3 + len(gates) / 5}[kind]
-
-
-@lru_cache(256)
-def _design(rule: TwoStateRule) -> tuple[int, int, int, tuple[Gate, ...]]:
-    born, stays = _counts(rule.born), _counts(rule.stays)
-    if born is not None and stays is not None:
-        return CONWAY if rule == LIFE else COUNTING, born, stays, ()
-    return GATES, int(rule.fills_space), 0, _smallest_diagram(rule)
-
-
-def _counts(arrangements: frozenset[int]) -> int | None:
-    """The numbers of neighbours as bits, if nothing but the number matters."""
-    counts = {arrangement.bit_count() for arrangement in arrangements}
-    if all(with_count(count) <= arrangements for count in counts):
-        return sum(1 << count for count in counts)
-    return None
-
-
-def _smallest_diagram(rule: TwoStateRule) -> tuple[Gate, ...]:
-    """The order of the cells matters: each in turn moves to where it leaves the fewest gates."""
-    table = np.array([each in side for side in (rule.born, rule.stays) for each in range(256)])
-    order = cells = tuple(range(9))
-    for cell in cells * 2:
-        rest = [other for other in order if other != cell]
-        choices = ((*rest[:place], cell, *rest[place:]) for place in cells)
-        order = min(choices, key=lambda choice: len(_decision_diagram(table, choice)))
-    return _decision_diagram(table, order)
-
-
-def _decision_diagram(table: NDArray[np.bool_], order: tuple[int, ...]) -> tuple[Gate, ...]:
-    """Decide on one cell after another, sharing every decision that comes up twice."""
-    gates: list[Gate] = []
-
-    @cache
-    def register_for(outcomes: bytes) -> int:
-        if len(outcomes) == 1:
-            return ALL_LIVE if outcomes[0] else ALL_DEAD
-        half = len(outcomes) // 2
-        if_dead, if_live = register_for(outcomes[:half]), register_for(outcomes[half:])
-        if if_dead == if_live:
-            return if_dead
-        gates.append((FIRST_NEIGHBOUR + order[-half.bit_length()], if_dead, if_live))
-        return FIRST_GATE + len(gates) - 1
-
-    register_for(table.reshape([2] * 9).transpose([8 - cell for cell in order]).tobytes())
-    return tuple(gates)
+    """Roughly how much longer a generation takes than under B3/S23. It compiles nothing."""
+    if rule.only_counts:
+        return 1 if rule == LIFE else 1.5
+    return 10 if rule.name.startswith("MAP") else 4

@@ -1,33 +1,21 @@
-"""Any two-state rule at all, as a list of gates. Each gate is one loop over its registers."""
+"""A two-state rule as a list of gates, each of which is one instruction of any processor.
 
-from lifed.engine.kernels.circuits import CENTRE, CHUNK, FIRST_GATE, FIRST_NEIGHBOUR, Circuit
-from lifed.engine.kernels.jit import helper
-from lifed.engine.kernels.logic import pick
-from lifed.engine.kernels.vectors import VECTOR_WORDS, load, store
+A *signal* is an input or a gate's output, and they are numbered together. Its *table* is what it
+is in each of the 512 blocks of 3 × 3 cells, a bit for each. A gate reads only earlier signals.
+"""
 
-# A 3 × 3 block in reading order. The neighbours' registers run round the compass from the north.
-_PLACES = (7, 0, 1, 6, CENTRE - FIRST_NEIGHBOUR, 2, 5, 4, 3)
+import numpy as np
+from numpy.typing import NDArray
 
+AND, OR, XOR, AND_NOT = OPERATIONS = 0, 1, 2, 3
 
-@helper
-def input_for(row: int, col: int) -> int:
-    """The word of the registers at which the cells for this place in a 3 × 3 block begin."""
-    return (FIRST_NEIGHBOUR + _PLACES[3 * row + col]) * CHUNK
+# The inputs. Each row of a block, from the north, has ROW_SIGNALS: its three cells from the west,
+# and the low and high bit of their sum, which costs little because it serves three rows.
+WEST, MIDDLE, EAST, LOW, HIGH = range(5)
+ROW_SIGNALS = 5
+ALL_LIVE = 3 * ROW_SIGNALS
+INPUTS = ALL_LIVE + 1
 
-
-@helper
-def run_gates(circuit: Circuit, words: int) -> int:
-    """Step so many words of each input, and say at which word of the registers the result is."""
-    registers, gates = circuit.registers, circuit.gates
-    output = 0
-    for gate in range(len(gates)):
-        choice, if_dead, if_live = gates[gate, 0], gates[gate, 1], gates[gate, 2]
-        output = (FIRST_GATE + gate) * CHUNK
-        for offset in range(0, words, VECTOR_WORDS):
-            picked = pick(
-                load(registers, choice * CHUNK + offset),
-                load(registers, if_dead * CHUNK + offset),
-                load(registers, if_live * CHUNK + offset),
-            )
-            store(registers, output + offset, picked)
-    return output
+# A row for each signal: its operation, and the two signals that it reads. Those of the inputs mean
+# nothing. The last is the next generation.
+Gates = NDArray[np.int64]

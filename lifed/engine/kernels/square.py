@@ -7,16 +7,13 @@ moves inwards one cell a generation.
 
 from typing import Any
 
-import numpy as np
-
 from lifed.engine.kernels import lanes
-from lifed.engine.kernels.circuits import GATES, Circuit
-from lifed.engine.kernels.gates import input_for, run_gates
+from lifed.engine.kernels.circuits import CONWAY, Circuit
 from lifed.engine.kernels.jit import helper
-from lifed.engine.kernels.logic import Sum, add, by_count
+from lifed.engine.kernels.logic import Sum, add, under_life
+from lifed.engine.kernels.machine_code import run_on_vectors
+from lifed.engine.kernels.routines import IN_A_SQUARE
 from lifed.engine.kernels.vectors import Vector, from_lane_after, from_lane_before, spread_like
-
-_VECTORS = 4
 
 Rows = tuple[Vector, Vector, Vector, Vector]
 
@@ -38,19 +35,6 @@ def row_sums(rows: Rows) -> tuple[Sum, Sum, Sum, Sum, Sum, Sum]:
 
 
 @helper
-def _by_gates(circuit: Circuit, rows: Rows) -> Rows:
-    registers = circuit.registers.view(np.uint32)  # so an index is twice that of a word
-    around = (from_lane_before(rows[3]), *rows, from_lane_after(rows[0]))
-    for row in range(3):
-        for part in range(_VECTORS):
-            cells = _beside(around[part + row])
-            for col in range(3):
-                lanes.store(registers, 2 * input_for(row, col) + part * lanes.LANES, cells[col])
-    output = run_gates(circuit, _VECTORS * lanes.LANES // 2)
-    return rows_at(registers, 2 * output, lanes.LANES)
-
-
-@helper
 def rows_at(array: Any, index: int, stride: int) -> Rows:
     return (
         lanes.load(array, index),
@@ -61,14 +45,27 @@ def rows_at(array: Any, index: int, stride: int) -> Rows:
 
 
 @helper
-def next_generation(circuit: Circuit, rows: Rows) -> Rows:
-    if circuit.kind == GATES:
-        return _by_gates(circuit, rows)
+def _under_life(rows: Rows) -> Rows:
     sums = row_sums(rows)
     # The two sums that neighbouring rows share come first, so that their part is worked out once.
     return (
-        by_count(circuit, rows[0], sums[1], sums[2], sums[0]),
-        by_count(circuit, rows[1], sums[1], sums[2], sums[3]),
-        by_count(circuit, rows[2], sums[3], sums[4], sums[2]),
-        by_count(circuit, rows[3], sums[3], sums[4], sums[5]),
+        under_life(rows[0], sums[1], sums[2], sums[0]),
+        under_life(rows[1], sums[1], sums[2], sums[3]),
+        under_life(rows[2], sums[3], sums[4], sums[2]),
+        under_life(rows[3], sums[3], sums[4], sums[5]),
     )
+
+
+@helper
+def after(circuit: Circuit, rows: Rows, generations: int) -> Rows:
+    if circuit.kind == CONWAY:
+        for _ in range(generations):
+            rows = _under_life(rows)
+    elif generations:
+        rows = run_on_vectors(circuit.routines[IN_A_SQUARE], rows, generations)
+    return rows
+
+
+@helper
+def next_generation(circuit: Circuit, rows: Rows) -> Rows:
+    return after(circuit, rows, 1)

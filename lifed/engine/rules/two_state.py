@@ -4,6 +4,7 @@ An *arrangement* is the set of a cell's live neighbours, one bit each in the ord
 """
 
 from dataclasses import dataclass, field, replace
+from math import comb
 from types import MappingProxyType
 
 from lifed.base.caching import cached
@@ -50,6 +51,19 @@ class TwoStateRule(Rule):
     @property
     def fills_space(self) -> bool:
         return 0 in self.born
+
+    @cached
+    def outcomes(self) -> int:
+        """A bit for each arrangement around a dead cell, and then around a live one: its fate."""
+        return sum(1 << each for each in self.born) | sum(1 << 256 + each for each in self.stays)
+
+    @cached
+    def only_counts(self) -> bool:
+        """Whether nothing but the number of live neighbours matters."""
+        return all(
+            len(half) == sum(comb(8, count) for count in set(map(int.bit_count, half)))
+            for half in (self.born, self.stays)
+        )
 
     @cached
     def plane_rules(self) -> tuple[Rule, ...]:
