@@ -14,7 +14,20 @@ from benchmarks.load import Crowd
 from benchmarks.peers import GOLLY_PATTERNS, Timed
 
 Game = lifeclient.BlockingClient
-HENSEL = "B3/S2-i34q"
+WITH_LETTERS = [
+    "B3/S2-i34q",
+    "B2n3/S23-q",
+    "B34kz5e7c8/S23-a4ityz5k",
+    "B2-a/S12",
+    "B2ci3ai4c8/S02ae3eijkq4iz5ar6i7e",
+    "B3-cnqy/S23-a4itz",
+    "B2e3ai4arw5678/S3-an4ar5i678",
+    "B2cek3i/S12cei",
+    "B2in3/S123a",
+    "B34ek5ak/S2-c34iz",
+    "B3-jknr4ity5ijk6i8/S23-a4city6c7c",
+    "B2ce3aiy/S12aei3r",
+]
 ON_THE_PLANE = [
     ("lidka-predecessor", 15),
     ("ark1", 20),
@@ -72,7 +85,6 @@ def tori(game: Game, folder: Path) -> None:
         (4096, 200, "B3/S23", 18),
         (4096, 200, "B36/S23", 5),
         (4096, 200, "B3678/S34678", 5),
-        (4096, 200, HENSEL, 1),
     ]:
         torus, plane = save_soup(game, side, rule, folder)
         our_runs, their_runs = runs_in_turns(
@@ -90,6 +102,32 @@ def tori(game: Game, folder: Path) -> None:
             f"{their_runs[0].seconds / our_runs[0].seconds:.1f}×",
             f"{aim}×",
         )
+
+
+def letters(game: Game, folder: Path) -> None:
+    """A rule is compiled in its first step, which is timed apart, on a small board."""
+    side, generations, ratios = 2048, 200, []
+    stepped(game, lambda: soup(game, 64, "B36/S23"), 1)  # load the kernel that shrinks a circuit
+    table(
+        f"Soup, {side}² × {generations}",
+        "Compiling",
+        "lifed, billions of cells a second",
+        "QuickLife",
+        "Ratio",
+        "Aim",
+    )
+    for rule in WITH_LETTERS:
+        compiling = stepped(game, lambda: soup(game, 64, rule), 1)
+        torus, plane = save_soup(game, side, rule, folder)
+        ours, theirs = in_turns(
+            lambda: stepped(game, lambda: soup(game, side, rule), generations),
+            lambda: peers.bgolly(plane, generations, "QuickLife"),
+        )
+        agree(ours, peers.bgolly(torus, generations, "QuickLife", stride=1))
+        ratios.append(theirs.seconds / ours.seconds)
+        speeds = (f"{speed(side, generations, run):.1f}" for run in (ours, theirs))
+        row(f"`{rule}`", f"{compiling.seconds:.2f} s", *speeds, f"{ratios[-1]:.1f}×", "2×")
+    row("geometric mean", "", "", "", f"{statistics.geometric_mean(ratios):.1f}×", "4×")
 
 
 def large_boards(game: Game) -> None:
@@ -252,6 +290,7 @@ def main(parts: list[str]) -> None:
         stepped(game, lambda: soup(game, 1024), 100)  # in strips
         for name, part in {
             "tori": lambda: tori(game, folder),
+            "letters": lambda: letters(game, folder),
             "large": lambda: large_boards(game),
             "sleeping": lambda: sleeping(game),
             "plane": lambda: plane(game, folder),
