@@ -1,7 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: play test test-cluster test-slow test-page test-wheel test-windows windows-tools lint install bench
+.PHONY: play test test-cluster test-slow test-page test-wheel test-windows windows-tools \
+	test-arm arm-tools lint install bench
 
 play: install
 	@$(BIN)/lifeclient
@@ -33,6 +34,16 @@ test-page: .venv/tools
 test-wheel: .venv/tools
 	$(BIN)/pytest tests/wheel.py
 
+# Installs another platform's wheels of lifed's dependencies and of pytest, from the target's folder.
+define INSTALL_WHEELS
+$(PYTHON) -c 'import tomllib; project = tomllib.load(open("pyproject.toml", "rb"))["project"]; \
+	print(*project["dependencies"], sep="\n")' > $(@D)/requirements.txt
+$(PYTHON) -m venv $(@D)/installer
+$(@D)/installer/bin/pip install --quiet --upgrade --no-compile --only-binary=:all: \
+	--python-version 3.11 --requirement $(@D)/requirements.txt \
+	hypothesis pytest pytest-asyncio pytest-timeout
+endef
+
 # Windows' own Python and wheels, under wine. numpy needs Microsoft's ucrtbase, not wine's.
 WINDOWS := $(CURDIR)/.windows
 WINDOWS_TESTS ?= tests/server tests/store tests/client/shell tests/client/test_connecting.py \
@@ -62,18 +73,40 @@ windows-tools:
 	rm -rf .windows
 	micromamba create --yes --quiet --prefix "$(WINDOWS)/python" --platform win-64 \
 		--override-channels --channel conda-forge python=3.11
-	$(PYTHON) -c 'import tomllib; project = tomllib.load(open("pyproject.toml", "rb"))["project"]; \
-		print(*project["dependencies"], sep="\n")' > .windows/requirements.txt
-	$(PYTHON) -m venv .windows/installer
-	.windows/installer/bin/pip install --quiet --upgrade --no-compile --only-binary=:all: \
-		--platform win_amd64 --python-version 3.11 --target .windows/python/Lib/site-packages \
-		--requirement .windows/requirements.txt colorama hypothesis pytest pytest-asyncio \
-		pytest-timeout python-sat pip setuptools
+	$(INSTALL_WHEELS) --platform win_amd64 --target .windows/python/Lib/site-packages \
+		colorama python-sat pip setuptools
 	@$(WINE) winecfg -v win10
 	mkdir -p .windows/wine/dosdevices/unc/localhost
 	ln -s ../../../drive_c '.windows/wine/dosdevices/unc/localhost/c$$'
 	@$(WINE) .windows/python/python.exe -m pip install --quiet --no-index --no-deps \
 		--no-build-isolation --no-warn-script-location --editable . < /dev/null 2>&1 | cat
+	@touch $@
+
+# The Python and wheels of 64-bit ARM Linux, under qemu, where compiling outlasts a test's usual time.
+ARM := $(CURDIR)/.arm
+ARM_TESTS ?= tests/engine
+
+test-arm: .arm/ready
+	PYTHONPATH="$(CURDIR)" NUMBA_CACHE_DIR="$(ARM)/kernels" \
+		.arm/python/bin/emulated -m pytest -p no:cacheprovider -ra --timeout 3600 $(ARM_TESTS)
+
+arm-tools:
+	@command -v qemu-aarch64-static > /dev/null || { \
+		echo "test-arm needs qemu: on Debian, apt-get install qemu-user-static" >&2; exit 1; }
+	@command -v micromamba > /dev/null || { \
+		echo "test-arm needs micromamba, to fetch ARM's Python from conda-forge" >&2; exit 1; }
+
+# Python takes the script for its own executable, so the programs that it starts are emulated too.
+.arm/ready: pyproject.toml | arm-tools
+	rm -rf .arm
+	micromamba create --yes --quiet --prefix "$(ARM)/python" --platform linux-aarch64 \
+		--override-channels --channel conda-forge python=3.11 sysroot_linux-aarch64=2.28
+	$(INSTALL_WHEELS) --platform manylinux_2_28_aarch64 --platform manylinux2014_aarch64 \
+		--target .arm/python/lib/python3.11/site-packages
+	printf '#!/bin/sh\nexec qemu-aarch64-static -cpu neoverse-n1 -L "%s" -0 "$$0" "%s" "$$@"\n' \
+		"$(ARM)/python/aarch64-conda-linux-gnu/sysroot" "$(ARM)/python/bin/python3.11" \
+		> .arm/python/bin/emulated
+	chmod +x .arm/python/bin/emulated
 	@touch $@
 
 lint: .venv/tools
