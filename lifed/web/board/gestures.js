@@ -119,7 +119,9 @@ export function gesturesFor(session) {
     onpointerup: end,
     onpointercancel: end,
     oncontextmenu: (event) => event.preventDefault(),
-    onpointerleave() {
+    onpointerleave({ pointerType, clientX, clientY, target }) {
+      // WebKit also reports this at the end of each drag, while the mouse is still there.
+      if (pointerType === "mouse" && document.elementFromPoint(clientX, clientY) === target) return;
       if (!model.piece && !model.anchor) model.cursor = null;
       session.changed();
     },
