@@ -2,10 +2,10 @@
 
 import { Refusal } from "../model/refusal.js";
 import { asSentence, exactly, sizeOf, warningsOf } from "../model/words.js";
+import { copyText } from "../ui/clipboard.js";
 import { note } from "../ui/controls.js";
 import { openDialog } from "../ui/dialog.js";
 import { tag } from "../ui/markup.js";
-import { copyText, toClipboard } from "../ui/transfer.js";
 
 /** @import {Action, Session} from "../net/session.js" */
 
@@ -36,16 +36,19 @@ async function keepBare(session, region) {
 }
 
 /** @param {Session} session */
-export const copyBoard = async (session) => copyText(session, await keepBare(session), "the board's RLE without its walls");
+export const copyBoard = (session) => copyText(session, keepBare(session), "the board's RLE without its walls");
 
 /** @param {Session} session */
-export async function copy(session, isCut = false) {
+export function copy(session, isCut = false) {
   const region = selected(session);
-  const text = await keepBare(session, region);
-  if (isCut) await session.request("erase", region);
-  session.model.deselect();
-  const where = (await toClipboard(text)) ? "" : ", but only within this page";
-  session.model.say(`${isCut ? "Cut" : "Copied"} ${sizeOf(region)} cells as RLE${where}.`);
+  async function take() {
+    const text = await keepBare(session, region);
+    if (isCut) await session.request("erase", region);
+    session.model.deselect();
+    return text;
+  }
+  const what = `${sizeOf(region)} cells as RLE`;
+  return copyText(session, take(), what, `${isCut ? "Cut" : "Copied"} ${what}.`);
 }
 
 /** @param {Session} session */

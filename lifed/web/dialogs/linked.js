@@ -3,7 +3,8 @@
 import { Refusal } from "../model/refusal.js";
 import { exactly } from "../model/words.js";
 import { makeKey, roleOfToken } from "../net/credentials.js";
-import { copyText, dataOfText } from "../ui/transfer.js";
+import { copyText } from "../ui/clipboard.js";
+import { dataOfText } from "../ui/transfer.js";
 import { chosenAmong } from "./opening.js";
 
 /** @import {Session} from "../net/session.js" */
@@ -11,14 +12,17 @@ import { chosenAmong } from "./opening.js";
 const LONGEST_LINK = 60_000; // characters; every browser takes that
 
 /** It has no token, so it lets nobody in. @param {Session} session */
-export async function copyPatternLink(session) {
+async function patternLink(session) {
   const { text } = await session.request("export", { format: "rle" });
   // A chat program would leave the last "!" out of the link.
   const escaped = encodeURIComponent(text.trim()).replaceAll("%24", "$").replaceAll("!", "%21");
   const link = `${location.origin}/#pattern=${escaped}`;
-  if (link.length <= LONGEST_LINK) return copyText(session, link, "a link to this pattern");
+  if (link.length <= LONGEST_LINK) return link;
   throw new Refusal(`A link has at most ${exactly(LONGEST_LINK)} characters, so save this pattern as a file.`);
 }
+
+/** @param {Session} session */
+export const copyPatternLink = (session) => copyText(session, patternLink(session), "a link to this pattern");
 
 /** It is read first, so that a broken link leaves no empty game behind. @param {Session} session */
 export async function openLinked(session) {

@@ -2,10 +2,10 @@
 
 import { toggleLock } from "../lesson/strip.js";
 import { ROLES } from "../net/credentials.js";
+import { copyText } from "../ui/clipboard.js";
 import { bound, button, linkField, note, qrCode } from "../ui/controls.js";
 import { openDialog } from "../ui/dialog.js";
 import { tag } from "../ui/markup.js";
-import { copyText } from "../ui/transfer.js";
 
 /** @import {Session} from "../net/session.js" */
 

@@ -3,10 +3,10 @@
 import { revert } from "../dialogs/history.js";
 import { counted, warningsOf } from "../model/words.js";
 import { ROLES } from "../net/credentials.js";
+import { copyText } from "../ui/clipboard.js";
 import { button, linkField, qrCode } from "../ui/controls.js";
 import { ask, openDialog } from "../ui/dialog.js";
 import { tag } from "../ui/markup.js";
-import { copyText } from "../ui/transfer.js";
 
 /** @import {Session} from "../net/session.js" */
 /** @typedef {{name: string, identity?: string | null, muted?: boolean}} Someone */

@@ -3,10 +3,10 @@
 import { preview } from "../board/board.js";
 import { overlap } from "../model/geometry.js";
 import { asSentence, warningsOf } from "../model/words.js";
+import { copyText } from "../ui/clipboard.js";
 import { button, note } from "../ui/controls.js";
 import { openDialog } from "../ui/dialog.js";
 import { tag } from "../ui/markup.js";
-import { copyText } from "../ui/transfer.js";
 import { pick } from "./picking.js";
 
 /** @import {Model} from "../model/model.js" */

@@ -1,4 +1,4 @@
-// Files and the clipboard: how things get into the browser and out of it.
+// Files: how they get into the browser and out of it.
 
 import { Refusal } from "../model/refusal.js";
 import { choice } from "./controls.js";
@@ -98,23 +98,3 @@ export function saveFile(name, content) {
 
 /** Without a byte order mark, Excel misreads names that are not ASCII. @param {string} name @param {{csv: string}} table */
 export const saveTable = (name, { csv }) => saveFile(name, csv.replace(/^\uFEFF?/, "\uFEFF"));
-
-/** Whether it worked. A page without TLS, as in most classrooms, has only the older way. @param {string} text */
-export async function toClipboard(text) {
-  if (navigator.clipboard) return navigator.clipboard.writeText(text).then(() => true, () => false);
-  /** @param {ClipboardEvent} event */
-  const supply = (event) => {
-    event.clipboardData?.setData("text/plain", text);
-    event.preventDefault();
-  };
-  document.addEventListener("copy", supply);
-  const isCopied = document.execCommand("copy");
-  document.removeEventListener("copy", supply);
-  return isCopied;
-}
-
-/** @param {Session} session @param {string} text */
-export async function copyText({ model }, text, what = "the link") {
-  const isCopied = await toClipboard(text);
-  model.say(isCopied ? `Copied ${what}.` : `This browser would not put ${what} on the clipboard.`, !isCopied);
-}
