@@ -1,4 +1,4 @@
-"""Debian's Firefox, driven over WebDriver BiDi. Playwright drives only its own build."""
+"""Debian's Firefox, driven over WebDriver BiDi."""
 
 import itertools
 import json
@@ -7,14 +7,14 @@ import subprocess
 
 from websockets.sync.client import connect
 
+from tests.end_to_end.page.driving import HEIGHT, WIDTH, Tab
 from tests.harness import PATIENCE, environment, required, until
 
-LEFT, RIGHT, ENTER = "\ue012", "\ue014", "\ue007"
 # Without names it reaches nothing but the daemon, which the tests give by its number.
 _PREFERENCES = {"network.dns.disabled": True, "network.proxy.type": 0, "network.trr.mode": 5}
 
 
-class Firefox:
+class Firefox(Tab):
     def __init__(self, profile):
         lines = (f"user_pref({json.dumps(pair)[1:-1]});\n" for pair in _PREFERENCES.items())
         (profile / "user.js").write_text("".join(lines))
@@ -32,7 +32,7 @@ class Firefox:
         self._ask("session.new", capabilities={})
         self._ask("session.subscribe", events=["log.entryAdded"])
         self._tab = self._ask("browsingContext.create", type="tab")["context"]
-        size = {"width": 1300, "height": 720}
+        size = {"width": WIDTH, "height": HEIGHT}
         self._ask("browsingContext.setViewport", context=self._tab, viewport=size)
 
     def close(self):
@@ -40,9 +40,11 @@ class Firefox:
         self._process.terminate()
         self._process.wait(PATIENCE)
 
-    def open(self, url):
+    def open(self, url, is_secure=False):
         address = re.sub("^ws", "http", url)
         self._ask("browsingContext.navigate", context=self._tab, url=address, wait="complete")
+        if not is_secure:  # Firefox trusts loopback
+            self.evaluate("delete Navigator.prototype.clipboard")
 
     def evaluate(self, expression):
         answer = self._ask(
@@ -54,30 +56,7 @@ class Firefox:
         assert answer["type"] == "success", answer
         return json.loads(answer["result"]["value"])
 
-    def shows(self, selector, text):
-        found = f"document.querySelector({json.dumps(selector)})?.textContent"
-        until(lambda: text in (self.evaluate(found) or ""), lambda: self.evaluate(found))
-
-    def middle_of(self, selector):
-        box = self.evaluate(
-            f"document.querySelector({json.dumps(selector)}).getBoundingClientRect()"
-        )
-        return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
-
-    def press(self, keys):
-        kinds = ("keyDown", "keyUp")
-        self._perform("key", [{"type": kind, "value": key} for key in keys for kind in kinds])
-
-    def drag(self, *places):
-        """With one place, it is a click."""
-        first, *rest = (
-            {"type": "pointerMove", "x": int(across), "y": int(down)} for across, down in places
-        )
-        down, up = ({"type": kind, "button": 0} for kind in ("pointerDown", "pointerUp"))
-        self._perform("pointer", [first, down, *rest, up])
-
-    def _perform(self, device, actions):
-        source = {"type": device, "id": device, "actions": actions}
+    def perform(self, source):
         self._ask("input.performActions", context=self._tab, actions=[source])
 
     def _ask(self, method, **parameters):

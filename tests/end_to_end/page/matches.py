@@ -37,8 +37,11 @@ def press_board(page, across=0.5, down=0.5):
 
 
 def spot(page, row, col):
+    return spot_in(canvas(page).bounding_box(), row, col)
+
+
+def spot_in(box, row, col):
     """The middle of a cell, while all of a match's usual board is in sight."""
-    box = canvas(page).bounding_box()
     size = int(min(0.96 * box["width"] / COLS, 0.96 * box["height"] / ROWS, 28))
     return (
         box["x"] + box["width"] / 2 + (col + 0.5 - COLS / 2) * size,
