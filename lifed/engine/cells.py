@@ -17,6 +17,7 @@ Words = NDArray[np.uint64]  # one bit a cell; the lowest bit of a word is its le
 LINE_WORDS = 8  # in a cache line, and in the widest vector
 FEW_CELLS = 16  # up to this many, a Python loop is quicker than calling numpy
 BYTES_A_LISTED_CELL = 136  # at the peak of reading, placing or writing a list
+_SORTED_AS_PAIRS = 2**10  # more cells are sorted far sooner as one number each
 
 
 class Contents(NamedTuple):
@@ -63,6 +64,11 @@ def inside(cells: Cells, region: Region) -> NDArray[np.bool_]:
 
 def in_reading_order(cells: Cells) -> Cells:
     """Sorted by row, then column, without repeats."""
+    bounds = bounds_of(cells) if len(cells) > _SORTED_AS_PAIRS else None
+    if bounds and bounds.area < 2**63:
+        places = np.sort((cells[:, 0] - bounds.top) * bounds.cols + (cells[:, 1] - bounds.left))
+        rows, cols = np.divmod(places[np.diff(places, prepend=-1) > 0], bounds.cols)
+        return np.column_stack((rows + bounds.top, cols + bounds.left))
     ordered = cells[np.lexsort((cells[:, 1], cells[:, 0]))]
     fresh = np.ones(len(ordered), dtype=bool)
     fresh[1:] = (ordered[1:] != ordered[:-1]).any(axis=1)

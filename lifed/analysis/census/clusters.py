@@ -8,11 +8,11 @@ would go on repeating alone.
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import product
+from itertools import pairwise, product, starmap
 
 import numpy as np
-from numpy.typing import NDArray
 
+from lifed.analysis.census.numbering import Numbers, numbered, pieces_of
 from lifed.analysis.census.objects import Cycle, cycle_of
 from lifed.analysis.stepping import Work
 from lifed.base.budget import current_budget
@@ -22,12 +22,10 @@ from lifed.engine.cells import Cells, as_cells, bounds_of, in_reading_order, ins
 from lifed.engine.rules.two_state import TwoStateRule
 from lifed.engine.seams import cell_at, seams_of
 
-Numbers = NDArray[np.int64]
-
 _AROUND = tuple(product((-1, 0, 1), repeat=2))
 _RIM = 2  # an edge can affect the cells within so many rows or columns of it
 _BYTES_AN_ENVELOPE_CELL = 800
-_CLUSTERS_A_SLICE = 2**11
+_CLUSTERS_A_SLICE = 2**9
 _MOST_UNWRAPPED = 2**14  # cells of an envelope; a larger one across a seam is not looked into
 MOST_DRAWN = 2**24  # cells in the bitmaps of all of one cluster's phases
 
@@ -72,20 +70,26 @@ def clusters_in(
 
     The lead lets a spark's trace join that of its maker.
     """
-    everything = np.concatenate(phases)
-    if not len(everything):
+    starts = np.cumsum([0, *map(len, phases)]).tolist()
+    if not starts[-1]:
         return []
-    numbers, firsts = _numbered(everything)
-    yield progress
+    spans = list(starmap(slice, pairwise(starts)))
+    everything = np.empty((2, starts[-1]), np.int64).T
+    for span, cells in zip(spans, phases, strict=True):
+        everything[span] = cells
+        yield progress
+    numbers, firsts = yield from numbered(everything, progress)
     envelope = everything[firsts]
-    labels = _labels(envelope, rule, shape)
-    yield progress
-    by_phase = np.split(labels[numbers], np.cumsum([len(cells) for cells in phases[:-1]]))
-    watched = [_Sorted(*each) for each in zip(phases[lead:], by_phase[lead:], strict=True)]
+    labels = yield from _labels(envelope, rule, shape, progress)
+    watched = []
+    for span, cells in zip(spans[lead:], phases[lead:], strict=True):
+        watched.append(_Sorted(cells, labels[numbers[span]]))
+        yield progress
     whole = _Sorted(envelope, labels)
+    yield progress
     at_rim = set(labels[~inside(envelope, shape.extent.grown(-_RIM))].tolist())
     found: dict[bytes | int, Clusters] = {}
-    for index, label in enumerate(np.unique(by_phase[lead]).tolist()):
+    for index, label in enumerate(watched[0].labels()):
         if not index % _CLUSTERS_A_SLICE:
             yield progress
         cells = watched[0].of(label)
@@ -112,39 +116,54 @@ class _Sorted:
         order = np.argsort(labels, kind="stable")
         self._cells, self._labels = cells[order], labels[order]
 
+    def labels(self) -> list[int]:
+        found: list[int] = self._labels[np.diff(self._labels, prepend=-1) > 0].tolist()
+        return found
+
     def of(self, label: int) -> Cells:
         start, stop = self._labels.searchsorted((label, label + 1))
         return self._cells[start:stop]
 
 
-def _numbered(cells: Cells) -> tuple[Numbers, Numbers]:
-    """A number for each cell, which its repeats share; and for each number, one cell's index."""
-    rows, cols = (axis - axis.min() for axis in cells.T)
-    if max(rows.max(), cols.max()) >= 2**31:
-        rows, cols = (np.unique(axis, return_inverse=True)[1] for axis in (rows, cols))
-    keys, numbers = np.unique(rows << 32 | cols, return_inverse=True)
-    indices = np.empty(len(keys), np.int64)
-    indices[numbers] = np.arange(len(cells))
-    return numbers, indices
-
-
-def _labels(envelope: Cells, rule: TwoStateRule, shape: Shape) -> Numbers:
+def _labels(envelope: Cells, rule: TwoStateRule, shape: Shape, progress: Progress) -> Work[Numbers]:
     """For each cell of the envelope, a number that it shares with the rest of its cluster."""
     current_budget().claim("envelope", len(envelope) * _BYTES_AN_ENVELOPE_CELL)
-    around = on_board((envelope[:, None] + as_cells(_AROUND)).reshape(-1, 2), shape)
-    places, indices = _numbered(around)
-    is_trace = np.bincount(places) >= min((each.bit_count() for each in rule.born), default=9)
-    is_trace[places[_AROUND.index((0, 0)) :: len(_AROUND)]] = True
-    links = np.flatnonzero(is_trace[places])
-    ends = np.stack((links, indices[places[links]])) // len(_AROUND)
+    links = yield from _links(envelope, rule, shape, progress)
     labels = np.arange(len(envelope))
-    while ends.size:
-        np.minimum.at(labels, ends.max(axis=0), ends.min(axis=0))
+    while links:
+        for ends in links:
+            np.minimum.at(labels, ends.max(axis=0), ends.min(axis=0))
+            yield progress
         while not np.array_equal(labels, roots := labels[labels]):
             labels = roots
-        ends = labels[ends]
-        ends = ends[:, ends[0] != ends[1]]
+            yield progress
+        for place, ends in enumerate(links):
+            ends = labels[ends]
+            links[place] = ends[:, ends[0] != ends[1]]
+            yield progress
+        links = [ends for ends in links if ends.size]
     return labels
+
+
+def _links(
+    envelope: Cells, rule: TwoStateRule, shape: Shape, progress: Progress
+) -> Work[list[Numbers]]:
+    """Pairs of the envelope's cells that touch the same trace, as arrays of two rows."""
+    size = len(_AROUND)
+    around = np.empty((len(envelope), size, 2), np.int64)
+    for piece in pieces_of(len(envelope), size):
+        near = (envelope[piece, None] + as_cells(_AROUND)).reshape(-1, 2)
+        around[piece] = on_board(near, shape).reshape(-1, size, 2)
+        yield progress
+    places, indices = yield from numbered(around.reshape(-1, 2), progress)
+    is_trace = np.bincount(places) >= min((each.bit_count() for each in rule.born), default=9)
+    is_trace[places[_AROUND.index((0, 0)) :: size]] = True
+    links = []
+    for piece in pieces_of(len(places)):
+        yield progress
+        touching = np.flatnonzero(is_trace[places[piece]]) + piece.start
+        links.append(np.stack((touching, indices[places[touching]])) // size)
+    return links
 
 
 def _cycle_in(history: Iterator[Cells], may_move: bool = True) -> Cycle | None:

@@ -78,9 +78,13 @@ class Ash(NamedTuple):
         population = sum(len(each.phase_at(offset)) * len(each.anchors) for each in self.clusters)
         if population != board.population or not population:
             return population == board.population
-        cells = np.concatenate([each.cells_at(offset) for each in self.clusters])
+        parts = []
+        for each in self.clusters:
+            parts.append(each.cells_at(offset))
+            yield age, self.age
+        cells = in_reading_order(on_board(np.concatenate(parts), board.shape))
         yield age, self.age
-        return np.array_equal(in_reading_order(on_board(cells, board.shape)), board.cells())
+        return np.array_equal(cells, board.cells())
 
 
 class Settling(NamedTuple):
