@@ -4,6 +4,7 @@ from itertools import chain, islice
 
 from msgspec.structs import asdict, replace
 
+from lifed.base.budget import while_wanted
 from lifed.base.errors import LifeError
 from lifed.base.limits import MAX_RECORDED_PEOPLE
 from lifed.base.text import quoted
@@ -63,7 +64,10 @@ async def invite(command: commands.Invite, call: Call) -> Result:
         records = [_invited_as(command.person, roll)] if command.person else roll.invited
     site, site_warnings = await call.run(lambda: people.sharing.best_site(peer))
     invitations = await call.run(
-        lambda: [_invitation(each, roll.token_of(each), site, command.qr) for each in records],
+        lambda: [
+            _invitation(each, roll.token_of(each), site, command.qr)
+            for each in while_wanted(records)
+        ],
         is_heavy=command.qr,
     )
     result = await call.result(*warnings, *_lookalikes(records, roll), *site_warnings)

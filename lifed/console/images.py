@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import groupby, pairwise
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
+from lifed.base.budget import check_wanted, while_wanted
 from lifed.base.errors import LifeError
 from lifed.base.geometry import DEAD, LIVE, Region
 from lifed.console.arguments import Parser, whole_number
@@ -63,6 +64,14 @@ class _Picture(NamedTuple):
     colours: _Colours
     at: float
     caption: Caption
+
+
+class _Output(io.BytesIO):
+    """Pillow writes all the frames in one call, which a withdrawal ends from here."""
+
+    def write(self, data: Any) -> int:
+        check_wanted()
+        return super().write(data)
 
 
 def is_image(path: Path) -> bool:
@@ -143,10 +152,10 @@ class ImageWriter:
         write_file(path, self.encoded(is_animation(path)))
 
     def encoded(self, as_animation: bool) -> bytes:
-        data = io.BytesIO()
+        data = _Output()
         if as_animation:
-            pictures, durations = zip(*self._changes(), strict=True)
-            images = map(self._image, pictures)
+            pictures, durations = zip(*while_wanted(self._changes()), strict=True)
+            images = map(self._image, while_wanted(pictures))
             next(images).save(
                 data, "GIF", save_all=True, append_images=images, duration=list(durations), loop=0
             )

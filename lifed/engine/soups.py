@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.random import Generator
 
+from lifed.base.budget import while_wanted
 from lifed.base.geometry import Region
 from lifed.engine.cells import States
 from lifed.engine.rules.rule import Rule
@@ -25,5 +26,5 @@ def soup_of(region: Region, density: float, random: Generator, rule: Rule) -> St
 def soup_bands(region: Region, board_cols: int) -> Iterator[Region]:
     """The region from top to bottom, in pieces whose soup takes little memory to make."""
     rows = max(1, _CELLS_AT_ONCE // board_cols)
-    for top in range(region.top, region.bottom, rows):
+    for top in while_wanted(range(region.top, region.bottom, rows)):
         yield Region(top, region.left, min(rows, region.bottom - top), region.cols)

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from lifed.base.budget import current_budget
+from lifed.base.budget import check_wanted, current_budget
 from lifed.base.errors import LifeError
 from lifed.base.geometry import DEAD, LIVE, Region
 from lifed.base.limits import MAX_TEXT_BYTES
-from lifed.engine.cells import Bitmap, Cells, States, as_cells, check_listable
+from lifed.engine.cells import Bitmap, Cells, States, check_listable, from_columns
 
 _CHARACTERS = (DEAD + LIVE * 255).encode()  # by the byte that a bitmap has for a cell
 _COPIES_AT_THE_PEAK = 6  # of a picture, from its bitmap to the message that carries it
@@ -56,5 +56,8 @@ def cells_in(rows: list[str], live: str) -> Cells:
     marks = is_live[text]
     check_listable(int(np.count_nonzero(marks)))
     found, breaks = np.flatnonzero(marks), np.flatnonzero(text == ord("\n"))
-    row = np.searchsorted(breaks, found) - 1
-    return as_cells(np.column_stack((row, found - breaks[row] - 1)))
+    check_wanted()
+    lengths = np.diff(np.searchsorted(found, breaks), append=len(found))
+    found -= np.repeat(breaks + 1, lengths)
+    check_wanted()
+    return from_columns(np.repeat(np.arange(len(breaks)), lengths), found)

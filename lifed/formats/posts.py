@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
 
+from lifed.base.budget import LINES_AT_ONCE, while_wanted
 from lifed.formats import apgcode
 
 _LONGEST_PROSE = 2**17  # between two patterns. A search holds up every other thread
@@ -35,7 +36,9 @@ class Part(NamedTuple):
 def blocks_in(lines: list[str]) -> Iterator[Part]:
     """The text, cut where code or a quotation begins or ends, and without their marks."""
     line = 0
-    for is_quoted, group in groupby(lines, lambda each: each.lstrip().startswith(">")):
+    for is_quoted, group in groupby(
+        while_wanted(lines, LINES_AT_ONCE), lambda each: each.lstrip().startswith(">")
+    ):
         run = (each.lstrip("> \t") if is_quoted else each for each in group)
         text, start, is_code = "\n".join(run), 0, False
         has_fences = "```" in text or "[/" in text

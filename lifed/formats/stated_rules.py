@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 
+from lifed.base.budget import LINES_AT_ONCE, while_wanted
 from lifed.base.errors import LifeError
 from lifed.formats.pattern import Pattern
 from lifed.formats.rule_finder import RuleFinder
@@ -13,7 +14,7 @@ _LOOKS_LIKE_A_RULE = re.compile(r"[0-9]/|/[0-9s]|\bb[0-9]", re.IGNORECASE)
 
 def with_stated_rule(pattern: Pattern, lines: list[str], rules: RuleFinder) -> Pattern:
     """The pattern under the first rule that a line such as `#R 23/36` or `!Rule: B2/S` gives."""
-    for place, line in enumerate(lines, 1):
+    for place, line in enumerate(while_wanted(lines, LINES_AT_ONCE), 1):
         statement = _STATEMENT.match(line)
         if not statement:
             continue

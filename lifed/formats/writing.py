@@ -1,6 +1,6 @@
 """A board as the text of a file."""
 
-from lifed.base.budget import TooManyCells, current_budget
+from lifed.base.budget import TooManyCells, check_wanted, current_budget
 from lifed.base.errors import LifeError
 from lifed.base.geometry import LIVE, Region, Shape
 from lifed.base.text import quoted
@@ -39,6 +39,7 @@ def write_board(
         text = _text(board, generation, format_name, region, shape, credits)
     except TooManyCells as error:
         raise LifeError(error.reason, f"{error}: {_way_out(board, region)}") from None
+    check_wanted()
     cells = _listed_on_loading(board, text, format_name, region)
     refusals = load_warnings(text, format_name, generation, cells, board.edge != "unbounded")
     losses = loss_warnings(board.rule, shape, format_name)
@@ -88,18 +89,16 @@ def _text(
 ) -> str:
     match format_name:
         case "coords":
-            text = coords.write(board.cells(region))
+            text = coords.write(bands.live_in(board, region))
         case "life106":
-            text = life.write(board.cells(region), credits)
+            text = life.write(bands.live_in(board, region), credits)
         case "rle" if board.is_bounded:
             pieces, bounds = bands.contents_in(board, region), bands.bounds_in(board, region)
             text = rle.write(pieces, bounds, board.rule, shape, generation, credits)
         case "rle":
-            contents = board.contents(region)
-            bounds = bounds_of(contents.cells)
-            text = rle.write(
-                [contents] if bounds else [], bounds, board.rule, shape, generation, credits
-            )
+            contents = bands.listed(board, region)
+            pieces, bounds = bands.in_pieces(contents), bounds_of(contents.cells)
+            text = rle.write(pieces, bounds, board.rule, shape, generation, credits)
         case "macrocell":
             text = macrocell.write(
                 _tiers(board, region, shape), board.rule, shape, generation, credits

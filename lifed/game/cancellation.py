@@ -29,6 +29,10 @@ class Cause(Enum):
         """
         return self in (Cause.CANCELLED, Cause.REMOVED)
 
+    @property
+    def refusal(self) -> LifeError:
+        return LifeError("cancelled", f"ended before it was done: {self.value}")
+
 
 class CancelToken:
     """Says whether a request should end, and why. The event loop sets it; any thread reads it.
@@ -52,7 +56,7 @@ class CancelToken:
     def check(self) -> None:
         """Raise `cancelled` if there is a cause to end. Long work calls it between slices."""
         if cause := self.cause:
-            raise LifeError("cancelled", f"ended before it was done: {cause.value}")
+            raise cause.refusal
 
     def check_wanted(self) -> None:
         """Raise `cancelled` if the request was withdrawn. Work that is waiting calls it."""

@@ -14,6 +14,7 @@ from lifed.engine.rules.rule import Rule
 from lifed.engine.rules.shapes import parse_shape, shape_name
 from lifed.formats.credits import NO_CREDITS
 from lifed.formats.pattern import Pattern
+from lifed.formats.saving.bands import listed
 from lifed.game.defaults import describe_board
 from lifed.game.editor import Edit, Editor, LongEdit, editing, in_turn
 from lifed.game.fitting import contents_under, fitting_warnings, lives_alike_under
@@ -42,7 +43,7 @@ def new(command: commands.New, editor: Editor, rule: Rule | None = None) -> Edit
     warnings: tuple[str, ...] = ()
     if command.keep:
         stays = board.extent.covers(present.bounds or board.extent)
-        cells, states = present.contents()
+        cells, states = listed(present, None)
         kept = Pattern(cells, states=states, rule=present.rule, anchored=stays)
         board, warnings = filled(board, kept, defaults), fitting_warnings(kept, board.rule)
     summary = f"started a new board, {describe_board(board)}"

@@ -12,6 +12,7 @@ from lifed.engine.rules.rule import Rule
 from lifed.formats.pattern import Pattern
 from lifed.game.defaults import Defaults
 from lifed.game.fitting import contents_under, fitting_warnings, lives_alike_under
+from lifed.game.history.snapshots import Patch
 from lifed.game.state import State
 from lifed.protocol.messages import Role
 
@@ -66,7 +67,8 @@ def filled(board: Board, pattern: Pattern, defaults: Defaults) -> Board:
             shift += as_cells([0, 1] if space.cols > bounds.cols else [1, 0])
         cells = cells + shift
     try:
-        return board.with_contents(Contents(cells, states))
+        board.check_holds(cells)
+        return Patch.of(Contents(cells, states)).applied_to(board)
     except LifeError as error:
         if error.code != "out_of_bounds" or not board.is_bounded:
             raise

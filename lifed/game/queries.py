@@ -30,10 +30,12 @@ from lifed.formats.decoding import lines_of
 from lifed.formats.library import Library
 from lifed.formats.pattern import Pattern
 from lifed.formats.reading import Wanted, read_pattern
+from lifed.formats.saving.bands import listed
 from lifed.formats.writing import write_board
 from lifed.game.defaults import Defaults
 from lifed.game.fitting import contents_under
 from lifed.game.history.journal import Journal
+from lifed.game.history.snapshots import Patch
 from lifed.game.pieces import Piece
 from lifed.game.state import State
 from lifed.protocol import commands
@@ -297,7 +299,7 @@ def _private_copy(
         current_budget().claim("board", board.nbytes)
         return under_rule(board, board.rule)
     if not board.is_bounded:
-        return defaults.plane(board.rule).with_contents(board.contents(region))
+        return Patch.of(listed(board, region)).applied_to(defaults.plane(board.rule))
     copy = board.cleared() if board.fills_space else defaults.plane(board.rule)
     for band in bands_of(region.overlap(board.extent)):
         copy = copy.with_contents(board.contents(band))

@@ -72,8 +72,10 @@ def _edit_for(command: commands.Transform, editor: Editor) -> LongEdit:
 
 def _covered(board: Board, cells: Cells) -> tuple[tuple[int, int, int], ...] | None:
     states = states_at(board, cells)
-    found = np.column_stack([cells, states])[states > 0]
-    return tuple(map(tuple, found.tolist())) if len(found) <= MOST_COVERED else None
+    places = np.flatnonzero(states)
+    if len(places) > MOST_COVERED:
+        return None
+    return tuple(map(tuple, np.column_stack([cells[places], states[places]]).tolist()))
 
 
 def _carried(number: int | None, editor: Editor) -> tuple[Contents, Contents] | None:

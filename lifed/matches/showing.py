@@ -6,6 +6,7 @@ from typing import Any
 
 from msgspec.structs import asdict, replace
 
+from lifed.base.budget import while_wanted
 from lifed.base.errors import LifeError
 from lifed.base.text import counted
 from lifed.console.images import ImageWriter
@@ -106,7 +107,7 @@ def _encoded(
 ) -> bytes:
     times = [number * _FRAME_SECONDS for number in range(len(shown))]
     times.append(times[-1] + _RESULT_SECONDS / 2)
-    for (generation, board), shown_at in zip([*shown, shown[-1]], times, strict=True):
+    for (generation, board), shown_at in while_wanted(zip([*shown, shown[-1]], times, strict=True)):
         names = [name.capitalize() for name in board.rule.state_names]
         scores = enumerate(_banked(graph, generation), 1)
         caption = [[(f"{names[team]} {score:,}", team) for team, score in scores], []]

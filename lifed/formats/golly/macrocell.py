@@ -8,7 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from lifed.base.budget import current_budget
+from lifed.base.budget import LINES_AT_ONCE, current_budget, while_wanted
 from lifed.base.geometry import Shape
 from lifed.engine.hashlife.forest import BIT_LEAF_LEVEL, leaf_level_for
 from lifed.engine.hashlife.tiers import Tiers
@@ -87,7 +87,7 @@ def _tiers(lines: list[str], start: int, rule: Rule) -> Tiers:
     leaf_level = leaf_level_for(rule)
     is_drawn = any(line.startswith((".", "*", "$")) for line in body)
     builder = nodes.TierBuilder(rule, BIT_LEAF_LEVEL if is_drawn else leaf_level)
-    for place, line in enumerate(body, start + 1):
+    for place, line in enumerate(while_wanted(body, LINES_AT_ONCE), start + 1):
         if line and line[0] != "#":
             builder.add(place, line)
     tiers = builder.tiers().shifted(1)

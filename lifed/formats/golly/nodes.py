@@ -9,6 +9,7 @@ from collections import defaultdict
 
 import numpy as np
 
+from lifed.base.budget import LINES_AT_ONCE, while_wanted
 from lifed.base.errors import LifeError
 from lifed.base.text import quoted
 from lifed.engine.hashlife.forest import BIT_LEAF_LEVEL, STATE_LEAF_LEVEL, LeafRows, Numbers
@@ -115,7 +116,7 @@ def lines_for(tiers: Tiers) -> list[str]:
     """A line for each distinct square that is not empty, with the root last."""
     blocks = _blocks_of_bits if tiers.leaf_level == BIT_LEAF_LEVEL else _blocks_of_states
     lines, numbers = blocks(tiers.leaves)
-    for level, tier in enumerate((None, *tiers.branches), tiers.leaf_level):
+    for level, tier in enumerate(while_wanted((None, *tiers.branches)), tiers.leaf_level):
         quarters = numbers if tier is None else numbers[tier]
         nodes, places = np.unique(quarters, axis=0, return_inverse=True)
         numbers = np.where(places, places + len(lines), 0).reshape(-1)
@@ -128,7 +129,9 @@ def _blocks_of_bits(leaves: LeafRows) -> tuple[list[str], Numbers]:
     quarters = np.ascontiguousarray(leaves.view(np.uint8).reshape(-1, 2, 8, 2).swapaxes(2, 3))
     blocks, numbers = np.unique(quarters.view(np.uint64), return_inverse=True)
     rows = (block.to_bytes(8, "little").rstrip(b"\0") for block in blocks[1:].tolist())
-    lines = ["".join([_ROW_TEXTS[row] for row in block]) for block in rows]
+    lines = [
+        "".join([_ROW_TEXTS[row] for row in block]) for block in while_wanted(rows, LINES_AT_ONCE)
+    ]
     return lines, numbers.reshape(-1, 4).astype(np.uint32)
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lifed.base.budget import current_budget
+from lifed.base.budget import check_wanted, current_budget
 from lifed.base.errors import LifeError
 from lifed.base.limits import MAX_COORDINATE
 from lifed.base.text import quoted
@@ -121,6 +121,7 @@ def _counted(chars: NDArray[np.uint8]) -> tuple[Cells, Cells]:
     """Each run's length, and the place of its symbol."""
     is_symbol = (chars < ord("0")) | (chars > ord("9"))
     ends = np.flatnonzero(is_symbol)
+    check_wanted()
     counts = _counts(chars, is_symbol, ends)
     if counts is None or counts.sum(dtype=float) > 4 * MAX_COORDINATE:
         raise LifeError("too_big", "the runs reach past the coordinate limit of 2^52")
@@ -145,6 +146,7 @@ def _counts(chars: NDArray[np.uint8], is_symbol: Bitmap, ends: Cells) -> Cells |
     before = np.roll(chars, 1)[ends] - ord("0")
     counts = np.where(before < 10, before, 1).astype(np.int64)
     longer = np.flatnonzero((~np.roll(is_symbol, 1) & ~np.roll(is_symbol, 2))[ends])
+    check_wanted()
     for place in range(1, _MOST_DIGITS):
         counts[longer] += (chars[ends[longer] - 1 - place] - ord("0")).astype(np.int64) * 10**place
         longer = longer[~is_symbol[ends[longer] - 2 - place]]
@@ -160,10 +162,13 @@ def _cells(counts: Cells, live: Cells, breaks: Cells) -> Cells:
         np.arange(len(breaks) + 1),
         np.diff(np.searchsorted(live, breaks), prepend=0, append=len(live)),
     )
+    check_wanted()
     rows = np.append(0, np.cumsum(counts[breaks]))[line]
     ends = reached[live] - np.append(0, reached[breaks])[line]
+    check_wanted()
     cols = np.repeat(ends - np.cumsum(lengths), lengths)
     cols += np.arange(len(cols))
+    check_wanted()
     return from_columns(np.repeat(rows, lengths), cols)
 
 

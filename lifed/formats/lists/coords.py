@@ -6,6 +6,7 @@ from fractions import Fraction
 
 import numpy as np
 
+from lifed.base.budget import LINES_AT_ONCE, check_wanted, while_wanted
 from lifed.base.errors import LifeError
 from lifed.base.limits import MAX_COORDINATE
 from lifed.base.text import counted, quoted
@@ -49,7 +50,7 @@ def read(lines: list[str]) -> Pattern:
     numbers, places = array("q"), array("q")
     titles: list[tuple[int, list[str]]] = []
     header = None
-    for place, line in enumerate(lines, 1):
+    for place, line in enumerate(while_wanted(lines, LINES_AT_ONCE), 1):
         words = words_of(line)
         if not words:
             continue
@@ -68,6 +69,7 @@ def read(lines: list[str]) -> Pattern:
         raise LifeError("bad_pattern", "there are comments, but no cells")
     check_listable(len(numbers) // 2)
     above, cells, cell_lines = _paired(np.array(numbers, np.int64), np.array(places, np.int64))
+    check_wanted()
     comments = [line.strip() for line in lines[:100] if line.lstrip().startswith("#")]
     warnings = [f"line {place} was read as a title" for place, _ in titles]
     if not header:
@@ -110,6 +112,7 @@ def _paired(numbers: Cells, places: Cells) -> tuple[Cells, Cells, Cells]:
     if not start and is_counted and _may_be_count(places):
         start = 1
     above, numbers, places = numbers[:start], numbers[start:], places[start:]
+    check_wanted()
     lines, counts = np.unique(places, return_counts=True)
     odd = np.flatnonzero(counts % 2)
     if len(odd) and (counts > 1).any():
@@ -133,5 +136,5 @@ def _may_be_count(places: Cells) -> bool:
 def write(cells: Cells) -> str:
     return "".join(
         "".join([f"{row} {col}\n" for row, col in cells[start : start + 1024].tolist()])
-        for start in range(0, len(cells), 1024)
+        for start in while_wanted(range(0, len(cells), 1024))
     )

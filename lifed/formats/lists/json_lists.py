@@ -8,6 +8,7 @@ from typing import Any
 import msgspec
 import numpy as np
 
+from lifed.base.budget import LINES_AT_ONCE, while_wanted
 from lifed.base.errors import LifeError
 from lifed.base.limits import MAX_COORDINATE
 from lifed.base.text import counted, quoted
@@ -74,19 +75,23 @@ def _from_object(document: dict[str, Any], rules: RuleFinder, as_rows: bool) -> 
     return pattern
 
 
+def _numbered(items: list[Any]) -> Iterator[tuple[int, Any]]:
+    return enumerate(while_wanted(items, LINES_AT_ONCE), 1)
+
+
 def _from_list(items: list[Any], as_rows: bool) -> Pattern:
     if items and all(isinstance(item, str) for item in items):
         return picture.read(items)
     if items and isinstance(items[0], dict):
-        return _from_pairs([_named_pair(item, place) for place, item in enumerate(items, 1)])
-    for place, item in enumerate(items, 1):
+        return _from_pairs([_named_pair(item, place) for place, item in _numbered(items)])
+    for place, item in _numbered(items):
         if not isinstance(item, list):
             raise _bad_item(place, "expected a list, as a pair or a row")
         if len(item) != len(items[0]):
             found = counted(len(item), "value")
             raise _bad_item(place, f"it has {found}, but the first has {len(items[0])}")
     if items and (as_rows or len(items[0]) != 2 or isinstance(items[0][0], bool)):
-        return picture.read([_row(item, place) for place, item in enumerate(items, 1)])
+        return picture.read([_row(item, place) for place, item in _numbered(items)])
     pattern = _from_pairs(items)
     if len(items) > 1 and np.isin(pattern.cells, (0, 1)).all():
         return replace(pattern, warnings=(_MAY_BE_ROWS,))
@@ -103,7 +108,7 @@ def _named_pair(item: Any, place: int) -> list[Any]:
 
 def _from_pairs(pairs: list[list[Any]]) -> Pattern:
     check_listable(len(pairs))
-    numbers = [_number(value, place) for place, pair in enumerate(pairs, 1) for value in pair]
+    numbers = [_number(value, place) for place, pair in _numbered(pairs) for value in pair]
     return Pattern(as_cells(numbers), anchored=True)
 
 

@@ -3,6 +3,7 @@
 import csv
 from dataclasses import replace
 
+from lifed.base.budget import LINES_AT_ONCE, while_wanted
 from lifed.base.text import quoted
 from lifed.formats.lists import coords
 from lifed.formats.pattern import Pattern, bad_line
@@ -40,7 +41,7 @@ def read(lines: list[str], header: int) -> Pattern:
     state = next((at for at, name in enumerate(names) if name.lower() in _STATE_NAMES), None)
     pairs = [*lines[:header], "row col"]
     filled: set[int] = set()
-    for place, line in enumerate(lines[header + 1 :], header + 2):
+    for place, line in enumerate(while_wanted(lines[header + 1 :], LINES_AT_ONCE), header + 2):
         if not coords.words_of(line):
             pairs.append(line)
             continue

@@ -2,6 +2,8 @@
 
 import re
 
+from lifed.base.budget import check_wanted
+
 LIVE = "Xx*Oo#@+"
 DEAD = ".-_"
 NOT_A_CELL = re.compile(f"[^{re.escape(LIVE + DEAD)}]")
@@ -13,6 +15,7 @@ _AS_CELLS = str.maketrans(
 
 def cells_of(line: str) -> str:
     """A line without what stands between its cells."""
+    check_wanted()  # every pass over a picture comes by here
     return line.translate(_AS_CELLS)
 
 

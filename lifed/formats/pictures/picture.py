@@ -8,6 +8,7 @@ import re
 from collections import Counter
 from dataclasses import replace
 
+from lifed.base.budget import while_wanted
 from lifed.base.errors import LifeError
 from lifed.base.geometry import Shape
 from lifed.base.text import counted, quoted
@@ -203,7 +204,7 @@ def _lab(rows: list[Row], place: int, lines: list[str]) -> Pattern:
 
 def _check_cells(rows: list[Row]) -> None:
     used: set[str] = set()
-    for place, cells in rows:
+    for place, cells in while_wanted(rows, 16):
         if stray := marks.NOT_A_CELL.search(cells):
             raise bad_line(place, f"{quoted(stray[0])} is not a cell: use X for live, . for dead")
         used.update(cells.upper())

@@ -13,6 +13,7 @@ import numpy as np
 from msgspec import Meta, Struct
 from numpy.typing import NDArray
 
+from lifed.base.budget import check_wanted, while_wanted
 from lifed.base.errors import LifeError
 from lifed.base.geometry import UNBOUNDED, Edge, Region, Shape
 from lifed.base.limits import MAX_SIDE
@@ -21,9 +22,13 @@ from lifed.engine.cells import Cells, Contents, States, as_cells, bounds_of
 from lifed.engine.rules.book import stored_rule
 from lifed.engine.rules.rule import Rule
 from lifed.engine.rules.shapes import parse_shape, shape_name
+from lifed.formats.saving.bands import listed
 from lifed.game.defaults import Defaults
 
 _MOST_COMPRESSED_BYTES = 2**20  # more would take too long, and is mostly soup anyway
+_CELLS_AT_ONCE = 2**20  # between two checks that an edit is still wanted
+_MOST_SQUARES_A_CELL = 16  # up to this, drawing a region is quicker than sorting its cells
+_MOST_WIDE_CELLS = 2**16  # a larger patch takes four bytes a cell if it can, to be saved sooner
 
 _Length = Annotated[int, Meta(ge=0)]
 _Side = Annotated[int, Meta(ge=0, le=MAX_SIDE)]
@@ -57,17 +62,20 @@ class Patch(NamedTuple):
         for region in (self.lift, self.erase):
             if region and region.area:
                 board = board.erased(region)
-        if self.toggles:
-            return board.with_contents(self._toggled_on(board))
-        if self.states is None:
-            return board.with_cells(self.cells, self.alive)
-        return board.with_contents(Contents(self.cells, self.states))
+        states = self._toggled_on(board) if self.toggles else self.states
+        for start in while_wanted(range(0, max(1, len(self.cells)), _CELLS_AT_ONCE)):
+            part = slice(start, start + _CELLS_AT_ONCE)
+            if states is None:
+                board = board.with_cells(self.cells[part], self.alive)
+            else:
+                board = board.with_contents(Contents(self.cells[part], states[part]))
+        return board
 
-    def _toggled_on(self, board: Board) -> Contents:
+    def _toggled_on(self, board: Board) -> States:
         states = np.ones(len(self.cells), np.uint8) if self.states is None else self.states
         present, is_live = states_at(board, self.cells), board.rule.liveness
         cancels = (present == states) | (is_live[present] & is_live[states])
-        return Contents(self.cells, np.where(cancels, np.uint8(0), states))
+        return np.where(cancels, np.uint8(0), states)
 
 
 def states_at(board: Board, cells: Cells) -> States:
@@ -75,13 +83,20 @@ def states_at(board: Board, cells: Cells) -> States:
     bounds = bounds_of(cells)
     if not bounds:
         return np.zeros(0, np.uint8)
-    present = board.contents(bounds.overlap(board.extent))
+    if bounds.area <= _MOST_SQUARES_A_CELL * len(cells) and board.extent.covers(bounds):
+        drawn, found = board.states(bounds), np.empty(len(cells), np.uint8)
+        for start in while_wanted(range(0, len(cells), _CELLS_AT_ONCE)):
+            rows, cols = cells[start : start + _CELLS_AT_ONCE].T
+            found[start : start + _CELLS_AT_ONCE] = drawn[rows - bounds.top, cols - bounds.left]
+        return found
+    present = listed(board, bounds.overlap(board.extent))
     if not len(present.cells):
         return np.zeros(len(cells), np.uint8)
     both = np.concatenate((present.cells, cells))
     states = np.concatenate((present.states, np.zeros(len(cells), np.uint8)))
     # The sort is stable, so the board's own cell comes first among equal ones.
     order = np.lexsort(both.T)
+    check_wanted()
     is_first = np.ones(len(both), np.bool_)
     is_first[1:] = np.diff(both[order], axis=0).any(axis=1)
     states[order] = states[order[is_first]][np.cumsum(is_first) - 1]
@@ -115,7 +130,10 @@ HeaderT = TypeVar("HeaderT", bound=_Header)
 
 
 def pack_patch(patch: Patch) -> bytes:
-    arrays: Arrays = [patch.cells] if patch.states is None else [patch.cells, patch.states]
+    cells: NDArray[Any] = patch.cells
+    if len(cells) > _MOST_WIDE_CELLS and 0 <= cells.min() <= cells.max() < 2**16:
+        cells = cells.astype("<u2", order="C")
+    arrays: Arrays = [cells] if patch.states is None else [cells, patch.states]
     header = _PatchHeader(
         patch.alive, patch.erase, patch.toggles, patch.lift, arrays=_layouts(arrays)
     )

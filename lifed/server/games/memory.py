@@ -7,7 +7,7 @@ import threading
 import time
 from contextlib import suppress
 
-from lifed.base.budget import Budget, MemoryBusy
+from lifed.base.budget import Budget, MemoryBusy, Withdrawn, current_budget
 from lifed.base.errors import LifeError
 from lifed.game.cancellation import CancelToken, Cause
 from lifed.server.games.shares import Room, Shares
@@ -101,12 +101,21 @@ class Loan(Budget):
 
     def __init__(self, memory: Memory, plane_bytes: int) -> None:
         self.plane_bytes = plane_bytes
+        self.token = CancelToken()  # of the request, once that is under way
         self._memory = memory
         self._claims: dict[str, int] = {}
         self._held = 0
 
+    def check_wanted(self) -> None:
+        if (cause := self.token.cause) and cause.withdraws:
+            raise Withdrawn(cause.refusal)
+
     def claim(self, purpose: str, nbytes: int) -> None:
-        if nbytes <= max(UNCOUNTED_BYTES, self._claims.get(purpose, 0)):
+        if nbytes <= UNCOUNTED_BYTES:
+            return
+        if current_budget() is self:  # so that `run` is there to catch it
+            self.check_wanted()
+        if nbytes <= self._claims.get(purpose, 0):
             return
         claims = self._claims | {purpose: nbytes}
         self._resize(max(self._held, sum(claims.values())))
