@@ -100,7 +100,7 @@ class OwnGames:
             Catalogue(store, roll, limits, nodes),
             handlers.by_command,
             [
-                lambda game: Referee(workers.long_reads, clock, lobby.is_online, game),
+                lambda game: Referee(workers.sliced, clock, lobby.is_online, game),
                 partial(Clerk, results),
                 partial(Tutor, roll),
                 lambda game: Doorkeeper(self.people.enforcer.keep_private, game),

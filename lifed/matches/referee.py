@@ -14,6 +14,8 @@ from typing import Any
 
 from numpy.random import default_rng
 
+from lifed.base.budget import Budget
+from lifed.game.cancellation import CancelToken
 from lifed.game.editor import Change, Submission
 from lifed.game.state import Sender, State
 from lifed.matches import playing, timing
@@ -22,13 +24,13 @@ from lifed.matches.persisting import persist
 from lifed.matches.reports import Now, match_status, news_in
 from lifed.matches.rules import seating
 from lifed.matches.rules.allowed import check_has_power
-from lifed.matches.rules.computer import choose_move
+from lifed.matches.rules.computer import think
 from lifed.matches.rules.match import Match, Seat
 from lifed.matches.seat_news import SeatNews
 from lifed.protocol.messages import Event
 from lifed.server.delivery.member import Member
+from lifed.server.fairness import FairQueue
 from lifed.server.games.open_game import Attendant, OpenGame
-from lifed.server.workers import WorkQueue
 
 IsOnline = Callable[[str], Awaitable[bool]]  # by identity, in any game
 
@@ -37,7 +39,7 @@ class Referee(Attendant):
     """Serves one open game, and has no task until that has a match. The event loop owns it."""
 
     def __init__(
-        self, thinking: WorkQueue, clock: timing.ServedTime, is_online: IsOnline, game: OpenGame
+        self, thinking: FairQueue, clock: timing.ServedTime, is_online: IsOnline, game: OpenGame
     ) -> None:
         self._members: dict[str, set[Member]] = {}  # by key
         self.seats = SeatNews(lambda: game.state, game.supervisor)
@@ -163,8 +165,8 @@ class Referee(Attendant):
         is_for_nobody = is_transient and not (match.players or self._members)
         if not is_for_nobody and (team := _team_to_move(match, state.generation)):
             random = default_rng([int(match.seed, 16), match.round, team, state.generation])
-            think = partial(choose_move, state.board, match.terms, team, state.generation, random)
-            cells = await self._thinking.run(think)
+            work = think(state.board, match.terms, team, state.generation, random)
+            cells = await self._thinking.run(work, self._payer(match), CancelToken(), Budget())
             return partial(playing.play_for_computer, match.stage, team, cells)
         if timer.gone and timer.waited >= timing.AWAY_SECONDS:
             return partial(playing.forfeit, match.stage, "left", timer.gone, timer.spent)
@@ -174,6 +176,12 @@ class Referee(Attendant):
         if timer.is_up or (is_ready and not match.paused):
             return partial(playing.proceed, match.stage, timer.spent, self._game.presence.keys)
         return None
+
+    def _payer(self, match: Match) -> str | None:
+        """On whose share the computer thinks: the first player's, or else the game's owner's."""
+        owner = self._game.owner
+        players = (seat.identity for seat in match.players if seat.identity)
+        return next(players, owner.identity if owner else None)
 
     def _guests_gone(self, match: Match) -> set[str]:
         """They can never come back, so their seats are freed where another could use them."""

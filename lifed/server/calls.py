@@ -4,7 +4,6 @@ A handler is marked in one of two ways. One that `handles` its command runs on t
 a `Call`. One that is `in_turn` only changes the game, and runs in the game's turn with an `Editor`.
 """
 
-import time
 from collections.abc import Awaitable, Callable, Generator, Iterable, Mapping
 from dataclasses import dataclass
 from inspect import get_annotations, isfunction
@@ -27,7 +26,7 @@ from lifed.server.games.writer import OnProgress
 from lifed.server.metrics import Metrics
 from lifed.server.nodes import Nodes, Request
 from lifed.server.reaching import warnings_of_silent
-from lifed.server.workers import SLICE_SECONDS, Workers
+from lifed.server.workers import Workers
 
 ValueT = TypeVar("ValueT")
 CommandT = TypeVar("CommandT", bound=Command[Any])
@@ -41,6 +40,11 @@ def handles(
 ) -> Callable[[CommandT, "Call"], Awaitable[Result]]:
     vars(handler)["runs"] = "on the loop"
     return handler
+
+
+def _at_once(work: Callable[[], ValueT]) -> Generator[Progress, None, ValueT]:
+    yield from ()
+    return work()
 
 
 class Handlers:
@@ -90,6 +94,9 @@ class Call:
     report: OnProgress
     loan: Loan
 
+    def __post_init__(self) -> None:
+        self.loan.token = self.token
+
     def service(self, kind: type[ValueT]) -> ValueT:
         found = self.services.others[kind]
         assert isinstance(found, kind)
@@ -97,30 +104,15 @@ class Call:
 
     async def run(self, work: Callable[[], ValueT], is_heavy: bool = False) -> ValueT:
         """Do a read on a worker, within the loan. Only a heavy one waits behind other games'."""
-        queue = self.services.workers.files if is_heavy else self.game.slow_reads
-        return await queue.run(lambda: self.loan.run(work))
+        if not is_heavy:
+            return await self.game.slow_reads.run(lambda: self.loan.run(work))
+        files = self.services.workers.files
+        return await files.run(_at_once(work), self.sender.identity, self.token, self.loan)
 
     async def in_slices(self, work: Generator[Progress, None, ValueT]) -> ValueT:
-        """Do a long read, which need not hold up the game."""
-        values: list[ValueT] = []
-
-        def one_slice() -> Progress | None:
-            deadline = time.monotonic() + SLICE_SECONDS
-            try:
-                progress = next(work)
-                while time.monotonic() < deadline:
-                    progress = next(work)
-            except StopIteration as end:
-                values.append(end.value)
-                return None
-            return progress
-
-        progress = await self.run(one_slice)  # which is all that most need
-        while progress:
-            self.token.check()
-            self.report(*progress)
-            progress = await self.services.workers.long_reads.run(lambda: self.loan.run(one_slice))
-        return values[0]
+        """Do a read that may be long on its sender's share, where it holds up no game."""
+        sliced = self.services.workers.sliced
+        return await sliced.run(work, self.sender.identity, self.token, self.loan, self.report)
 
     @property
     def rules(self) -> RuleBook:

@@ -1,8 +1,5 @@
 """The handlers of a plain game that read it, or that prepare a change to it."""
 
-import asyncio
-from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager, suppress
 from functools import partial
 from typing import Any
 
@@ -18,8 +15,6 @@ from lifed.protocol import commands
 from lifed.protocol.messages import Games, Result
 from lifed.server.calls import SMALL_BYTES, Call, handles
 from lifed.server.games.listing import ListGames, Listing
-
-_CHECK_SECONDS = 0.1  # how often a waiting command asks whether it is still wanted
 
 
 @handles
@@ -118,11 +113,8 @@ async def inspect(command: commands.Inspect, call: Call) -> Result:
     game = call.game
     rule = rule_to_place_under(game.state, call.sender.as_sender.role, pattern, game.defaults)
     if command.advance:
-        async with _one_of(game.identifying, call.token.check):
-            work = queries.inspect_advanced(
-                game.state, pattern, rule, command.advance, game.defaults
-            )
-            return await call.in_slices(work)
+        work = queries.inspect_advanced(game.state, pattern, rule, command.advance, game.defaults)
+        return await call.in_slices(work)
     return await call.run(
         lambda: queries.inspect(game.state, pattern, rule), _has_large_file(command)
     )
@@ -136,23 +128,20 @@ async def patterns(command: commands.Patterns, call: Call) -> Result:
 
 @handles
 async def identify(command: commands.Identify, call: Call) -> Result:
-    async with _one_of(call.game.identifying, call.token.check):
-        work = queries.identified(call.game.state, command, call.game.defaults)
-        return _warn_if_absent(await call.in_slices(work), call)
+    work = queries.identified(call.game.state, command, call.game.defaults)
+    return _warn_if_absent(await call.in_slices(work), call)
 
 
 @handles
 async def census(command: commands.Census, call: Call) -> Result:
-    async with _one_of(call.game.identifying, call.token.check):
-        work = queries.censused(call.game.state, command, call.game.defaults)
-        return _warn_if_absent(await call.in_slices(work), call)
+    work = queries.censused(call.game.state, command, call.game.defaults)
+    return _warn_if_absent(await call.in_slices(work), call)
 
 
 @handles
 async def populations(command: commands.Populations, call: Call) -> Result:
-    async with _one_of(call.game.identifying, call.token.check):
-        work = queries.series(call.game.state, command, call.game.defaults)
-        return _warn_if_absent(await call.in_slices(work), call)
+    work = queries.series(call.game.state, command, call.game.defaults)
+    return _warn_if_absent(await call.in_slices(work), call)
 
 
 @handles
@@ -202,18 +191,3 @@ def _has_large_file(command: commands.WithPattern[Any]) -> bool:
     is_compressed = content[:2] in (b"\x1f\x8b", b"PK")
     has_rule = "@RULE" in content if isinstance(content, str) else b"@RULE" in content
     return is_compressed or has_rule
-
-
-@asynccontextmanager
-async def _one_of(places: asyncio.Semaphore, check: Callable[[], None]) -> AsyncIterator[None]:
-    """Wait for a place, for as long as `check` does not raise."""
-    while True:
-        with suppress(TimeoutError):
-            async with asyncio.timeout(_CHECK_SECONDS):
-                await places.acquire()
-                break
-        check()
-    try:
-        yield
-    finally:
-        places.release()

@@ -1,8 +1,9 @@
 """The threads that all games share.
 
 A `WorkQueue` hands the threads one piece of work at a time, so a game that has much to do cannot
-crowd out another. Large files cannot be read or written in slices, so they share fewer places
-than there are threads. The long reads of all games share a single place, as none is urgent.
+crowd out another. Long reads, the computer's moves and large files are shared out by person
+instead, on threads of their own. Long work has a single place, as none of it is urgent; but its
+first slice, which is all that most needs, does not wait for that.
 """
 
 import asyncio
@@ -13,27 +14,29 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
 
+from lifed.server.fairness import FairQueue
+
 ValueT = TypeVar("ValueT")
 
 SLICE_SECONDS = 0.02  # how long work that can be divided holds a thread
 TINY_BOARD_BYTES = 2**12  # stepping or drawing one takes some microseconds
-_FILES_AT_ONCE = 2
+_FILES_AT_ONCE = _FIRST_SLICES_AT_ONCE = 2
 
 
 class WorkQueue:
-    """Runs work on the shared threads, `width` pieces at a time. The event loop owns it."""
+    """Runs work on the shared threads, one piece at a time. The event loop owns it."""
 
-    def __init__(self, pool: ThreadPoolExecutor, width: int = 1) -> None:
+    def __init__(self, pool: ThreadPoolExecutor) -> None:
         self._pool = pool
-        self._places = asyncio.Semaphore(width)
+        self._place = asyncio.Lock()
 
     async def run(self, work: Callable[[], ValueT]) -> ValueT:
-        async with self._places:
+        async with self._place:
             return await asyncio.get_running_loop().run_in_executor(self._pool, work)
 
     async def run_here(self, work: Callable[[], ValueT]) -> ValueT:
         """Take a turn on the event loop itself, for work that costs less than a thread's visit."""
-        async with self._places:
+        async with self._place:
             return work()
 
 
@@ -91,10 +94,11 @@ class Workers:
     """The pool of threads, and the queues that all games share. The event loop owns it."""
 
     def __init__(self) -> None:
-        threads = min(32, max(4, os.cpu_count() or 1) + _FILES_AT_ONCE)
+        threads = min(32, max(6, os.cpu_count() or 1))
         self._pool = ThreadPoolExecutor(threads, thread_name_prefix="lifed")
-        self.files = WorkQueue(self._pool, _FILES_AT_ONCE)
-        self.long_reads = WorkQueue(self._pool)
+        self.files = FairQueue(_FILES_AT_ONCE, SLICE_SECONDS)
+        self._later_slices = FairQueue(1, SLICE_SECONDS / 2)
+        self.sliced = FairQueue(_FIRST_SLICES_AT_ONCE, SLICE_SECONDS, self._later_slices)
 
     def queue(self) -> WorkQueue:
         return WorkQueue(self._pool)
@@ -103,4 +107,6 @@ class Workers:
         return BatchQueue(self._pool)
 
     def close(self) -> None:
+        for queue in (self.files, self.sliced, self._later_slices):
+            queue.close()
         self._pool.shutdown(cancel_futures=True)

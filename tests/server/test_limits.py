@@ -160,12 +160,12 @@ def test_long_identifying_holds_up_no_other_game_and_can_be_cancelled(wire, url,
     game.new(edge="unbounded")
     game.place("gosper-glider-gun")
     clients = [wire() for _ in range(5)]
-    for number, client in enumerate(clients):
+    for client in clients:
         client.send(id=1, cmd="identify", limit=10**6, progress=True)
-        assert number == 4 or client.receive("progress")
+        assert client.receive("progress")
     assert wire(f"{url}-b").ask("identify")["kind"] == "dies out"
     clients[4].send(id=2, cmd="cancel", request=1)
-    assert clients[4].receive()["code"] == "cancelled"
+    assert clients[4].receive("reply", "error")["code"] == "cancelled"
 
 
 def test_identify_keeps_to_the_memory_limit(start_daemon, wire):

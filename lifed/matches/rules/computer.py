@@ -21,6 +21,7 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
+from lifed.analysis.stepping import Work, finished
 from lifed.base.geometry import Cell, Region
 from lifed.engine.board import Board
 from lifed.engine.cells import States
@@ -60,6 +61,7 @@ _MOST_WORK = 2 * 10**9  # for a move: trials × cells × generations
 _WORK_TO_SET_UP = 5_000  # what a trial costs, however short, in the same unit
 _ANSWERS = 512  # candidates for each ply of a play-out
 _GUESSES, _FINAL_GUESSES = 4, 32
+_TRIALS_AT_ONCE = 1024  # a multiple of the bits in any vector
 _NOWHERE = -1  # a row and column at which a trial places nothing
 
 
@@ -72,6 +74,18 @@ def choose_move(
     effort: Effort | None = None,
 ) -> tuple[Cell, ...]:
     """Distinct dead cells of the team's territory, up to its budget."""
+    return finished(think(board, terms, team, generation, random, effort))
+
+
+def think(
+    board: Board,
+    terms: Terms,
+    team: int,
+    generation: int,
+    random: Generator,
+    effort: Effort | None = None,
+) -> Work[tuple[Cell, ...]]:
+    """As `choose_move`, in slices."""
     states = board.states(board.extent).copy()
     budget = terms.budget_in(generation // terms.generations + 1)
     runs_left = -((generation - terms.rounds * terms.generations) // terms.run)
@@ -84,7 +98,7 @@ def choose_move(
         window, zone = _window_and_zone(terms, team, random)
         seen = states[window.top : window.bottom, window.left : window.right]
         search = _Search(terms, effort, team, seen, window, zone, size, runs_left, random)
-        for row, col in search.best(_MOST_WORK // len(sizes)):
+        for row, col in (yield from search.best(_MOST_WORK // len(sizes))):
             if not states[row, col]:
                 states[row, col] = team
                 move.append((row, col))
@@ -122,7 +136,7 @@ def drawn_moves(zone: Region, size: int, count: int, random: Generator) -> Moves
 
 @dataclass(frozen=True)
 class _Search:
-    """The search for one part of a move. It belongs to one call of `choose_move`."""
+    """The search for one part of a move. It belongs to one call of `think`."""
 
     terms: Terms
     effort: Effort
@@ -142,7 +156,7 @@ class _Search:
     def _runs(self) -> int:
         return min(self.effort.runs, self.runs_left, _MOST_HORIZON // self._generations)
 
-    def best(self, most_work: int) -> list[Cell]:
+    def best(self, most_work: int) -> Work[list[Cell]]:
         """Its cells may repeat, or be live. There are none if to pass is better."""
         effort, is_open = self.effort, self.terms.kind == "turns"
         guesses = 0 if is_open else _GUESSES if effort.finalists else 1
@@ -150,11 +164,11 @@ class _Search:
         trials = most_work // work_of_trial
         moves = self._drawn(max(1, min(effort.candidates - 1, trials // max(1, guesses))))
         to_pass = np.full((1, self.size, 2), _NOWHERE)
-        moves = self._ranked(np.concatenate([moves, to_pass]), guesses)
+        moves = yield from self._ranked(np.concatenate([moves, to_pass]), guesses)
         each_finalist = 2 * effort.plies * _ANSWERS if is_open else _FINAL_GUESSES
         if 0 < effort.finalists * each_finalist < trials:
             finalists = moves[: effort.finalists]
-            moves = (
+            moves = yield from (
                 self._survivor(finalists) if is_open else self._ranked(finalists, _FINAL_GUESSES)
             )
         return [(row, col) for row, col in moves[0].tolist() if row != _NOWHERE]
@@ -166,11 +180,12 @@ class _Search:
             moves[1::2, :, 1] = zone.left + zone.right - 1 - moves[1::2, :, 1]
         return moves
 
-    def _ranked(self, moves: Moves, guesses: int) -> Moves:
+    def _ranked(self, moves: Moves, guesses: int) -> Work[Moves]:
         """The best first."""
-        return moves[np.argsort(-self._leads(moves, guesses, self._runs), kind="stable")]
+        leads = yield from self._leads(moves, guesses, self._runs)
+        return moves[np.argsort(-leads, kind="stable")]
 
-    def _leads(self, moves: Moves, guesses: int, runs: int) -> Leads:
+    def _leads(self, moves: Moves, guesses: int, runs: int) -> Work[Leads]:
         """All of them meet the same guesses, so that luck favours none."""
         from lifed.engine.states.trials import counts_after  # numba loads when it is needed
 
@@ -182,15 +197,21 @@ class _Search:
             if zone.area:
                 guessed = self._drawn(guesses, zone)
                 cells[rival] = np.tile(guessed, (len(moves), 1, 1))
-        counts = counts_after(
-            self.states,
-            colours=terms.rule.states - 1,
-            wraps=self._wraps,
-            cells=np.concatenate(list(cells.values()), axis=1) - (window.top, window.left),
-            added=np.repeat(list(cells), self.size),
-            generations=self._generations,
-            runs=runs,
-        )
+        trials = np.concatenate(list(cells.values()), axis=1) - (window.top, window.left)
+        added, colours = np.repeat(list(cells), self.size), terms.rule.states - 1
+        counts = np.empty((len(trials), colours), np.int64)
+        for start in range(0, len(trials), _TRIALS_AT_ONCE):
+            batch = slice(start, start + _TRIALS_AT_ONCE)
+            counts[batch] = counts_after(
+                self.states,
+                colours=colours,
+                wraps=self._wraps,
+                cells=trials[batch],
+                added=added,
+                generations=self._generations,
+                runs=runs,
+            )
+            yield start, len(trials)
         leads: Leads = counts[:, self.team - 1] - counts[:, np.subtract(rivals, 1)].max(axis=1)
         return leads.reshape(len(moves), -1).sum(axis=1) if guesses else leads
 
@@ -198,15 +219,16 @@ class _Search:
     def _wraps(self) -> bool:
         return self.terms.edge == "wrap" and self.window == self.terms.shape.extent
 
-    def _survivor(self, finalists: Moves) -> Moves:
+    def _survivor(self, finalists: Moves) -> Work[Moves]:
         totals = np.zeros(len(finalists))
         while len(finalists) > 1:
-            totals += [self._played_out(move, self.effort.plies) for move in finalists]
+            for place, move in enumerate(finalists):
+                totals[place] += yield from self._played_out(move, self.effort.plies)
             better = np.argsort(-totals, kind="stable")[: len(finalists) // 2]
             finalists, totals = finalists[better], totals[better]
         return finalists
 
-    def _played_out(self, move: Moves, plies: int) -> int:
+    def _played_out(self, move: Moves, plies: int) -> Work[int]:
         """What this team's lead comes to, with this move and the answers to it."""
         from lifed.engine.states.trials import states_after
 
@@ -220,10 +242,10 @@ class _Search:
             self, team=3 - self.team, states=states, size=size, runs_left=self.runs_left - 1
         )
         answers = other._drawn(_ANSWERS)
-        leads = other._leads(answers, 0, other._runs)
+        leads = yield from other._leads(answers, 0, other._runs)
         if plies == 2:
             return lead - int(leads.max())
-        return lead - other._played_out(answers[leads.argmax()], plies - 1)
+        return lead - (yield from other._played_out(answers[leads.argmax()], plies - 1))
 
 
 def _within(zone: Region, moves: Moves) -> Moves:

@@ -1,6 +1,5 @@
 """A game in memory: its writer, its published state, its frames and its people."""
 
-import asyncio
 import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -37,7 +36,6 @@ from lifed.store.journal import StoredJournal
 ValueT = TypeVar("ValueT")
 
 _SMALL_BOARD_BYTES = 2**16
-_IDENTIFYING_AT_ONCE = 4
 _NOBODY = Sender()
 
 
@@ -132,7 +130,6 @@ class OpenGame:
             resources.pacer,
             self._note_fault,
         )
-        self.identifying = asyncio.Semaphore(_IDENTIFYING_AT_ONCE)
         self.attendants = [attend(self) for attend in resources.attendants]
 
     @property
