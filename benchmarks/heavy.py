@@ -6,11 +6,13 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 from pathlib import Path
 
 import lifeclient
+from benchmarks import long_work
 from benchmarks.common import daemon, median, memory_bytes, row, seconds, table
-from tests.harness import Daemon, bare_websocket, masked
+from tests.harness import Daemon, Wire, bare_websocket, masked
 
 LIMIT_MIB = 256
 Game = lifeclient.BlockingClient
@@ -109,6 +111,90 @@ def beside_identify() -> None:
             row(name, *times, f"{meanwhile / alone:.1f}×")
 
 
+def as_person(served: Daemon, person: str, game: str) -> Wire:
+    return Wire(f"{served.url}/games/{game}?key={person:-<16}")
+
+
+def computers_move(player: Wire) -> float:
+    """From taking a seat at Turns, until the easy computer's opening is on the board."""
+    player.ask("match", kind="turns", levels=[1, 0])
+    start = time.perf_counter()
+    player.ask("enlist")
+    while not player.ask("status")["match"]["last_move"]:
+        time.sleep(0.001)
+    taken = time.perf_counter() - start
+    player.ask("abandon")
+    return taken
+
+
+def one_census(served: Daemon, stack: ExitStack) -> None:
+    asker = as_person(served, "heavy", "blocks")
+    stack.callback(asker.socket.close)
+    long_work.blocks(asker)
+    for _ in range(100):
+        asker.send(cmd="census")
+
+
+def arenas(count: int, served: Daemon, stack: ExitStack, **terms: int) -> None:
+    hosts = [as_person(served, "heavy", f"arena-{number}") for number in range(count)]
+    for host in hosts:
+        stack.callback(host.socket.close_socket)
+        host.send(cmd="match", kind="arena", computer=2, level=8, **terms)
+    assert {host.receive("reply", "error")["type"] for host in hosts} == {"reply"}
+
+
+def fairness() -> None:
+    """Each time is the median of 11, and then the slowest."""
+
+    def times(measure: Callable[[], float]) -> list[float]:
+        return sorted(time.sleep(0.1) or measure() for _ in range(11))
+
+    table("Beside another person's", "Request", "Alone", "Meanwhile", "Slower by", "Slowest")
+    for load, begin in {
+        "census of a million blocks": one_census,
+        "10 large arenas": partial(arenas, 10, rows=512, cols=512, budget=1000, interval=1),
+        "300 arenas": partial(arenas, 300),
+    }.items():
+        with daemon("--max-memory-mib", 16_384) as served, ExitStack() as stack:
+            player, asker = (as_person(served, "light", game) for game in ("turns", "ash"))
+            asker.ask("new", edge="unbounded")
+            asker.ask("place", pattern="r-pentomino")
+            requests = {
+                "an easy computer's move": partial(computers_move, player),
+                "an R-pentomino's `census`": partial(seconds, partial(asker.ask, "census")),
+            }
+            alone = {name: times(measure)[5] for name, measure in requests.items()}
+            begin(served, stack)
+            time.sleep(3)
+            for name, measure in requests.items():
+                meanwhile = times(measure)
+                shown = (f"{each * 1000:,.0f} ms" for each in (alone[name], meanwhile[5]))
+                ratio, slowest = meanwhile[5] / alone[name], meanwhile[-1] * 1000
+                row(load, name, *shown, f"{ratio:.1f}×", f"{slowest:,.0f} ms")
+
+
+def cancelling() -> None:
+    """Each command is cancelled later and later, until it ends first. That last wait counts too."""
+    table("`cancel` of", "Longest wait")
+    for case in long_work.CASES:
+        with daemon("--max-memory-mib", 16_384) as served:
+            client, waits = Wire(served.url), [0.0]
+            request = case.prepare(client)
+            for delay in (0.1, 0.3, 0.7, 1.5, 3):
+                client.send(id=1, **request)
+                with suppress(TimeoutError):
+                    client.socket.recv(delay)
+                    break
+                start = time.perf_counter()
+                client.send(id=2, cmd="cancel", request=1)
+                was_cancelled = client.receive().get("code") == "cancelled"
+                waits.append(time.perf_counter() - start)
+                client.receive()
+                if not was_cancelled:
+                    break
+            row(case.name, f"{max(waits) * 1000:,.0f} ms")
+
+
 def undo_rounds() -> None:
     with limited() as (_, game):
 
@@ -162,6 +248,6 @@ def churn(duration: float = 6) -> None:
 
 
 if __name__ == "__main__":
-    for part in (memory, beside_identify, undo_rounds, churn):
+    for part in (memory, beside_identify, fairness, cancelling, undo_rounds, churn):
         if part.__name__ in sys.argv[1:] or not sys.argv[1:]:
             part()
