@@ -87,7 +87,7 @@ ARM := $(CURDIR)/.arm
 ARM_TESTS ?= tests/engine
 
 test-arm: .arm/ready
-	PYTHONPATH="$(CURDIR)" NUMBA_CACHE_DIR="$(ARM)/kernels" \
+	env -u PYTHONPATH NUMBA_CACHE_DIR="$(ARM)/kernels" \
 		.arm/python/bin/emulated -m pytest -p no:cacheprovider -ra --timeout 3600 $(ARM_TESTS)
 
 arm-tools:
@@ -107,6 +107,8 @@ arm-tools:
 		"$(ARM)/python/aarch64-conda-linux-gnu/sysroot" "$(ARM)/python/bin/python3.11" \
 		> .arm/python/bin/emulated
 	chmod +x .arm/python/bin/emulated
+	.arm/python/bin/emulated -m pip install --quiet --no-index --no-deps --no-build-isolation \
+		--no-warn-script-location --editable .
 	@touch $@
 
 lint: .venv/tools
