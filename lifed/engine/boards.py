@@ -5,6 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from lifed.base.budget import current_budget
+from lifed.base.compiling import Compiler
 from lifed.base.geometry import Shape
 from lifed.engine.board import Board, Unbounded
 from lifed.engine.bounded.board import BoundedBoard
@@ -19,6 +20,7 @@ def empty_board(shape: Shape, rule: Rule, memory: Callable[[], int] | None = Non
     """`memory` says how many bytes a board with an endless side may have at any moment."""
     check_runs(shape, rule)
     if not shape.is_bounded:
+        Compiler.current.prepare_numba()
         from lifed.engine.hashlife.plane import Plane  # numba loads when it is first needed
 
         return Plane.empty(rule, memory, shape)

@@ -9,7 +9,9 @@ from numpy.random import Generator
 
 from lifed.base.budget import current_budget
 from lifed.base.caching import cached
+from lifed.base.compiling import Compiler
 from lifed.base.geometry import Edge, Region, Shape
+from lifed.engine import stand_ins
 from lifed.engine.board import Arrays, BadArrays, Board, Slice
 from lifed.engine.cells import (
     FEW_CELLS,
@@ -59,8 +61,15 @@ class BoundedBoard(Board):
         return self.words.nbytes
 
     def advance(self, generations: int, threads: int = 1) -> Slice:
+        if stand_ins.serves("bits", self.rule, self.shape, generations):
+            before = self.states(self.extent)
+            after, done, effort = stand_ins.stepped(before, self.rule, self.shape, generations)
+            return Slice(self._holding(pack(after)), done, effort)
+        Compiler.current.prepare_numba()
         from lifed.engine.bounded.passes import run_slice  # numba loads when it is first needed
 
+        if Compiler.current.is_warming:
+            threads = 1  # the others would not be impatient, and so would wait for their kernel
         words, active, done, effort = run_slice(
             self.words, self.shape, self.rule, self.active, generations, threads
         )

@@ -13,6 +13,7 @@ from numpy.random import Generator
 
 from lifed.base.budget import current_budget
 from lifed.base.caching import cached
+from lifed.base.compiling import Compiler
 from lifed.base.errors import LifeError
 from lifed.base.geometry import PLANE, UNBOUNDED, Region, Shape
 from lifed.base.limits import MAX_GENERATION, MAX_LISTED_CELLS
@@ -40,11 +41,12 @@ from lifed.engine.hashlife.forest import (
     leaf_level_for,
 )
 from lifed.engine.hashlife.garbage import collected, grown
-from lifed.engine.hashlife.interning import count_cells
+from lifed.engine.hashlife.interning import add_branches, add_leaves, count_cells
 from lifed.engine.hashlife.jump import SPARE_PLACES, jump
 from lifed.engine.hashlife.quadtree import LEAF_SIDE, Tree
 from lifed.engine.hashlife.tiers import Tiers
 from lifed.engine.kernels.circuits import circuit_for, cost_of
+from lifed.engine.kernels.jit import stand_in_for
 from lifed.engine.rules.generations import GenerationsRule
 from lifed.engine.rules.rule import Rule
 from lifed.engine.rules.trees import TreeRule
@@ -59,6 +61,14 @@ _JUMP_OVERHEAD_FUTURES = 100
 _FIRST_JUMP = 8
 _FEW_TO_LIST = 2**12  # then counting a region's cells first would take longer than listing all
 _LEAST_DENSE_AGE = 8  # at first nothing is remembered, so even a regular pattern is costly
+_STAND_IN_STEP = 32  # the dense form takes no longer one
+_LONGEST_STAND_IN_STEP, _LONGEST_STAND_IN_SIDE = 256, 256
+
+stand_in_for(
+    [add_leaves, add_branches, count_cells],
+    "plane",
+    is_small=lambda forest, *_: forest.capacity == SMALLEST_CAPACITY,
+)
 
 
 def _default_memory() -> int:
@@ -172,6 +182,11 @@ class Plane(Unbounded):
                 return form.advance(generations, threads)
             if dense.is_the_only_way(self):
                 raise dense.too_widely_spread(self, self._most_dense_cells)
+        if self._wants_stand_in(generations):
+            if self.is_empty:
+                return Slice(self, generations, 0)
+            if form := self._dense():
+                return form.advance(min(generations, _STAND_IN_STEP), threads)
         compiled, cost = _compiled(self.rule.plane_rules[0])
         scratch = aligned_zeros(2, SCRATCH_WORDS)
         budget = allowed = int(_SLICE_FUTURES / cost)
@@ -254,6 +269,16 @@ class Plane(Unbounded):
     def _dense(self) -> Board | None:
         as_tree = partial(Plane.from_tiers, memory=self.memory, shape=self.shape)
         return dense.DensePlane.onto(self, as_tree, self._most_dense_cells)
+
+    def _wants_stand_in(self, generations: int) -> bool:
+        """Whether to step in the dense form, which has a stand-in, as HashLife is not ready."""
+        return (
+            "plane" not in Compiler.current.loaded
+            and generations <= _LONGEST_STAND_IN_STEP
+            and isinstance(self.rule, TwoStateRule)
+            and Compiler.current.wants_stand_in("plane")
+            and max(self.whole.rows, self.whole.cols) <= _LONGEST_STAND_IN_SIDE
+        )
 
     @property
     def _most_dense_cells(self) -> int:

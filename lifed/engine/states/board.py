@@ -7,7 +7,9 @@ import numpy as np
 from numpy.random import Generator
 
 from lifed.base.caching import cached
+from lifed.base.compiling import Compiler
 from lifed.base.geometry import Region, Shape
+from lifed.engine import stand_ins
 from lifed.engine.board import Arrays, BadArrays, Board, Slice
 from lifed.engine.cells import (
     Bitmap,
@@ -21,6 +23,7 @@ from lifed.engine.cells import (
     translated,
 )
 from lifed.engine.rules.rule import Rule
+from lifed.engine.rules.trees import TreeRule
 from lifed.engine.soups import soup_bands, soup_of
 from lifed.engine.states.zooming import ranking_for
 
@@ -55,6 +58,12 @@ class StateBoard(Board):
         return (self.shape.rows + margins) * (self.shape.cols + margins)
 
     def advance(self, generations: int, threads: int = 1) -> Slice:
+        rule = self.rule
+        is_tree = isinstance(rule, TreeRule) and not rule.tree.blocks
+        if is_tree and stand_ins.serves("trees", rule, self.shape, generations):
+            array, done, effort = stand_ins.stepped(self.array, rule, self.shape, generations)
+            return Slice(self._holding(array), done, effort)
+        Compiler.current.prepare_numba()
         from lifed.engine.states.stepping import cost_of, stepped  # numba loads when it is needed
 
         span = min(generations, max(1, _SPAN // self.rule.reach))

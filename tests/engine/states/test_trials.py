@@ -5,12 +5,18 @@ from collections import Counter
 import numpy as np
 import pytest
 
+from lifed.base.compiling import Compiler
 from lifed.base.geometry import Shape
 from lifed.engine.rules.parsing import parse_rule
-from lifed.engine.states.trials import counts_after
+from lifed.engine.states.trials import counts_after, states_after
 from lifed.engine.storage import bounded_board
 from tests.duels import run
 from tests.matches import coloured_step
+
+
+@pytest.fixture(autouse=True, params=[(), ("trials",)], ids=["kernel", "stand-in"])
+def engine(request, monkeypatch):
+    monkeypatch.setattr(Compiler, "current", Compiler(stand_ins=request.param))
 
 
 def soup(random, rows, cols, colours):
@@ -52,6 +58,8 @@ def test_more_trials_than_a_vector_holds_agree_with_the_board(rule, colours, sha
         board = run(bounded_board(shape, parse_rule(rule), with_added(states, trial, added)), 15)
         later = board.states(board.extent)
         assert found == [np.count_nonzero(later == colour + 1) for colour in range(colours)]
+    last = states_after(states, colours, shape.edge == "wrap", cells[-1], added, 15)
+    assert last.dtype == later.dtype and np.array_equal(last, later)
 
 
 def test_a_count_can_reach_the_whole_board():
