@@ -40,7 +40,7 @@ from lifed.protocol.messages import (
 from lifed.protocol.wire import decode_message, encode_request, fields_of
 
 ResultT = TypeVar("ResultT", bound=Result)
-OnProgress = Callable[[int, int], None]
+OnProgress = Callable[[Progress], None]
 
 WINDOW = 8  # frames; half of it is acknowledged at a time
 RETRY_SECONDS = 0.05  # after `rate_limited`
@@ -355,7 +355,7 @@ class Client(CommandMethods, AwaitedMethods):
         elif isinstance(message, Progress):
             _, on_progress = self._waiting.get(message.id, (None, None))
             if on_progress:
-                on_progress(message.done, message.total)
+                on_progress(message)
         elif isinstance(message, Standing):
             self.hello = msgspec.structs.replace(self.hello, **msgspec.structs.asdict(message))
             if self._on_standing:

@@ -318,7 +318,7 @@ def describe_event(entry: messages.HistoryEntry | messages.Event) -> str:
         return entry.summary[:1].upper() + entry.summary[1:]
     if isinstance(entry, messages.Event) and entry.kind == "challenge":
         return f"{who} {entry.summary}, in {entry.game}"
-    if entry.kind in _ABOUT_PEOPLE:
+    if entry.kind in (*_ABOUT_PEOPLE, "compiling"):
         return f"{who} {entry.summary}"
     return f"{who} {entry.summary} at generation {entry.generation:,}"
 

@@ -1,14 +1,15 @@
 """Running shell commands against a daemon: one, or a script of them."""
 
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from types import MappingProxyType
 
 from msgspec.structs import replace
 
 from lifeclient.blocking import BlockingClient
-from lifeclient.client import WINDOW
+from lifeclient.client import WINDOW, OnProgress
 from lifeclient.connecting import Disconnected
 from lifeclient.shell import class_reports, reports, waiting
 from lifeclient.shell import commands as shell_commands
@@ -18,9 +19,9 @@ from lifed.base.errors import LifeError
 from lifed.base.text import plain
 from lifed.console.arguments import HelpWanted, UsageError, complain
 from lifed.console.files import STANDARD_INPUT, input_label
-from lifed.console.progress import progress_bar
+from lifed.console.progress import COMPILING, progress_bar
 from lifed.protocol import commands
-from lifed.protocol.messages import Event, Frame, Notice, Result, Viewed
+from lifed.protocol.messages import Event, Frame, Notice, Progress, Result, Viewed
 
 _UNITS = MappingProxyType[type, str]({commands.Empty: "games", commands.Review: "moves"})
 
@@ -71,12 +72,28 @@ def _results(client: BlockingClient, parsed: ShellCommand) -> Iterable[Result]:
         case commands.Lobby():
             return waiting.lobby(client, command)
     try:
-        with progress_bar(_UNITS.get(type(command), "generations")) as report:
+        with _showing_progress(_UNITS.get(type(command), "generations")) as report:
             return [client._request_patiently(command, report)]
     except LifeError as error:
         may_grow = isinstance(command, commands.Load) and error.code == "out_of_bounds"
         hint = "; --grow loads it on the unbounded plane" if may_grow else ""
         raise parsed.explain(error, hint) from None
+
+
+@contextmanager
+def _showing_progress(unit: str) -> Iterator[OnProgress]:
+    has_told = not sys.stderr.isatty()
+    with progress_bar(unit) as show:
+
+        def report(progress: Progress) -> None:
+            nonlocal has_told
+            if not progress.compiling:
+                show(progress.done, progress.total)
+            elif not has_told:
+                has_told = True
+                complain("lifeclient", f"waiting: {COMPILING} (Ctrl-C cancels)")
+
+        yield report
 
 
 def _watch(client: BlockingClient, watch: commands.Watch, parsed: ShellCommand, json: bool) -> None:

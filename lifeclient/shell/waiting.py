@@ -8,14 +8,14 @@ from lifeclient.connecting import Disconnected
 from lifed.base.errors import LifeError
 from lifed.console.arguments import complain
 from lifed.protocol import commands
-from lifed.protocol.messages import LobbyListing, Result, Started, Status
+from lifed.protocol.messages import LobbyListing, Progress, Result, Started, Status
 
 
 def seek(client: BlockingClient, command: commands.Seek) -> Iterator[Result]:
     said = set[bool]()
 
-    def report(waited: int, usual: int) -> None:
-        if (is_long := waited >= usual) not in said:
+    def report(waited: Progress) -> None:
+        if (is_long := waited.done >= waited.total) not in said:
             said.add(is_long)
             meanwhile = "; meanwhile, `start --computer 1` plays the computer" if is_long else ""
             complain("lifeclient", f"waiting for an opponent (Ctrl-C gives up){meanwhile}")

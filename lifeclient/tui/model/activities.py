@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from lifeclient.client import OnProgress
+from lifed.console.progress import COMPILING
+from lifed.protocol.messages import Progress
 
 _SLOW_SECONDS = 0.25  # a request that is answered sooner is never shown
 
@@ -52,8 +54,10 @@ class Activities:
             activity.is_shown = True
             redraw()
 
-        def report(done: int, total: int) -> None:
-            activity.how_far = f": {done:,} of {total:,} ({100 * done // max(total, 1)}%)"
+        def report(progress: Progress) -> None:
+            done, total = progress.done, progress.total
+            counted = f"{done:,} of {total:,} ({100 * done // max(total, 1)}%)"
+            activity.how_far = f": {COMPILING if progress.compiling else counted}"
             activity.can_cancel = True
             redraw()
 

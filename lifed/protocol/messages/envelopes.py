@@ -54,12 +54,13 @@ class Error(Message, frozen=True):
         return cls(request_id, error.code, error.message, error.reason)
 
 
-class Progress(Message, frozen=True):
+class Progress(Message, frozen=True, omit_defaults=True):
     """How far a long command has come."""
 
     id: RequestId
     done: int
     total: int
+    compiling: bool = False  # it waits for a kernel to be compiled, and `done` and `total` are 0
 
 
 class Frame(Message, WithGrid, frozen=True, omit_defaults=True):

@@ -17,7 +17,7 @@ import { counted } from "./words.js";
 /** @typedef {{generation: number, isPlaying: boolean, board: wire.Replayed | null, placed: Cell[]}} Showing */
 /** @typedef {{board: wire.Replayed, hasStamp: boolean, added: number[] | null}} Forecast `added` is to each gain. */
 /** @typedef {{text: string, isError: boolean, isCurrent?: () => boolean, remedy?: Refusal["remedy"]}} Message */
-/** @typedef {{label: string, isAside: boolean, isSlow: boolean, percent: bigint | null}} Job A request under way. */
+/** @typedef {{label: string, isAside: boolean, isSlow: boolean, isCompiling: boolean, percent: bigint | null}} Job A request under way. */
 /** @typedef {{region: Region, carrying?: number | null}} Carried */
 /**
  * @typedef {object} Located The objects of a census that are marked.
@@ -275,6 +275,7 @@ export class Model {
     const { kind, entry, generation } = event;
     if (kind === "rematch" && !this.isOwn(event)) this.rematchCaller = event.who;
     if (kind === "spotlight" && this.hello) this.hello.spotlight = event.game ?? null;
+    if (kind === "compiling") this.say(`The game ${event.summary}`, false, () => !this.frame || this.frame.generation === generation);
     if (kind === "halted") this.say(`The game ${event.summary}`, true, () => !this.frame?.running || this.frame.generation <= generation);
     const { located } = this;
     if (kind === "rewind" && located?.isRewinding) located.isRewinding = false;

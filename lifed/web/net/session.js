@@ -177,14 +177,15 @@ export class Session {
     if (isCutOff() || !link.socket) throw new Refusal("Not sent: you are not connected to the game.", { isCurrent: isCutOff });
     if (rival) throw new Refusal(`${rival.label} is still under way.`, { isCurrent: () => model.jobs.includes(rival) });
     /** @type {Job} */
-    const job = { label, isAside, isSlow: false, percent: null };
+    const job = { label, isAside, isSlow: false, isCompiling: false, percent: null };
     const show = (/** @type {Partial<Job>} */ news) => Object.assign(job, news) && this.changed();
     const timer = setTimeout(() => show({ isSlow: true }), SLOW_MILLISECONDS);
-    const onProgress = (/** @type {wire.Progress} */ { done, total }) => show({ percent: total && (100n * done) / total });
+    const onProgress = (/** @type {wire.Progress} */ { done, total, compiling = false }) =>
+      show({ isCompiling: compiling, percent: total && (100n * done) / total });
     model.jobs.push(job);
     try {
       const socket = isAside ? await link.openAside() : link.socket;
-      const result = await socket.request(cmd, fields, { seconds: ANSWER_SECONDS[cmd], ...(label && { onProgress }) });
+      const result = await socket.request(cmd, fields, { seconds: ANSWER_SECONDS[cmd], onProgress, isLong: Boolean(label) });
       if (result.warnings?.length) model.say(result.warnings.join("; "));
       return result;
     } catch (error) {

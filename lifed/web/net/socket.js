@@ -5,7 +5,8 @@ import { encode, parse } from "./json.js";
 
 /**
  * `seconds` is for a large answer. A request that gives way is cancelled by the next, which would wait behind it.
- * @typedef {{onProgress?: (progress: wire.Progress) => void, seconds?: number, givesWay?: boolean}} Asking
+ * One that waits for the compiler becomes long.
+ * @typedef {{onProgress?: (progress: wire.Progress) => void, isLong?: boolean, seconds?: number, givesWay?: boolean}} Asking
  */
 /** @typedef {Asking & {resolve: (result: any) => void, reject: (error: Error) => void, bytes: number}} Waiting */
 /** @typedef {{reason: string, refusal?: string}} Closing `refusal` is the daemon's answer in place of a greeting. */
@@ -89,8 +90,8 @@ export class Socket {
   /** Ends the long commands that were sent here. Each still gets its answer. */
   cancel() {
     if (!this.#lastId) this.#end({ reason: "cancelled" });
-    for (const [id, { onProgress }] of [...this.#waiting]) {
-      if (onProgress) this.request("cancel", { request: Number(id) }).catch(() => {}); // if this is lost, so is that
+    for (const [id, { isLong }] of [...this.#waiting]) {
+      if (isLong) this.request("cancel", { request: Number(id) }).catch(() => {}); // if this is lost, so is that
     }
   }
 
@@ -121,6 +122,7 @@ export class Socket {
     }
     if (!("id" in message)) return this.onNotice(message);
     const waiting = this.#waiting.get(message.id);
+    if (message.type === "progress" && message.compiling && waiting) waiting.isLong = true;
     if (message.type === "progress") return waiting?.onProgress?.(message);
     this.#waiting.delete(message.id);
     if (message.type === "reply") waiting?.resolve(message.result);

@@ -47,7 +47,9 @@ function troubleOf({ model: { link, linkCause }, game, visitor }) {
 function activityOf({ jobs, piece, picking, match, isPhone, layout, following, hello }) {
   const job = jobs.find(({ label, isSlow, percent }) => label && (isSlow || percent !== null));
   const placing = isPhone ? "Drag it into place, and lift your finger." : "Click or press Enter to place it.";
-  if (job) return [`${job.label}…${job.percent === null ? "" : ` ${job.percent}%`}`, button("Cancel", (session) => session.cancel())];
+  const cancel = button("Cancel", (session) => session.cancel());
+  if (jobs.some(({ isCompiling }) => isCompiling)) return ["Waiting: lifed is compiling, only this once…", cancel];
+  if (job) return [`${job.label}…${job.percent === null ? "" : ` ${job.percent}%`}`, cancel];
   if (jobs.some(({ isSlow }) => isSlow)) return "Waiting for the daemon…";
   if (picking) {
     const text = isPhone ? `Tap ${picking.what}.` : `Click ${picking.what}, or use the arrows and Enter.`;

@@ -12,6 +12,7 @@ from lifeclient.tui.model.lobby import Seek
 from lifeclient.tui.session import Session
 from lifed.console.arguments import UsageError
 from lifed.protocol import commands
+from lifed.protocol.messages import Progress
 
 _RETRY_SECONDS = 0.5
 
@@ -29,8 +30,8 @@ async def _seek(session: Session) -> None:
     model.lobby.stop_seeking()
     own = model.lobby.seek = Seek(task)
 
-    def report(done: int, total: int) -> None:
-        own.seconds, own.is_long = done, own.is_long or done >= total
+    def report(waited: Progress) -> None:
+        own.seconds, own.is_long = waited.done, own.is_long or waited.done >= waited.total
         session.terminal.redraw()
 
     found = None
