@@ -10,10 +10,12 @@ from urllib.parse import urlsplit
 
 from lifed.analysis.search.tally import MOST_JOBS, MOST_SOUPS, Search, searchable
 from lifed.base import limits
+from lifed.base.compiling import Compiler
 from lifed.base.errors import LifeError
 from lifed.base.geometry import Edge
 from lifed.base.text import quoted
 from lifed.classroom.grading.command import run_grade
+from lifed.compiler.command import run_compile
 from lifed.console import images
 from lifed.console.arguments import Exit, Parser, UsageError, exit_status, whole_number
 from lifed.console.files import data_home, existing_folder, user_path
@@ -40,6 +42,8 @@ def _dispatch(words: list[str]) -> int:
             return _run(rest)
         case ["search", *rest]:
             return _search(rest)
+        case ["compile", *rest]:
+            return run_compile(rest)
         case ["grade", *rest]:
             return run_grade(rest)
         case ["backup", *rest]:
@@ -117,7 +121,8 @@ def _daemon_parser() -> Parser:
         description="Serve shared games of Life. `lifed run FILE` runs a file without serving, "
         "`lifed grade -- COMMAND` checks a student's program against the lab, "
         "`lifed search` counts the objects that soups settle into, `lifed backup FILE` copies "
-        "the data folder, and `lifed import FOLDER` copies one into a database.",
+        "the data folder, `lifed import FOLDER` copies one into a database, and `lifed compile` "
+        "compiles the kernels ahead of their use.",
         epilog="Each option can also come from a variable: LIFED_ROWS for --rows, and so on.",
     )
     parser.add_version()
@@ -245,6 +250,8 @@ def _run(words: list[str]) -> int:
     options.rules = RuleBook(options.rules)
     if options.rule is not None:
         options.rule = _rule(options.rule, options.rules)
+    if not options.output:  # printing each generation takes longer than any way of stepping
+        Compiler.current = Compiler(stand_ins=("bits", "trees"))
     run_file(**vars(options))
     return Exit.DONE
 
@@ -256,6 +263,7 @@ def _search(words: list[str]) -> int:
     check_seed(search.seed(options.soups - 1))
     from lifed.searching import run_search  # numba is slow to import
 
+    Compiler.current = Compiler(is_quiet=True)  # the search says it, around its progress bar
     run_search(
         search,
         options.soups,

@@ -3,6 +3,7 @@
 import asyncio
 import gc
 import logging
+import os
 import signal
 import socket
 import sys
@@ -13,8 +14,10 @@ from ssl import SSLContext
 
 from websockets.asyncio.server import Server, ServerConnection, serve
 
+from lifed.base.compiling import Compiler
 from lifed.base.errors import LifeError
 from lifed.cluster import handlers as cluster_handlers
+from lifed.compiler.background import BackgroundCompiler
 from lifed.owning import HANDLER_MODULES, PARTS, OwnGames
 from lifed.people.access import Tokens
 from lifed.protocol.messages import Role
@@ -54,7 +57,10 @@ def run_daemon(settings: Settings) -> None:
         sys.setswitchinterval(_SWITCH_SECONDS)
         give_large_blocks_back()
         gc.freeze()  # a collection stops everything, so it should have less to look at
-        asyncio.run(_Daemon(settings, listener, store, tokens).run())
+        os.environ["LIFED_DATA_DIR"] = str(settings.data_dir)  # a last resort for the kernels
+        with closing(BackgroundCompiler()) as compiler:
+            Compiler.current = compiler
+            asyncio.run(_Daemon(settings, listener, store, tokens, compiler).run())
 
 
 def _tokens_for(settings: Settings, listener: socket.socket) -> Tokens | None:
@@ -100,7 +106,9 @@ class _Daemon:
         listener: socket.socket,
         store: Store,
         tokens: Tokens | None,
+        compiler: BackgroundCompiler,
     ) -> None:
+        self._compiler = compiler
         self._listener = listener
         self._settings = settings
         self._limits = settings.defaults.limits
@@ -130,6 +138,7 @@ class _Daemon:
                     loop.call_later(_FIRST_CLIENT_SECONDS, self._stop_if_empty)
                 await self._stopping.wait()
                 await self._disconnect_everyone(server)
+                await asyncio.to_thread(self._compiler.close)  # a game's thread may wait for it
         finally:
             watchdog.cancel()
 

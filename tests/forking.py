@@ -11,6 +11,7 @@ import signal
 import subprocess
 import sys
 from contextlib import suppress
+from importlib import import_module
 
 _CONTEXT = multiprocessing.get_context("forkserver")
 _CONTEXT.set_forkserver_preload(["tests.preloaded", "tests.forking"])
@@ -52,6 +53,8 @@ def _run(words, output, log_path, variables):
         os.dup2(log.fileno(), 2)
     os.environ.clear()
     os.environ.update(variables)
+    # Among busy tests, a compiler of low priority could outlast their patience.
+    import_module("lifed.compiler.background").AWAITED_NICENESS = 0
     kind, *sys.argv = words
     if kind == "-m":
         runpy.run_module(sys.argv[0], run_name="__main__")

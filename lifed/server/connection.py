@@ -12,12 +12,13 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
 import msgspec
 from websockets.exceptions import ConnectionClosed
 
 from lifed.base.budget import MemoryBusy
+from lifed.base.compiling import impatiently
 from lifed.base.errors import LifeError, OutcomeUnknown
 from lifed.game.cancellation import CancelToken, Cause
 from lifed.game.permissions import check_allowed
@@ -25,14 +26,18 @@ from lifed.protocol import commands
 from lifed.protocol.messages import PROTOCOL_VERSION, Error, Hello, Progress, Reply, Role
 from lifed.protocol.wire import Request, decode_request
 from lifed.server.calls import SMALL_BYTES, Call, Services
+from lifed.server.compiling import when_compiled
 from lifed.server.delivery.member import Member
 from lifed.server.delivery.peer import packet_of
 from lifed.server.games.listing import CheckEveryGame
 from lifed.server.games.memory import Loan
 from lifed.server.games.open_game import OpenGame
+from lifed.server.games.writer import check_still_waits
 from lifed.server.throttle import Throttle
 
 log = logging.getLogger(__name__)
+
+ValueT = TypeVar("ValueT")
 
 _PROGRESS_SECONDS = 0.1
 _BYTES_A_DECODED_CELL = 128
@@ -48,6 +53,19 @@ class _Pending:
     token: CancelToken
     loan: Loan  # for the request itself
     reported_at: float = 0
+
+
+class _ImpatientLoan(Loan):
+    """For work that can begin again when it lacks memory, and so also when it lacks a kernel."""
+
+    def run(self, work: Callable[[], ValueT]) -> ValueT:
+        return impatiently(partial(super().run, work))
+
+
+def _await_compiler(command: commands.Command[Any], call: Call) -> None:
+    call.loan.keep_only(0)
+    check_still_waits(command, call.token)
+    call.report(0, 0, compiling=True)
 
 
 def _bytes_held_by(command: commands.Command[Any] | None, size: int) -> int:
@@ -191,7 +209,8 @@ class Connection:
             if command.is_daemon_wide:
                 check = CheckEveryGame(commands.name_of(type(command)), sender.as_sender)
                 await self._services.nodes.ask_all(check)
-            self._peer.push(await self._reply_packet(request, call))
+            attempt = partial(self._reply_packet, request, call)
+            self._peer.push(await when_compiled(attempt, partial(_await_compiler, command, call)))
             with suppress(ConnectionClosed, OSError):
                 await self._peer.drain()  # the loan lasts until the reply has left
             if isinstance(command, commands.Watch) and sender.viewer:
@@ -236,13 +255,15 @@ class Connection:
         return None if told and told.may == sender.told.may else sender.told.may
 
     def _new_loan(self) -> Loan:
-        return Loan(self._services.memory, self._limits.plane_mib << 20)
+        return _ImpatientLoan(self._services.memory, self._limits.plane_mib << 20)
 
-    def _report(self, pending: _Pending, request: Request, done: int, total: int) -> None:
+    def _report(
+        self, pending: _Pending, request: Request, done: int, total: int, compiling: bool = False
+    ) -> None:
         is_due = time.monotonic() > pending.reported_at + _PROGRESS_SECONDS
         if request.progress and is_due and not self._peer.backed_up:
             pending.reported_at = time.monotonic()
-            self._peer.push(packet_of(Progress(request.id, done, total)))
+            self._peer.push(packet_of(Progress(request.id, done, total, compiling)))
 
     async def _send(self, message: msgspec.Struct) -> None:
         if isinstance(message, Error):

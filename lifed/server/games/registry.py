@@ -11,6 +11,7 @@ from weakref import WeakValueDictionary
 
 from msgspec.structs import replace as with_fields
 
+from lifed.base.compiling import impatiently
 from lifed.base.errors import LifeError
 from lifed.base.limits import MAIN_GAME
 from lifed.game.editor import Submission
@@ -21,6 +22,7 @@ from lifed.game.state import Sender, Stake, State, is_spent
 from lifed.protocol import commands
 from lifed.protocol.closings import CloseReason
 from lifed.protocol.messages import Event
+from lifed.server.compiling import when_compiled
 from lifed.server.delivery.member import Member
 from lifed.server.games.catalogue import Catalogue, check_may_make, is_transient
 from lifed.server.games.index import Indexed, indexed
@@ -391,9 +393,8 @@ class GameRegistry:
             locked=catalogue.promises.promised_to(name) is not None,
         )
         try:
-            game, journal = await self._workers.queue().run(
-                lambda: self._store.open(name, defaults, time.time())
-            )
+            opening = partial(impatiently, partial(self._store.open, name, defaults, time.time()))
+            game, journal = await when_compiled(partial(self._workers.queue().run, opening))
         except Exception as error:
             self._memory.record(name, 0)
             if isinstance(error, LifeError):

@@ -3,6 +3,8 @@
 A *turn* runs on a worker thread. It works through the waiting commands until one needs more than
 a slice, and saves once for all of them. Only then, back on the event loop, does anyone see the
 new state or get a reply. If saving fails, the whole turn is taken back.
+
+A command or a tick that lacks a kernel gives up its turn, and begins again once that is compiled.
 """
 
 import asyncio
@@ -11,18 +13,24 @@ import time
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TypeVar
+from functools import partial
+from typing import Any, Protocol, TypeVar
 
+from msgspec.structs import replace
+
+from lifed.base.compiling import Compiler, Family, NotCompiled, NotReady, impatiently
 from lifed.base.errors import LifeError
 from lifed.engine.board import Progress
 from lifed.engine.bounded.board import BoundedBoard
+from lifed.game.cancellation import CancelToken, Cause
 from lifed.game.editor import Outcome, Submission, Work, perform
 from lifed.game.game import Game
 from lifed.game.history.journal import Head
 from lifed.game.permissions import check_allowed
 from lifed.game.state import State
 from lifed.protocol import commands
-from lifed.protocol.messages import Event, Result
+from lifed.protocol.messages import Event, Result, Role
+from lifed.server.compiling import LOOK_SECONDS, when_compiled
 from lifed.server.games.schedule import Pacer, Schedule
 from lifed.server.supervisor import Supervisor
 from lifed.server.workers import SLICE_SECONDS, TINY_BOARD_BYTES, WorkQueue
@@ -30,9 +38,23 @@ from lifed.server.workers import SLICE_SECONDS, TINY_BOARD_BYTES, WorkQueue
 log = logging.getLogger(__name__)
 
 _CHECKPOINT_SECONDS = 3  # how often a game that is only stepping is saved
+_WAITING = "is waiting: lifed is compiling, only this once"
 
 ValueT = TypeVar("ValueT")
-OnProgress = Callable[[int, int], None]
+
+
+class OnProgress(Protocol):
+    """Takes the fields of a `progress` message."""
+
+    def __call__(self, done: int, total: int, compiling: bool = False) -> None: ...
+
+
+def check_still_waits(command: commands.Command[Any] | None, token: CancelToken) -> None:
+    """Raise if it is to wait no longer for the compiler. An edit is made unless it is withdrawn."""
+    is_long = command and (command.needs is Role.VIEWER or isinstance(command, commands.Step))
+    if is_long or token.cause is Cause.CLOSED:
+        token.check()
+    token.check_wanted()
 
 
 @dataclass
@@ -45,6 +67,7 @@ class _Job:
     on_progress: OnProgress | None
     progress: Progress | None = None  # set once it has turned out to be long
     outcome: Outcome | Exception | None = None
+    start: State | None = None  # from before its first slice
 
     def reply(self) -> None:
         assert self.outcome
@@ -90,12 +113,24 @@ class Writer:
         self._has_work = asyncio.Event()
         self._schedule: Schedule | None = None
         self._saved_at = time.monotonic()
-        self._cannot_save = self._has_ticked = False
+        self._cannot_save = False
+        self._ticked_with: frozenset[Family] | None = None  # the kernels, unless a command followed
+        self._missing: NotReady | None = None  # which the clock is waiting for
         self._is_closing = self._has_failed = False
         self._task = supervisor.start(self._run())
 
     async def submit(self, submission: Submission, on_progress: OnProgress | None = None) -> Result:
         """It is carried out even if nobody waits for it, unless withdrawn behind a long command."""
+
+        def meanwhile() -> None:
+            self._check_open()
+            check_still_waits(submission.command, submission.token)
+            if on_progress:
+                on_progress(0, 0, compiling=True)
+
+        return await when_compiled(partial(self._attempt, submission, on_progress), meanwhile)
+
+    async def _attempt(self, submission: Submission, on_progress: OnProgress | None) -> Result:
         self._check_open()
         answer: asyncio.Future[Result] = self._task.get_loop().create_future()
         work = perform(self._game, submission)
@@ -153,13 +188,15 @@ class Writer:
         state = self._game.state
         schedule, stride = self._schedule, state.generations_a_tick
         if not state.running:
-            self._schedule = None
+            self._schedule = self._missing = None
         elif not schedule or (schedule.rate, schedule.stride) != (state.rate, stride):
             self._schedule = Schedule(state.rate, time.monotonic(), stride)
 
     async def _until_needed(self) -> None:
         self._set_the_clock()
         wait = self._schedule.wait(time.monotonic()) if self._schedule else None
+        if self._missing:
+            wait = LOOK_SECONDS
         if self._jobs:
             return
         self._has_work.clear()
@@ -170,7 +207,7 @@ class Writer:
             timer.cancel()
 
     async def _serve(self) -> None:
-        self._has_ticked = False
+        self._ticked_with = None
         if self._jobs[0].progress:
             self._sort_waiting_jobs()
         finished = await self._queue.run(self._turn)
@@ -237,17 +274,35 @@ class Writer:
         while not touched or (len(touched) < len(self._jobs) and time.monotonic() < deadline):
             job = self._jobs[len(touched)]
             touched.append(job)
+            job.start = job.start or self._game.state
             try:
-                job.progress = next(job.work)
+                job.progress = impatiently(job.work.__next__)
                 return
             except StopIteration as end:
                 job.outcome = end.value
+            except NotReady as missing:
+                self._take_back_steps(job.start)
+                job.outcome = missing
             except LifeError as error:
                 if error.code == "storage":
                     raise
                 job.outcome = error
 
+    def _take_back_steps(self, start: State) -> None:
+        """Only `step` changes the game before its end."""
+        game = self._game
+        if game.state.generation != start.generation:
+            past = game.history_writer.abandon_since(start, game.state.past)
+            game.state = replace(start, past=past, features=game.state.features)
+
     async def _tick(self, schedule: Schedule) -> None:
+        compiler = Compiler.current
+        if (
+            self._missing
+            and self._ticked_with is not None
+            and not compiler.is_done_with(self._missing)
+        ):
+            return
         now = time.monotonic()
         lateness, tried = schedule.lateness(now), schedule.take(now)
         if not tried:
@@ -257,18 +312,25 @@ class Writer:
         # Only on bits, or under a match's rules, does a board's size bound a generation's work.
         is_plain = isinstance(board, BoundedBoard) or self._game.state.timekeeper
         is_tiny = is_plain and board.nbytes * tried * schedule.stride <= TINY_BOARD_BYTES
-        # The first tick after a command may have to wait for a kernel to load.
-        run = self._queue.run_here if is_tiny and self._has_ticked else self._queue.run
+        # A kernel's first tick, and the first after a command, may have to prepare the rule.
+        is_prepared, self._ticked_with = self._ticked_with is compiler.loaded, compiler.loaded
+        run = self._queue.run_here if is_tiny and is_prepared else self._queue.run
         events = await run(lambda: self._advance(schedule, tried))
-        self._has_ticked = True
         if events or self._is_time_to_save(next_chance=schedule.wait(time.monotonic())):
             await self._queue.run(lambda: self._try_to(self._checkpoint))
         self._publish(self._game.state, events)
 
     def _advance(self, schedule: Schedule, tried: int) -> list[Event]:
+        has_told, self._missing = isinstance(self._missing, NotCompiled), None
         try:
-            done, effort, event = self._game.tick(tried)
+            done, effort, event = impatiently(partial(self._game.tick, tried))
             schedule.record(tried, done, effort)
+        except NotReady as missing:
+            self._missing = missing.with_traceback(None)
+            is_news = isinstance(missing, NotCompiled) and not has_told
+            event = (
+                Event("compiling", "", self._game.state.generation, _WAITING) if is_news else None
+            )
         except Exception as error:
             log.error("a game halted: %s", error, exc_info=not isinstance(error, LifeError))
             cause = error.message if isinstance(error, LifeError) else "lifed has a bug"
