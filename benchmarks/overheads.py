@@ -4,17 +4,23 @@ import os
 import subprocess
 import sys
 import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 
-import lifeclient
 from benchmarks.common import daemon, median, row, scratch, seconds, table
 from benchmarks.engines import in_turns, soup, speed, stepped
+from lifeclient import BlockingClient, connect_blocking
 from lifed.formats.reading import read_pattern
 from lifed.formats.writing import write_board
 from lifed.game.defaults import Defaults
 from lifed.game.loading import filled
+from tests.harness import until
 
 
 def bgolly(*words: object) -> float:
@@ -61,36 +67,110 @@ def files(folder: Path) -> None:
         )
 
 
-def start(edge: str) -> tuple[float, float]:
-    """Until the first frame, and until the first generation."""
+def first_step(game: BlockingClient) -> float:
+    game.place("glider")
+    return seconds(game.step)
+
+
+def first_step_on_the_plane(game: BlockingClient) -> float:
+    return seconds(lambda: (game.new(edge="unbounded"), first_step(game)))
+
+
+def first_play(game: BlockingClient) -> float:
+    game.place("glider")
+    game.speed(1000)
+    return seconds(lambda: (game.play(), until(lambda: game.status().generation)))
+
+
+def first_check(game: BlockingClient) -> float:
+    game.attempt("long-life")
+    game.set([(30, 41), (30, 42), (31, 40), (31, 41), (32, 41)])
+    return seconds(game.check)
+
+
+def first_move(kind: str, level: int, game: BlockingClient) -> float:
+    """A whole match of two rounds, in which the computer moves at least once."""
+    game.speed("max")
+    game.match(kind, computer=1, level=level, rounds=2)
+    game.enlist()
+    return seconds(lambda: [game.ready(round=seat.round) for seat in game.turns()])
+
+
+def first_census(game: BlockingClient) -> float:
+    game.new(edge="unbounded")
+    game.random(seed=1)
+    return seconds(game.census)
+
+
+def first_step_of(rule: str, side: int, game: BlockingClient) -> float:
+    game.new(rows=side, cols=side, rule=rule)
+    game.random(seed=1)
+    return seconds(game.step)
+
+
+# What is done first, and by how many people at once, each in a game of their own.
+FIRST_USES = {
+    "Step": (first_step, 6),
+    "Play": (first_play, 6),
+    "Check": (first_check, 6),
+    "Step on the plane": (first_step_on_the_plane, 6),
+    "Turns, level 8": (partial(first_move, "turns", 8), 1),
+    "a duel, level 8": (partial(first_move, "duel", 8), 1),
+    "Step on 1024²": (partial(first_step_of, "B3/S23", 1024), 6),
+    "Step under Brian's Brain": (partial(first_step_of, "/2/3", 64), 1),
+    "a census on the plane": (first_census, 1),
+}
+
+
+def first_use(use: Callable[[BlockingClient], float], people: int) -> tuple[float, float]:
+    """On a new daemon: the longest wait, and a bystander's slowest edit until a second later."""
+    with daemon() as served, ExitStack() as stack, ThreadPoolExecutor(people) as threads:
+        bystander, *games = (
+            stack.enter_context(connect_blocking(served.url, game=f"game-{number}", name="Ada"))
+            for number in range(1 + people)
+        )
+        bystander.set([(0, 0)])
+        waits = [threads.submit(use, game) for game in games]
+        slowest, end = 0.0, time.monotonic() + 1
+        while time.monotonic() < end:
+            slowest = max(slowest, seconds(lambda: bystander.set([(0, 0)])))
+            time.sleep(0.01)
+            if not all(wait.done() for wait in waits):
+                end = time.monotonic() + 1
+        return max(wait.result() for wait in waits), slowest
+
+
+def first_uses() -> None:
+    subprocess.run([sys.executable, "-m", "lifed", "compile"], check=True, capture_output=True)
+    bystander = "A bystander's slowest edit"
+    table("First use, people at once", "Nothing compiled", bystander, "All compiled", bystander)
+    for name, (use, people) in FIRST_USES.items():
+        with scratch() as cache, patch.dict(os.environ, NUMBA_CACHE_DIR=str(cache)):
+            cold = first_use(use, people)
+        figures = (
+            figure
+            for wait, edit in (cold, first_use(use, people))
+            for figure in (f"{wait:.2f} s", f"{edit * 1000:.0f} ms")
+        )
+        row(f"{name}, {people}", *figures)
+
+
+def start() -> float:
     begun = time.perf_counter()
-    with daemon("--edge", edge) as served, lifeclient.connect_blocking(served.url) as game:
+    with daemon() as served, connect_blocking(served.url) as game:
         next(game.frames())
-        framed = time.perf_counter() - begun
-        game.place("glider")
-        game.step()
-        return framed, time.perf_counter() - begun
+        return time.perf_counter() - begun
 
 
 def starting() -> None:
     numba = median(lambda: seconds(lambda: subprocess.run([sys.executable, "-c", "import numba"])))
     table(
-        f"From start (importing numba: {numba:.2f} s)",
-        "To the first frame",
-        "Beside that import",
-        "To the first generation",
+        f"From start (importing numba: {numba:.2f} s)", "To the first frame", "Beside that import"
     )
-    for edge in ("dead", "unbounded"):
-        with scratch() as cache:
-            os.environ["NUMBA_CACHE_DIR"] = str(cache)
-            runs = {"empty": start(edge), "warm": sorted(start(edge) for _ in range(3))[1]}
-        for name, (framed, ticked) in runs.items():
-            row(
-                f"`{edge}`, cache {name}",
-                f"{framed:.2f} s",
-                f"{framed / numba:.1f}×",
-                f"{ticked:.2f} s",
-            )
+    with scratch() as cache, patch.dict(os.environ, NUMBA_CACHE_DIR=str(cache)):
+        cold = median(start, 3)
+    for name, framed in {"nothing compiled": cold, "all compiled": median(start, 3)}.items():
+        row(name, f"{framed:.2f} s", f"{framed / numba:.1f}×")
 
 
 def processors() -> None:
@@ -104,7 +184,7 @@ def processors() -> None:
     ]:
         if features is not None:
             os.environ.update(NUMBA_CPU_NAME=name, NUMBA_CPU_FEATURES=features)
-        with daemon("--threads", 1) as served, lifeclient.connect_blocking(served.url) as game:
+        with daemon("--threads", 1) as served, connect_blocking(served.url) as game:
             [torus] = in_turns(lambda: stepped(game, lambda: soup(game, 4096), 200), rounds=15)
             game.new(edge="unbounded")
             game.random(seed=1)
@@ -116,7 +196,6 @@ def processors() -> None:
 if __name__ == "__main__":
     with scratch() as folder:
         files(folder)
-    processors()
-    for name in ("NUMBA_CPU_NAME", "NUMBA_CPU_FEATURES"):
-        del os.environ[name]
+    first_uses()
     starting()
+    processors()
