@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lifed.engine.cells import Words
+from lifed.engine.cells import Words, aligned_zeros
 from lifed.engine.rules.rule import Rule
 from lifed.engine.rules.two_state import TwoStateRule
 
@@ -30,8 +30,12 @@ NORTH_WEST, NORTH_EAST, SOUTH_WEST, SOUTH_EAST, LEVEL, FULL, PARTIAL, EXPONENT =
 UNKNOWN = 2**32 - 1
 COUNTED = 1 << 63  # set in the high word of a population that is known
 
-# A row of the stack: a branch, how many of its 13 parts are done, the parts, their futures.
-BRANCH, DONE, PARTS, FUTURES, STACK_WIDTH = 0, 1, 2, 15, 28
+# A row of the stack holds a *batch* of branches of one level: its size, its stage, how many parts
+# it has, and how many of those have been looked at. Then come the branches, their futures, nine
+# parts for each, and four more for each.
+BATCH = 32
+SIZE, STAGE, MADE, SEEN, BRANCHES = range(5)
+FUTURES, PARTS, STACK_WIDTH = BRANCHES + BATCH, BRANCHES + 2 * BATCH, BRANCHES + 15 * BATCH
 
 # A place for one leaf and one branch: their cells, quarters, population and table slots.
 BYTES_A_PLACE = 32 + 32 + 16 + 2 * 2 * 4
@@ -48,6 +52,7 @@ class Forest(NamedTuple):
     branch_table: Numbers
     used: NDArray[np.int64]  # leaves, branches
     stack: Numbers  # of the jump under way: a row for each level
+    wanted: Numbers  # joins that wait together: four quarters, and a column of the stack
     leaf_level: int
     liveness: NDArray[np.bool_]  # of each state
 
@@ -72,15 +77,16 @@ def leaf_level_for(rule: Rule) -> int:
 
 
 def empty_forest(capacity: int, leaf_level: int, liveness: NDArray[np.bool_]) -> Forest:
-    """`capacity` is a power of two."""
+    """`capacity` is a power of two. No square straddles two cache lines."""
     return Forest(
-        np.zeros((capacity, 4), np.uint64),
-        np.zeros((capacity, 8), np.uint32),
+        aligned_zeros(capacity, 4),
+        aligned_zeros(capacity, 4).view(np.uint32),
         np.zeros((capacity, 2), np.uint64),
         np.zeros(2 * capacity, np.uint32),
         np.zeros(2 * capacity, np.uint32),
         np.ones(2, np.int64),
         np.zeros((DEEPEST_LEVEL + 1, STACK_WIDTH), np.uint32),
+        np.zeros((5 * BATCH, 5), np.uint32),
         leaf_level,
         liveness,
     )

@@ -6,8 +6,8 @@ from numpy.typing import NDArray
 from lifed.engine.hashlife.forest import (
     EXPONENT,
     FULL,
-    FUTURES,
     LEVEL,
+    MADE,
     PARTIAL,
     PARTS,
     UNKNOWN,
@@ -32,7 +32,9 @@ def grown(forest: Forest, capacity: int) -> Forest:
 
 def collected(forest: Forest, root: int, keep_futures: bool) -> tuple[Forest, int]:
     """What the root needs, and its new number; with futures, also what a paused jump needs."""
-    roots = np.append(forest.stack[:, PARTS:FUTURES] if keep_futures else [], root)
+    parts = forest.stack[:, PARTS:]
+    is_made = np.arange(parts.shape[1]) < forest.stack[:, [MADE]]
+    roots = np.append(parts[is_made] if keep_futures else [], root)
     leaves, branches = _reachable(forest, roots.astype(np.uint32), keep_futures)
     leaf_numbers, branch_numbers = (
         np.cumsum(kept, dtype=np.uint32) - 1 for kept in (leaves, branches)

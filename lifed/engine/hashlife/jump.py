@@ -4,6 +4,9 @@ A branch's *future* is its centre, 2^exponent generations on. It comes from the 
 overlapping parts, one level down; those make four more parts, whose futures (or, for a short
 jump, whose centres) are its quarters. Every future is remembered, so a jump that is paused and
 started again soon gets back to where it was.
+
+Finding a part means waiting for memory twice. So the branches of a level are worked on in batches,
+whose parts are all waited for together.
 """
 
 import numpy as np
@@ -11,26 +14,34 @@ import numpy as np
 from lifed.engine.cells import Words
 from lifed.engine.hashlife.base_case import CompiledRule, Quarters, stepped_centre
 from lifed.engine.hashlife.forest import (
-    BRANCH,
+    BATCH,
+    BRANCHES,
     DEEPEST_LEVEL,
-    DONE,
     EXPONENT,
     FULL,
     FUTURES,
     LOWEST_ROOT,
+    MADE,
     NORTH_EAST,
     NORTH_WEST,
     PARTIAL,
     PARTS,
+    SEEN,
+    SIZE,
     SOUTH_EAST,
     SOUTH_WEST,
+    STAGE,
     UNKNOWN,
     Forest,
+    Numbers,
 )
 from lifed.engine.hashlife.interning import Square, join, prefetch_branch, prefetch_join
-from lifed.engine.kernels.jit import helper, kernel
+from lifed.engine.kernels.jit import helper, kernel, prefetch, signed, unsigned
 
-SPARE_PLACES = 6 * DEEPEST_LEVEL  # enough to pad the root, or to finish what is on the stack
+SPARE_PLACES = 6 * DEEPEST_LEVEL  # enough to pad the root, or for one stage of a batch
+
+# A batch's stages. Each waits for the futures of the parts that the one before it made.
+_FIRST_PARTS, _LATER_PARTS, _OWN_FUTURES = range(3)
 
 
 @helper
@@ -40,12 +51,10 @@ def _quarters(forest: Forest, branch: Square) -> Quarters:
 
 
 @helper
-def _middle(forest: Forest, level: int, quarters: Quarters) -> Square:
-    """The branch in the middle of four branches of its level."""
+def _middle(forest: Forest, quarters: Quarters) -> Quarters:
+    """The quarters of the branch in the middle of four branches."""
     branches = forest.branches
-    return join(
-        forest,
-        level,
+    return (
         branches[quarters[0], SOUTH_EAST],
         branches[quarters[1], SOUTH_WEST],
         branches[quarters[2], NORTH_EAST],
@@ -70,43 +79,121 @@ def _remember(forest: Forest, branch: Square, level: int, exponent: int, future:
 
 
 @helper
-def _begin(forest: Forest, branch: Square, level: int) -> None:
-    """Put a branch on the stack, with its nine parts."""
-    stack = forest.stack
-    stack[level, BRANCH], stack[level, DONE] = branch, 0
-    quarters = _quarters(forest, branch)
-    west, east = _quarters(forest, quarters[NORTH_WEST]), _quarters(forest, quarters[NORTH_EAST])
-    low_west, low_east = (
-        _quarters(forest, quarters[SOUTH_WEST]),
-        _quarters(forest, quarters[SOUTH_EAST]),
-    )
-    between = (  # the five parts that are not quarters, in reading order
-        (west[1], east[0], west[3], east[2]),
-        (west[2], west[3], low_west[0], low_west[1]),
-        (west[3], east[2], low_west[1], low_east[0]),
-        (east[2], east[3], low_east[0], low_east[1]),
-        (low_west[1], low_east[0], low_west[3], low_east[2]),
-    )
-    for each in between:
-        prefetch_join(forest, each)
-    for each in between:
-        prefetch_branch(forest, each)
-    for number, part in enumerate((1, 3, 4, 5, 7)):
-        stack[level, PARTS + part] = join(forest, level - 1, *between[number])
-    for number, part in enumerate((0, 2, 6, 8)):
-        stack[level, PARTS + part] = quarters[number]
+def _want(forest: Forest, number: int, quarters: Quarters, column: int) -> None:
+    """Note a join for `_join_wanted`."""
+    wanted, row = forest.wanted, unsigned(number)
+    wanted[row, 0], wanted[row, 1], wanted[row, 2], wanted[row, 3] = quarters
+    wanted[row, 4] = column
+    prefetch_join(forest, quarters)
 
 
 @helper
-def _futures_around(forest: Forest, level: int, part: int) -> Quarters:
-    """Of the first nine futures, the four that make one of the last four parts."""
-    stack, first = forest.stack, FUTURES + (part - 9) + (part - 9) // 2
+def _join_wanted(forest: Forest, batch: Numbers, level: int, count: int) -> None:
+    wanted = forest.wanted
+    for row in range(unsigned(count)):
+        prefetch_branch(forest, (wanted[row, 0], wanted[row, 1], wanted[row, 2], wanted[row, 3]))
+    for row in range(unsigned(count)):
+        batch[wanted[row, 4]] = join(
+            forest, level, wanted[row, 0], wanted[row, 1], wanted[row, 2], wanted[row, 3]
+        )
+
+
+@helper
+def _want_first_parts(forest: Forest, batch: Numbers, member: int) -> None:
+    """Four of the nine are the branch's quarters."""
+    quarters, first = _quarters(forest, batch[unsigned(BRANCHES + member)]), PARTS + 9 * member
+    west, east = _quarters(forest, quarters[NORTH_WEST]), _quarters(forest, quarters[NORTH_EAST])
+    low_west = _quarters(forest, quarters[SOUTH_WEST])
+    low_east = _quarters(forest, quarters[SOUTH_EAST])
+    _want(forest, 5 * member, (west[1], east[0], west[3], east[2]), first + 1)
+    _want(forest, 5 * member + 1, (west[2], west[3], low_west[0], low_west[1]), first + 3)
+    _want(forest, 5 * member + 2, (west[3], east[2], low_west[1], low_east[0]), first + 4)
+    _want(forest, 5 * member + 3, (east[2], east[3], low_east[0], low_east[1]), first + 5)
+    _want(forest, 5 * member + 4, (low_west[1], low_east[0], low_west[3], low_east[2]), first + 7)
+    for place in range(4):
+        batch[unsigned(first + 6 * (place >> 1) + 2 * (place & 1))] = quarters[place]
+
+
+@helper
+def _four(batch: Numbers, column: int, down: int) -> Quarters:
+    """From a column on, two squares side by side and the two that are `down` columns later."""
     return (
-        stack[level, first],
-        stack[level, first + 1],
-        stack[level, first + 3],
-        stack[level, first + 4],
+        batch[unsigned(column)],
+        batch[unsigned(column + 1)],
+        batch[unsigned(column + down)],
+        batch[unsigned(column + down + 1)],
     )
+
+
+@helper
+def _futures(forest: Forest, branches: Quarters, level: int, exponent: int) -> Quarters:
+    """They are all known."""
+    column = FULL if exponent >= level - 2 else PARTIAL
+    return (
+        forest.branches[branches[0], column],
+        forest.branches[branches[1], column],
+        forest.branches[branches[2], column],
+        forest.branches[branches[3], column],
+    )
+
+
+@helper
+def _next_batch(forest: Forest, level: int, exponent: int) -> int:
+    """Put the next parts whose futures are unknown on the stack, and say how many that is."""
+    batch, below = forest.stack[level], forest.stack[level - 1]
+    seen, made, size = signed(batch[SEEN]), signed(batch[MADE]), 0
+    while seen < made and size < BATCH:
+        part, seen = batch[unsigned(PARTS + seen)], seen + 1
+        if _recalled(forest, part, level - 1, exponent) != UNKNOWN:
+            continue
+        for member in range(size):
+            if below[BRANCHES + member] == part:
+                break
+        else:
+            below[BRANCHES + size], size = part, size + 1
+            for quarter in _quarters(forest, part):
+                prefetch(forest.branches, quarter * forest.branches.shape[1])
+    batch[SEEN] = seen
+    if size:
+        _begin(below, size)
+    return size
+
+
+@helper
+def _begin(batch: Numbers, size: int) -> None:
+    batch[SIZE], batch[STAGE], batch[MADE], batch[SEEN] = size, _FIRST_PARTS, 0, 0
+
+
+@helper
+def _do_stage(
+    forest: Forest, rule: CompiledRule, scratch: Words, level: int, exponent: int
+) -> None:
+    """In a short jump, centres stand where the later parts would, and need no futures."""
+    batch, is_short = forest.stack[level], exponent < level - 2
+    size, stage = signed(batch[SIZE]), batch[STAGE]
+    later, joins, joined_level = PARTS + 9 * size, 0, level - 1
+    if stage == _FIRST_PARTS:
+        for member in range(size):
+            _want_first_parts(forest, batch, member)
+        batch[MADE], joins = 9 * size, 5 * size
+    elif stage == _LATER_PARTS:
+        for part in range(4 * size):
+            corner = PARTS + 9 * (part >> 2) + 3 * (part >> 1 & 1) + (part & 1)
+            around = _futures(forest, _four(batch, corner, 3), level - 1, exponent)
+            if is_short and level - 2 == forest.leaf_level:
+                batch[later + part] = stepped_centre(forest, rule, scratch, around, 0)
+            else:
+                _want(forest, part, _middle(forest, around) if is_short else around, later + part)
+                joins += 1
+        batch[MADE], joined_level = (9 * size, level - 2) if is_short else (13 * size, level - 1)
+    else:
+        for member in range(size):
+            four = _four(batch, later + 4 * member, 2)
+            quarters = four if is_short else _futures(forest, four, level - 1, exponent)
+            _want(forest, member, quarters, FUTURES + member)
+        joins = size
+    _join_wanted(forest, batch, joined_level, joins)
+    batch[STAGE] = stage + 1
 
 
 @helper
@@ -120,59 +207,32 @@ def _future_of(
     budget: int,
 ) -> tuple[Square, int]:
     """The root's future, or UNKNOWN if the budget or the room ran out; and the budget left."""
-    stack, level, entering = forest.stack, top + 1, root
-    base_level = forest.leaf_level + 1  # stepped cell by cell
-    room = len(forest.branches) - 2 * SPARE_PLACES
-    while True:
-        if entering:
-            if budget <= 0 or max(forest.used[0], forest.used[1]) > room:
-                return np.uint32(UNKNOWN), budget
+    level, room = top, len(forest.branches) - 2 * SPARE_PLACES
+    forest.stack[top, BRANCHES] = root
+    _begin(forest.stack[top], 1)
+    while level <= top:
+        batch = forest.stack[level]
+        is_new = batch[STAGE] == _FIRST_PARTS
+        if (is_new and budget <= 0) or max(forest.used[0], forest.used[1]) > room:
+            return np.uint32(UNKNOWN), budget
+        if level == forest.leaf_level + 1:  # stepped cell by cell
+            generations = 1 << min(exponent, level - 2)
+            for member in range(batch[SIZE]):
+                quarters = _quarters(forest, batch[BRANCHES + member])
+                batch[FUTURES + member] = stepped_centre(
+                    forest, rule, scratch, quarters, generations
+                )
+        elif _next_batch(forest, level, exponent):
             level -= 1
-            _begin(forest, entering, level)
-            entering = np.uint32(0)
-        done = stack[level, DONE]
-        if done == 13:
-            last = FUTURES + 9
-            future = join(
-                forest,
-                level - 1,
-                stack[level, last],
-                stack[level, last + 1],
-                stack[level, last + 2],
-                stack[level, last + 3],
-            )
-            _remember(forest, stack[level, BRANCH], level, exponent, future)
-            budget -= 1
-            if level == top:
-                return future, budget
-            level += 1
-            done = stack[level, DONE]
-        elif done >= 9 and exponent < level - 2:
-            around = _futures_around(forest, level, done)
-            if level - 1 == base_level:
-                future = stepped_centre(forest, rule, scratch, around, 0)
-            else:
-                future = _middle(forest, level - 2, around)
+            continue
         else:
-            if done == 9:
-                for later in range(9, 13):
-                    prefetch_join(forest, _futures_around(forest, level, later))
-                for later in range(9, 13):
-                    prefetch_branch(forest, _futures_around(forest, level, later))
-                for later in range(9, 13):
-                    around = _futures_around(forest, level, later)
-                    stack[level, PARTS + later] = join(forest, level - 1, *around)
-            part = stack[level, PARTS + done]
-            future = _recalled(forest, part, level - 1, exponent)
-            if future == UNKNOWN and level - 1 > base_level:
-                entering = part
+            _do_stage(forest, rule, scratch, level, exponent)
+            if batch[STAGE] <= _OWN_FUTURES:
                 continue
-            if future == UNKNOWN:
-                quarters, generations = _quarters(forest, part), 1 << min(exponent, base_level - 2)
-                future = stepped_centre(forest, rule, scratch, quarters, generations)
-                _remember(forest, part, base_level, exponent, future)
-                budget -= 1
-        stack[level, FUTURES + done], stack[level, DONE] = future, done + 1
+        for member in range(batch[SIZE]):
+            _remember(forest, batch[BRANCHES + member], level, exponent, batch[FUTURES + member])
+        level, budget = level + 1, budget - signed(batch[SIZE])
+    return forest.stack[top, FUTURES], budget
 
 
 @helper
@@ -222,5 +282,8 @@ def jump(
         future, budget = _future_of(forest, rule, scratch, branch, level, exponent, budget)
     level -= 1
     while future != UNKNOWN and level > LOWEST_ROOT and _has_empty_rim(forest, future):
-        future, level = _middle(forest, level - 1, _quarters(forest, future)), level - 1
+        future, level = (
+            join(forest, level - 1, *_middle(forest, _quarters(forest, future))),
+            level - 1,
+        )
     return future, level, budget
