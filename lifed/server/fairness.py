@@ -43,6 +43,7 @@ class _Job:
     report: Callable[[int, int], None] | None
     seconds: float = 0  # that it has had
     has_begun: bool = False
+    timer: asyncio.TimerHandle | None = None
     lock: threading.Lock = field(default_factory=threading.Lock)
 
     def check(self) -> None:
@@ -74,14 +75,17 @@ class _Job:
         self.lock.release()
         return True
 
-    def end_if_unwanted(self) -> None:
+    def watch(self) -> None:
         """On the event loop, so that nobody has to wait for a slice only to be told of an end."""
+        if self.answer.done():
+            return
         try:
             self.check()
         except LifeError as error:
             if self.lock.acquire(blocking=False):
                 self.work.close()
                 self.answer.set_exception(error)
+        self.timer = self.answer.get_loop().call_later(_CHECK_SECONDS, self.watch)
 
     def _tell(self, tell: Callable[..., None], *news: object) -> None:
         def unless_answered() -> None:
@@ -131,22 +135,15 @@ class FairQueue:
         report: Callable[[int, int], None] | None = None,
     ) -> ValueT:
         """Do some work on a person's share. Once this gives or refuses, the work has ended."""
-        loop = asyncio.get_running_loop()
-        answer: asyncio.Future[ValueT] = loop.create_future()
+        answer: asyncio.Future[ValueT] = asyncio.get_running_loop().create_future()
         job = _Job(identity, work, answer, token, budget, report)
-
-        def watch() -> None:
-            nonlocal timer
-            if not answer.done():
-                job.end_if_unwanted()
-                timer = loop.call_later(_CHECK_SECONDS, watch)
-
-        timer: asyncio.TimerHandle = loop.call_later(_CHECK_SECONDS, watch)
         self._add(job)
+        job.watch()
         try:
             return await answer
         finally:
-            timer.cancel()
+            if job.timer:
+                job.timer.cancel()
 
     def close(self) -> None:
         with self._lock:
