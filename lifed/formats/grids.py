@@ -1,12 +1,13 @@
 """Cells drawn as rows of characters."""
 
+import msgspec
 import numpy as np
 
 from lifed.base.budget import check_wanted, current_budget
 from lifed.base.errors import LifeError
-from lifed.base.geometry import DEAD, LIVE, Region
+from lifed.base.geometry import DEAD, LIVE, Region, Shape
 from lifed.base.limits import MAX_TEXT_BYTES
-from lifed.engine.cells import Bitmap, Cells, States, check_listable, from_columns
+from lifed.engine.cells import Bitmap, Cells, States, Words, check_listable, from_columns, unpack
 
 _CHARACTERS = (DEAD + LIVE * 255).encode()  # by the byte that a bitmap has for a cell
 _COPIES_AT_THE_PEAK = 6  # of a picture, from its bitmap to the message that carries it
@@ -16,6 +17,31 @@ def draw(bitmap: Bitmap) -> list[str]:
     rows, cols = bitmap.shape
     text = bitmap.tobytes().translate(_CHARACTERS).decode()
     return [text[row * cols : (row + 1) * cols] for row in range(rows)]
+
+
+class Stencil:
+    """Draws one region of boards of bits as a grid in JSON, whose punctuation it writes once."""
+
+    def __init__(self, shape: Shape, region: Region) -> None:
+        self.shape = shape
+        self._blank = msgspec.json.encode([DEAD * region.cols] * region.rows)
+        part = region.overlap(shape.extent)
+        self._rows = slice(part.top, part.bottom)
+        self._words = slice(part.left // 64, -(-part.right // 64))
+        self._bits = slice(part.left % 64, part.left % 64 + part.cols)
+        line = region.cols + len('"",')
+        start = len('["') + (part.top - region.top) * line + part.left - region.left
+        self._layout = ((part.rows, part.cols), start, (line, 1)) if part.area else None
+
+    def drawn(self, words: Words) -> bytes | bytearray:
+        if not self._layout:
+            return self._blank
+        text, (size, start, strides) = bytearray(self._blank), self._layout
+        bits = unpack(words[self._rows, self._words]).view(np.uint8)
+        bits *= ord(LIVE) - ord(DEAD)
+        bits += ord(DEAD)
+        np.ndarray(size, np.uint8, text, start, strides)[:] = bits[:, self._bits]
+        return text
 
 
 def draw_states(states: States) -> list[str]:

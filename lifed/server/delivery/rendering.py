@@ -7,14 +7,16 @@ from weakref import WeakValueDictionary
 import msgspec
 
 from lifed.base.caching import cached
+from lifed.base.geometry import Cell
 from lifed.engine.bounded.board import BoundedBoard
 from lifed.engine.states.board import StateBoard
+from lifed.formats.grids import Stencil
 from lifed.game.queries import View, render_view
 from lifed.game.state import Published
 from lifed.protocol.messages import Frame
 from lifed.server.workers import TINY_BOARD_BYTES, BatchQueue
 
-_MOST_BYTES_COMPRESSED_HARD = 2**14
+_SMALL_FRAME_BYTES = 2**14
 _TINY_VIEW_CELLS = 2**14
 _FEW_VIEWS = 4
 _CHARACTERS_WITH_STATES = 3  # for each square: one in the grid, and two digits
@@ -23,26 +25,35 @@ _CHARACTERS_WITH_STATES = 3  # for each square: one in the grid, and two digits
 class _RenderedFrame:
     """One view at one `seq`, rendered, encoded and compressed once."""
 
-    def __init__(self, published: Published, view: View) -> None:
-        seen = render_view(published.state, view)
-        self.seq = published.seq
+    def __init__(
+        self,
+        published: Published,
+        corner: Cell,
+        scale: int,
+        grid: list[str] | msgspec.Raw,
+        states: list[str] | None = None,
+    ) -> None:
+        self.seq, state = published
         self.json = msgspec.json.encode(
             Frame(
-                seq=published.seq,
-                generation=seen.generation,
-                population=seen.population,
-                running=published.state.running,
-                top=seen.top,
-                left=seen.left,
-                scale=seen.scale,
-                grid=seen.grid,
-                states=seen.states,
+                seq=self.seq,
+                generation=state.generation,
+                population=state.board.population,
+                running=state.running,
+                top=corner[0],
+                left=corner[1],
+                scale=scale,
+                grid=grid,  # type: ignore[arg-type]  # the encoder copies a `Raw` as it is
+                states=states,
             )
         )
 
     @cached
     def compressed(self) -> bytes:
-        return zlib.compress(self.json, 1 if len(self.json) > _MOST_BYTES_COMPRESSED_HARD else 4)
+        if len(self.json) > _SMALL_FRAME_BYTES:
+            return zlib.compress(self.json, 1)
+        compressor = zlib.compressobj(3, wbits=12, memLevel=5)  # whose tables stay in the cache
+        return compressor.compress(self.json) + compressor.flush()
 
 
 class ViewRenderer:
@@ -56,6 +67,7 @@ class ViewRenderer:
         self._published = published
         self._queue = queue
         self._last: _RenderedFrame | None = None
+        self._stencil: Stencil | None = None
 
     @property
     def seq(self) -> int:
@@ -64,8 +76,9 @@ class ViewRenderer:
     @property
     def size(self) -> int:
         view = self._view
-        region = view.region or self._published().state.board.extent
-        squares = min(region.scaled_down(view.scale or 1).area, view.most_cells)
+        region = view.region or self._published().state.board.shape.extent
+        area = region.scaled_down(view.scale).area if view.scale else region.area
+        squares = min(area, view.most_cells)
         return squares * _CHARACTERS_WITH_STATES if view.states else squares
 
     async def latest(self, compress: bool) -> tuple[int, bytes]:
@@ -81,8 +94,20 @@ class ViewRenderer:
     def _render(self, compress: bool) -> tuple[int, bytes]:
         published = self._published()
         if not self._last or self._last.seq < published.seq:
-            self._last = _RenderedFrame(published, self._view)
+            self._last = self._frame_of(published)
         return self._last.seq, self._last.compressed if compress else self._last.json
+
+    def _frame_of(self, published: Published) -> _RenderedFrame:
+        board, view = published.state.board, self._view
+        if isinstance(board, BoundedBoard) and (view.scale or 1) == 1 and not view.states:
+            stencil, region = self._stencil, view.region or board.shape.extent
+            if region.area <= min(_TINY_VIEW_CELLS, view.most_cells):
+                if not stencil or stencil.shape != board.shape:
+                    stencil = self._stencil = Stencil(board.shape, region)
+                corner = region.top, region.left
+                return _RenderedFrame(published, corner, 1, msgspec.Raw(stencil.drawn(board.words)))
+        seen = render_view(published.state, view)
+        return _RenderedFrame(published, (seen.top, seen.left), seen.scale, seen.grid, seen.states)
 
 
 class Renderers:

@@ -195,7 +195,8 @@ class Audience:
             some = viewers[first : first + _VIEWERS_WITHOUT_A_BREAK]
             offers = [viewer.offer(seq, data) for viewer in some if viewer.sent < seq]
             self.metrics.frames_sent.inc(offers.count(True))
-            self.metrics.frames_skipped.inc(offers.count(False))
+            if not all(offers):
+                self.metrics.frames_skipped.inc(offers.count(False))
 
 
 class Feed(Audience):

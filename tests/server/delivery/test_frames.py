@@ -2,6 +2,8 @@ import json
 import time
 import zlib
 
+import pytest
+
 from tests import oracle
 from tests.oracle import GLIDER, picture
 
@@ -62,3 +64,33 @@ def test_nothing_comes_unasked(wire, game):
     game.set([(0, 0)])
     quiet.send(id=1, cmd="status")
     assert quiet.receive()["type"] == "reply"
+
+
+@pytest.mark.parametrize(
+    "view",
+    [
+        (3, 61, 5, 70),
+        (-2, -3, 50, 140),
+        (18, 126, 9, 9),
+        (-9, 0, 4, 4),
+        (0, 200, 3, 3),
+        (7, 64, 1, 1),
+    ],
+)
+def test_a_view_may_hang_over_any_edge_and_follows_a_new_board(wire, game, view):
+    top, left, rows, cols = view
+    client = wire()
+    client.ask("watch", top=top, left=left, rows=rows, cols=cols)
+    for size in ((20, 130), (9, 65)):
+        cells = {
+            (row, col) for row in range(size[0]) for col in range(size[1]) if row * col % 7 < 3
+        }
+        game.new(rows=size[0], cols=size[1])
+        game.set(cells)
+        while (frame := client.receive("frame"))["population"] != len(cells):
+            pass
+        assert (frame["top"], frame["left"], frame["scale"]) == (top, left, 1)
+        assert frame["grid"] == [
+            "".join("X" if (top + row, left + col) in cells else "." for col in range(cols))
+            for row in range(rows)
+        ]
