@@ -129,6 +129,7 @@ def measure(size, duration=20):
         size,
         f"{cpu / duration:.2f}",
         f"{(after - before) / size / duration:.1f}",
+        f"{cpu / (after - before) * 1e6:.0f} µs",
         f"{len(delays):,}",
         *(f"{percentile(delays, share) * 1000:.0f} ms" for share in (0.5, 0.99)),
         f"{memory >> 20} MiB",
@@ -137,6 +138,15 @@ def measure(size, duration=20):
 
 if __name__ == "__main__":
     raise_open_file_limit(10_000)
-    table("Students", "Cores", "Generations a second", "Strokes", "Median", "99%", "Memory")
+    table(
+        "Students",
+        "Cores",
+        "Generations a second",
+        "CPU for each",
+        "Strokes",
+        "Median",
+        "99%",
+        "Memory",
+    )
     for students in (300, 30):
         measure(students)

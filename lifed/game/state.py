@@ -175,7 +175,10 @@ class State(Struct, frozen=True):
         return Moment(self.past.last.id, self.generation)
 
     def feature(self, kind: type[FeatureT]) -> FeatureT:
-        return next(each for each in self.features if isinstance(each, kind))
+        for each in self.features:
+            if isinstance(each, kind):
+                return each
+        raise LookupError(kind)
 
     def with_feature(self, new: Feature) -> "State":
         """One that has the clock, or had it until now, decides whether it runs."""
@@ -220,9 +223,7 @@ class Published(NamedTuple):
 
     def followed_by(self, state: State) -> "Published":
         old = self.state
-        looks_same = (old.board, old.moment, old.running) == (
-            state.board,
-            state.moment,
-            state.running,
+        looks_same = (
+            old.board == state.board and old.moment == state.moment and old.running == state.running
         )
         return Published(self.seq if looks_same else self.seq + 1, state)

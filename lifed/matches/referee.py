@@ -62,12 +62,16 @@ class Referee(Attendant):
 
     def observe(self, earlier: State, state: State) -> None:
         matches = state.feature(Matches)
-        is_arena = matches.match and matches.match.terms.kind == "arena"
-        if matches == earlier.feature(Matches) and state.rate == earlier.rate and not is_arena:
+        has_changed = matches != earlier.feature(Matches) or state.rate != earlier.rate
+        match = matches.match
+        if not (has_changed or (match and match.terms.kind == "arena")):
             return
         if news_in(state) != news_in(earlier):
             self._game.presence.status.mark_changed()
-        self._follow(state)
+        if has_changed or (match and _team_to_move(match, state.generation)):
+            self._follow(state)
+        else:  # an arena's steps earn its players cells
+            self.seats.mark_changed()
 
     def note_presence(self, member: Member, is_here: bool) -> None:
         key, was_here = member.key, member.key in self._members

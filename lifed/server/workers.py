@@ -36,6 +36,8 @@ class WorkQueue:
 
     async def run_here(self, work: Callable[[], ValueT]) -> ValueT:
         """Take a turn on the event loop itself, for work that costs less than a thread's visit."""
+        if not self._place.locked():
+            return work()
         async with self._place:
             return work()
 

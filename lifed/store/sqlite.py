@@ -164,6 +164,7 @@ class SqliteFile(SqliteSession, GameSession):
     ) -> None:
         """Without `whole`, a game's file is opened quickly, and only its head may be read."""
         self.schema, self.path, self._damage = schema, path, None
+        self._log = Path(f"{path}-wal")
         self.is_stored = path.exists()
         self._check_writable = check_writable
         self._on_stored = on_stored
@@ -207,8 +208,7 @@ class SqliteFile(SqliteSession, GameSession):
     def _open_to_read(self, whole: bool) -> None:
         """It leaves the file exactly as it is, and works on a read-only disk."""
         if self.schema is GAME:
-            has_log = Path(f"{self.path}-wal").exists()
-            self.connection = connect(self.path, "mode=ro" if has_log else "immutable=1")
+            self.connection = connect(self.path, "mode=ro" if self._log.exists() else "immutable=1")
         else:  # a write that was cut short has to be taken back
             self.connection = connect(self.path)
         try:
@@ -258,7 +258,7 @@ class SqliteFile(SqliteSession, GameSession):
         with suppress(FileNotFoundError):
             if self.path.stat().st_ino == self._inode:
                 if needs_log:
-                    Path(f"{self.path}-wal").stat()
+                    self._log.stat()
                 return
         raise LifeError(
             "storage",

@@ -46,7 +46,7 @@ class Attendant:
         """The game has just opened, and nobody is in it yet."""
 
     def observe(self, earlier: State, state: State) -> None:
-        """A state has been published."""
+        """A state has been published. Outside a match, it is not told of mere steps."""
 
     def note_presence(self, member: Member, is_here: bool) -> None:
         """Someone has come, has taken another name, or has gone."""
@@ -86,6 +86,16 @@ def _settings(state: State) -> object:
     """What a `status` message is sent for, when it changes."""
     board = state.board
     return board.shape, board.rule, state.rate, state.stride, state.locked, state.credits.name
+
+
+def _has_only_stepped(earlier: State, state: State) -> bool:
+    return (
+        state.features is earlier.features
+        and state.past.last is earlier.past.last
+        and (state.rate, state.stride, state.locked)
+        == (earlier.rate, earlier.stride, earlier.locked)
+        and not state.timekeeper
+    )
 
 
 class OpenGame:
@@ -241,16 +251,20 @@ class OpenGame:
     def _publish(self, state: State, events: list[Event]) -> None:
         earlier, self.published = self.published, self.published.followed_by(state)
         self._record_holdings()
-        if _settings(state) != _settings(earlier.state):
-            self.presence.status.mark_changed()
         if self.published.seq != earlier.seq:
             self._feeds.mark_changed()
+        if events or not _has_only_stepped(earlier.state, state):
+            self._follow(earlier.state, state)
+            self.presence.announce(events)
+
+    def _follow(self, earlier: State, state: State) -> None:
+        if _settings(state) != _settings(earlier):
+            self.presence.status.mark_changed()
         for attendant in self.attendants:
-            attendant.observe(earlier.state, state)
+            attendant.observe(earlier, state)
         if self._permissions.follow(state):
             for member in self.presence.members.values():
                 self.presence.tell(member)
-        self.presence.announce(events)
 
     def _note_fault(self) -> None:
         for attendant in self.attendants:
