@@ -1,6 +1,7 @@
 """When ticks are due."""
 
 import asyncio
+import math
 from itertools import islice
 
 from lifed.protocol.messages import Rate
@@ -9,6 +10,7 @@ _FORGIVEN_SECONDS = 0.1  # any later than this is a pause, which is not made up 
 _SHORTEST_WAIT_SECONDS = 0.004  # faster rates take several ticks at once
 _LARGEST_BATCH = 2**20
 _TICKS_A_TURN = 8
+_SLOT_SECONDS = 0.002  # ticks that are due within one share a timer
 
 
 class Schedule:
@@ -64,6 +66,31 @@ class Pacer:
 
     def __init__(self) -> None:
         self._waiting: dict[asyncio.Event, None] = {}
+        self._slots: dict[int, tuple[asyncio.TimerHandle, dict[asyncio.Event, None]]] = {}
+
+    def wake_in(self, seconds: float, sleeper: asyncio.Event) -> int | None:
+        """It gives the slot, for `forget`."""
+        if not seconds:
+            self.wake_soon(sleeper)
+            return None
+        loop = asyncio.get_running_loop()
+        slot = math.ceil((loop.time() + seconds) / _SLOT_SECONDS)
+        if slot not in self._slots:
+            self._slots[slot] = loop.call_at(slot * _SLOT_SECONDS, self._wake_slot, slot), {}
+        self._slots[slot][1][sleeper] = None
+        return slot
+
+    def forget(self, slot: int | None, sleeper: asyncio.Event) -> None:
+        if slot in self._slots:
+            timer, sleepers = self._slots[slot]
+            sleepers.pop(sleeper, None)
+            if not sleepers:
+                timer.cancel()
+                del self._slots[slot]
+
+    def _wake_slot(self, slot: int) -> None:
+        for sleeper in self._slots.pop(slot)[1]:
+            self.wake_soon(sleeper)
 
     def wake_soon(self, sleeper: asyncio.Event) -> None:
         if not self._waiting:

@@ -200,11 +200,9 @@ class Writer:
         if self._jobs:
             return
         self._has_work.clear()
-        loop, wake = self._task.get_loop(), self._pacer.wake_soon
-        timer = None if wait is None else loop.call_later(wait, wake, self._has_work)
+        slot = None if wait is None else self._pacer.wake_in(wait, self._has_work)
         await self._has_work.wait()
-        if timer:
-            timer.cancel()
+        self._pacer.forget(slot, self._has_work)
 
     async def _serve(self) -> None:
         self._ticked_with = None

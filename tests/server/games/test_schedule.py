@@ -1,4 +1,5 @@
 import asyncio
+import time
 
 import pytest
 
@@ -43,3 +44,16 @@ async def test_many_due_ticks_are_woken_in_order_and_leave_turns_between_them():
     assert not sleepers[50].is_set()
     await sleepers[-1].wait()
     assert all(sleeper.is_set() for sleeper in sleepers)
+
+
+async def test_a_sleeper_that_is_forgotten_takes_no_other_with_it():
+    pacer, loop = Pacer(), asyncio.get_running_loop()
+    kept, forgotten, alone, far = (asyncio.Event() for _ in range(4))
+    start = loop.time()
+    slots = [pacer.wake_in(0.02, each) for each in (kept, forgotten)]
+    pacer.forget(slots[1], forgotten)
+    pacer.forget(pacer.wake_in(0.005, alone), alone)
+    pacer.wake_in(1000, far)
+    await kept.wait()
+    assert loop.time() - start >= 0.02 - time.get_clock_info("monotonic").resolution
+    assert not any(each.is_set() for each in (forgotten, alone, far))
