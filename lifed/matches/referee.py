@@ -10,11 +10,13 @@ import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
 from numpy.random import default_rng
 
 from lifed.base.budget import Budget
+from lifed.base.compiling import impatiently
+from lifed.base.geometry import Cell
 from lifed.game.cancellation import CancelToken
 from lifed.game.editor import Change, Submission
 from lifed.game.state import Sender, State
@@ -28,11 +30,20 @@ from lifed.matches.rules.computer import think
 from lifed.matches.rules.match import Match, Seat
 from lifed.matches.seat_news import SeatNews
 from lifed.protocol.messages import Event
+from lifed.server.compiling import when_compiled
 from lifed.server.delivery.member import Member
 from lifed.server.fairness import FairQueue
 from lifed.server.games.open_game import Attendant, OpenGame
 
+ValueT = TypeVar("ValueT")
 IsOnline = Callable[[str], Awaitable[bool]]  # by identity, in any game
+
+
+class _Impatient(Budget):
+    """A move that lacks its kernel begins again, so that it holds no shared thread meanwhile."""
+
+    def run(self, work: Callable[[], ValueT]) -> ValueT:
+        return impatiently(partial(super().run, work))
 
 
 class Referee(Attendant):
@@ -168,9 +179,7 @@ class Referee(Attendant):
             return partial(playing.forfeit, match.stage, "left", 0, 0)
         is_for_nobody = is_transient and not (match.players or self._members)
         if not is_for_nobody and (team := _team_to_move(match, state.generation)):
-            random = default_rng([int(match.seed, 16), match.round, team, state.generation])
-            work = think(state.board, match.terms, team, state.generation, random)
-            cells = await self._thinking.run(work, self._payer(match), CancelToken(), Budget())
+            cells = await when_compiled(partial(self._computers_move, state, match, team))
             return partial(playing.play_for_computer, match.stage, team, cells)
         if timer.gone and timer.waited >= timing.AWAY_SECONDS:
             return partial(playing.forfeit, match.stage, "left", timer.gone, timer.spent)
@@ -180,6 +189,11 @@ class Referee(Attendant):
         if timer.is_up or (is_ready and not match.paused):
             return partial(playing.proceed, match.stage, timer.spent, self._game.presence.keys)
         return None
+
+    async def _computers_move(self, state: State, match: Match, team: int) -> tuple[Cell, ...]:
+        random = default_rng([int(match.seed, 16), match.round, team, state.generation])
+        work = think(state.board, match.terms, team, state.generation, random)
+        return await self._thinking.run(work, self._payer(match), CancelToken(), _Impatient())
 
     def _payer(self, match: Match) -> str | None:
         """On whose share the computer thinks: the first player's, or else the game's owner's."""
