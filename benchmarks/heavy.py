@@ -180,16 +180,16 @@ def cancelling() -> None:
         with daemon("--max-memory-mib", 16_384) as served:
             client, waits = Wire(served.url), [0.0]
             request = case.prepare(client)
-            for delay in (0.1, 0.3, 0.7, 1.5, 3):
+            for delay in (0.1, 0.4, 1, 2):
                 client.send(id=1, **request)
                 with suppress(TimeoutError):
                     client.socket.recv(delay)
                     break
                 start = time.perf_counter()
                 client.send(id=2, cmd="cancel", request=1)
-                was_cancelled = client.receive().get("code") == "cancelled"
+                was_cancelled = client.receive("reply", "error").get("code") == "cancelled"
                 waits.append(time.perf_counter() - start)
-                client.receive()
+                client.receive("reply")
                 if not was_cancelled:
                     break
             row(case.name, f"{max(waits) * 1000:,.0f} ms")
