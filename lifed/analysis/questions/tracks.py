@@ -7,7 +7,7 @@ been there. So an object that a reaction leaves as it was has the same track bef
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from itertools import product
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -18,9 +18,11 @@ from lifed.analysis.stepping import Work, finished
 from lifed.base.budget import current_budget
 from lifed.base.geometry import UNBOUNDED, Cell, Shape
 from lifed.engine.board import Board, Progress
-from lifed.engine.cells import Cells, as_cells, bounds_of, from_columns
-from lifed.engine.kernels.circuits import circuit_for
+from lifed.engine.cells import Cells, as_cells, bounds_of
 from lifed.engine.rules.two_state import TwoStateRule
+
+if TYPE_CHECKING:
+    from lifed.engine.ash.settler import Settler
 
 MOST_GENERATIONS = 20_000  # that a census runs a start for
 _LARGEST_SOUP = 256  # rows or columns, for the search's engine
@@ -106,7 +108,7 @@ class Tracker:
         self._kinds: dict[bytes, Kind] = {}
         self._cycles: dict[int, Cycle] = {}  # by the engine's key for a cluster
         self._rewound: dict[tuple[int, int], list[Track]] = {}  # by that key, and the phase
-        self._space: tuple[Any, ...] = ()
+        self._settler: Settler | None = None
 
     def by_census(self, board: Board, progress: Progress) -> Work[Settled | None]:
         """On any board, in some milliseconds."""
@@ -155,46 +157,35 @@ class Tracker:
         found: list[Settled | None] = [None] * len(starts)
         everything = np.concatenate(starts)
         box = bounds_of(everything)
-        parents = min([3, *(each.bit_count() for each in self._rule.born)])
-        if parents < 2 or not box or max(box.rows, box.cols) > _LARGEST_SOUP:
+        has_few_parents = any(each.bit_count() < 2 for each in self._rule.born)
+        if has_few_parents or not box or max(box.rows, box.cols) > _LARGEST_SOUP:
             return found
-        from lifed.engine.ash import field, settling, survey, tile  # numba loads when it is needed
+        from lifed.engine.ash import settler, settling  # numba loads when it is needed
 
         soups = np.zeros((len(starts), box.rows, box.cols), np.bool_)
         owners = np.repeat(np.arange(len(starts)), list(map(len, starts)))
         soups[owners, *(everything - (box.top, box.left)).T] = True
         current_budget().claim("engine", _ENGINE_BYTES + soups.nbytes)
-        self._space = self._space or (
-            circuit_for(self._rule),
-            field.empty_field(parents),
-            survey.empty_survey(),
-            settling.empty_ash(),
-        )
-        circuit, tiles, surveyed, ash = self._space
-        top, left = ((field.CELLS + tile.SIDE - side) // 2 for side in (box.rows, box.cols))
-        fates, ends, ages = np.zeros((3, len(starts)), np.int64)
-        done = settling.settle_soups(circuit, tiles, surveyed, ash, soups, fates, ends, ages)
-        clusters = ash.clusters[: ends[done - 1]]
-        places = ash.cells[: clusters["count"].sum()]
-        rows, cols = np.divmod(np.minimum.reduceat(places, clusters["first"]), field.CELLS)
+        self._settler = self._settler or settler.Settler(self._rule)
+        settlement = self._settler.settle(soups)
+        fates, ages, ends, clusters, *_ = settlement
+        firsts = settlement.first_cells()
         tracks: list[list[Track]] = []
         for index, (key, age, row, col) in enumerate(
             zip(
                 clusters["key"].tolist(),
                 (clusters["generation"] + clusters["span"]).tolist(),
-                (rows + box.top - top).tolist(),
-                (cols + box.left - left).tolist(),
+                *(firsts + as_cells([box.top, box.left])).T.tolist(),
                 strict=True,
             )
         ):
             if key not in self._cycles:
-                own = places[clusters["first"][index] :][: clusters["count"][index]]
-                cells = from_columns(*np.divmod(own, field.CELLS)) - (rows[index], cols[index])
+                cells = settlement.cells_of(clusters[index]) - firsts[index]
                 cycle = cycle_of(cells, self._rule, clusters["span"][index])
                 assert cycle, "a survey has seen it repeat"
                 self._cycles[key] = cycle
             tracks.append(self._tracks_at(key, age, row, col))
-        for number in np.flatnonzero(fates[:done] == settling.SETTLED).tolist():
+        for number in np.flatnonzero(fates == settling.SETTLED).tolist():
             own_tracks = tracks[ends[number - 1] if number else 0 : ends[number]]
             found[number] = Settled(frozenset().union(*own_tracks), int(ages[number]))
         return found

@@ -1,11 +1,12 @@
 """The square of 64 × 64 tiles on which one soup runs at a time.
 
-A *pass* takes every tile that is awake four generations on, from one layer of cells to the other.
-A tile stays awake only if it changed, or its neighbour did within four cells of it. So ash of
-period 1, 2 or 4 costs nothing, and a sleeping tile is the same in both layers.
-
 Each column of tiles lies in four runs of lanes, one for each vector of a tile. A tile's upper and
-lower margins are therefore just the lanes before and after its own.
+lower margins are therefore just the lanes before and after its own. So a *window*, which is as
+large as a tile, can begin at any lane of a column.
+
+There are two layers of cells, for every other fourth generation. They differ only where a *change*
+is noted. A word of changes has a bit for each lane of one column that a window may cover if it
+begins in one *band* of lanes. So the words of two bands overlap, and a window writes to only one.
 """
 
 from typing import NamedTuple
@@ -13,26 +14,28 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lifed.engine.ash.tile import SIDE, SPAN, traces_of
+from lifed.engine.ash.tile import SIDE, SPAN
+from lifed.engine.cells import aligned_zeros
 from lifed.engine.kernels import lanes
-from lifed.engine.kernels.circuits import CONWAY, Circuit
-from lifed.engine.kernels.jit import helper, kernel
+from lifed.engine.kernels.jit import helper, kernel, signed, unsigned
 from lifed.engine.kernels.lanes import bits_in, zeros_above, zeros_below
-from lifed.engine.kernels.square import Rows, next_generation, rows_at
+from lifed.engine.kernels.square import Rows, rows_at
 from lifed.engine.kernels.vectors import Vector, spread_like
 
 TILES = 64
 CELLS = TILES * SIDE  # each way
 TILE_LANES = SIDE // SPAN
 RUN = TILES * TILE_LANES + 2 * lanes.LANES  # the spare lanes keep the runs apart in the cache
-_COLUMN = SPAN * RUN
-LAYER = TILES * _COLUMN + 3 * lanes.LANES
+COLUMN = SPAN * RUN
+LAYER = TILES * COLUMN + 3 * lanes.LANES
 # After the two layers of cells: those at the start of a survey, and the traces left during it.
 EARLIER, TRACES = 2 * LAYER, 3 * LAYER
 
-_RIM = 1 | -(1 << TILES - 1)  # the tiles that are never stepped
-_INNER_BITS, _WEST_BITS, _EAST_BITS = 0x0FFFFFF0, 0xF0, 0x0F000000
-_INNER_LANES = 0x7E
+RIM = 1 | -(1 << TILES - 1)  # the tiles that are never stepped
+INNER_BITS, INNER_LANES = 0x0FFFFFF0, 0x7E  # of a vector, without its margin
+BAND_LANES = 56  # a soup begins in the middle of a band
+BANDS = -(-TILES * TILE_LANES // BAND_LANES)
+_MOST_WINDOWS = BANDS * TILES * (64 // TILE_LANES + 1)
 
 TileSet = NDArray[np.int64]  # a word for each row of tiles; and one more, for the rows in use
 Box = tuple[int, int, int, int]  # top, left, and the first row and column past it
@@ -42,30 +45,48 @@ class Field(NamedTuple):
     """One thread's working space."""
 
     cells: NDArray[np.uint32]  # the four layers
-    awake: TileSet  # two sets: for the pass from each layer
-    stepped: TileSet  # since the tiles were last counted
+    changes: NDArray[np.int64]  # by band and column; bit 1 is the band's first lane
+    awake: NDArray[np.int64]  # for each band, the columns with changes; then the bands with any
+    windows: NDArray[np.int64]  # of a pass: each one's first lane times TILES, plus its column
+    squares: NDArray[np.uint32]  # their cells during it
+    changed: TileSet  # since the tiles were last counted
     used: TileSet  # since the soup was placed
     occupied: TileSet  # when they were last counted
+    traced: TileSet  # in the present survey
     populations: NDArray[np.int32]  # of each tile, when it was last counted
+    counted_at: NDArray[np.int32]  # the generation of that
     fewest_parents: int  # 2 or 3; no cell is born with fewer neighbours
 
 
 def empty_field(fewest_parents: int) -> Field:
-    sets = np.zeros((5, TILES + 1), np.int64)
-    cells, populations = np.zeros(4 * LAYER, np.uint32), np.zeros((TILES, TILES), np.int32)
-    return Field(cells, sets[:2], sets[2], sets[3], sets[4], populations, fewest_parents)
+    changed, used, occupied, traced = np.zeros((4, TILES + 1), np.int64)
+    populations, counted_at = np.zeros((2, TILES, TILES), np.int32)
+    return Field(
+        np.zeros(4 * LAYER, np.uint32),
+        np.zeros((BANDS, TILES), np.int64),
+        np.zeros(BANDS + 1, np.int64),
+        np.zeros(_MOST_WINDOWS, np.int64),
+        aligned_zeros(_MOST_WINDOWS * SPAN * lanes.LANES // 2).view(np.uint32),
+        changed,
+        used,
+        occupied,
+        traced,
+        populations,
+        counted_at,
+        fewest_parents,
+    )
 
 
 @helper
-def side_at(generation: int) -> int:
-    """Which of the two layers holds a generation."""
-    return generation // SPAN & 1
+def layer_at(generation: int) -> int:
+    """Where the layer that holds a generation begins."""
+    return (generation // SPAN & 1) * LAYER
 
 
 @helper
 def index_of(row: int, col: int) -> int:
     """Where a tile's first vector begins in a layer, its margin included."""
-    return col * _COLUMN + row * TILE_LANES
+    return col * COLUMN + row * TILE_LANES
 
 
 @helper
@@ -74,127 +95,86 @@ def without_lowest(word: int) -> int:
 
 
 @helper
+def quotient(number: int, divisor: int) -> int:
+    """Of a number that is not negative, which is far quicker to divide."""
+    whole: int = signed(unsigned(number) // unsigned(divisor))
+    return whole
+
+
+@helper
 def _with_margin(cells: NDArray[np.uint32], index: int) -> Vector:
     own = lanes.load(cells, index)
     side = spread_like(own, SIDE)
     return (
-        own
-        | lanes.load(cells, index - _COLUMN) >> side
-        | lanes.load(cells, index + _COLUMN) << side
+        own | lanes.load(cells, index - COLUMN) >> side | lanes.load(cells, index + COLUMN) << side
     )
 
 
 @helper
-def _add_traces(field: Field, index: int, rows: Rows) -> None:
-    for part, row in enumerate(traces_of(rows, field.fewest_parents)):
-        at = TRACES + index + part * RUN
-        lanes.store_inner(
-            field.cells, at, lanes.load(field.cells, at) | row & spread_like(row, _INNER_BITS)
-        )
-
-
-@helper
-def _step_tile(circuit: Circuit, field: Field, index: int, side: int, is_traced: bool) -> Vector:
-    """Which cells changed, in any of the four vectors."""
-    cells, source, target = field.cells, side * LAYER + index, (1 - side) * LAYER + index
-    rows = (
-        _with_margin(cells, source),
-        _with_margin(cells, source + RUN),
-        _with_margin(cells, source + 2 * RUN),
-        _with_margin(cells, source + 3 * RUN),
-    )
-    for _ in range(SPAN):
-        if is_traced:
-            _add_traces(field, index, rows)
-        rows = next_generation(circuit, rows)
-    before, inner = rows_at(cells, source, RUN), spread_like(rows[0], _INNER_BITS)
-    lanes.store_inner(cells, target, rows[0] & inner)
-    lanes.store_inner(cells, target + RUN, rows[1] & inner)
-    lanes.store_inner(cells, target + 2 * RUN, rows[2] & inner)
-    lanes.store_inner(cells, target + 3 * RUN, rows[3] & inner)
+def square_at(cells: NDArray[np.uint32], index: int) -> Rows:
+    """A tile or a window, with its margin."""
     return (
-        rows[0] ^ before[0] | rows[1] ^ before[1] | rows[2] ^ before[2] | rows[3] ^ before[3]
-    ) & inner
-
-
-@helper
-def _to_wake(west: int, middle: int, east: int, some_lanes: int) -> int:
-    """Three bits, for three tiles side by side: whether a change in these lanes concerns each."""
-    return (
-        (west & some_lanes != 0) | (middle & some_lanes != 0) << 1 | (east & some_lanes != 0) << 2
+        _with_margin(cells, index),
+        _with_margin(cells, index + RUN),
+        _with_margin(cells, index + 2 * RUN),
+        _with_margin(cells, index + 3 * RUN),
     )
 
 
 @helper
-def _pass(circuit: Circuit, field: Field, side: int, is_traced: bool) -> bool:
-    awake, woken = field.awake[side], field.awake[1 - side]
-    rows, woken_rows = awake[TILES], 0
-    if rows & _RIM:
-        return False
-    awake[TILES] = 0
-    field.stepped[TILES] |= rows
-    while rows:
-        row, rows = zeros_below(rows), without_lowest(rows)
-        cols, above, level, below = awake[row], 0, 0, 0
-        if cols & _RIM:
-            return False
-        awake[row] = 0
-        field.stepped[row] |= cols
+def store_tile(cells: NDArray[np.uint32], index: int, rows: Rows) -> None:
+    """A tile or a window, without its margin."""
+    inner = spread_like(rows[0], INNER_BITS)
+    lanes.store_inner(cells, index, rows[0] & inner)
+    lanes.store_inner(cells, index + RUN, rows[1] & inner)
+    lanes.store_inner(cells, index + 2 * RUN, rows[2] & inner)
+    lanes.store_inner(cells, index + 3 * RUN, rows[3] & inner)
+
+
+@helper
+def _index_of_row(generation: int, row: int, tile_col: int) -> int:
+    return layer_at(generation) + tile_col * COLUMN + row % SPAN * RUN + row // SPAN + 1
+
+
+@helper
+def has_cells_in(field: Field, generation: int, box: Box) -> bool:
+    """The box is of cells, lies on the field, and is not empty."""
+    top, left, bottom, right = box
+    near = (2 << quotient(right - 1, SIDE)) - (1 << quotient(left, SIDE))
+    for tile_row in range(quotient(top, SIDE), quotient(bottom - 1, SIDE) + 1):
+        cols = (field.occupied[tile_row] | field.changed[tile_row]) & near
         while cols:
             col, cols = zeros_below(cols), without_lowest(cols)
-            changes = _step_tile(circuit, field, index_of(row, col), side, is_traced)
-            west = lanes.used_lanes(changes & spread_like(changes, _WEST_BITS))
-            east = lanes.used_lanes(changes & spread_like(changes, _EAST_BITS))
-            middle = lanes.used_lanes(changes)
-            above |= _to_wake(west, middle, east, 1 << 1) << col - 1
-            level |= _to_wake(west, middle, east, _INNER_LANES) << col - 1
-            below |= _to_wake(west, middle, east, 1 << TILE_LANES) << col - 1
-        woken[row - 1] |= above
-        woken[row] |= level
-        woken[row + 1] |= below
-        woken_rows |= _to_wake(above, level, below, -1) << row - 1
-    woken[TILES] = woken_rows
-    return True
-
-
-@kernel
-def run_passes(circuit: Circuit, field: Field, generation: int, span: int, is_traced: bool) -> bool:
-    """Go `span` generations on. False means that cells reached the rim, and the field is spoilt."""
-    for now in range(generation, generation + span, SPAN):
-        if circuit.kind == CONWAY and not is_traced:  # which is compiled with no other case in it
-            is_within = _pass(circuit, field, side_at(now), False)
-        else:
-            is_within = _pass(circuit, field, side_at(now), is_traced)
-        if not is_within:
-            return False
-    return True
+            bits = (1 << min(right - col * SIDE, SIDE)) - (1 << max(left - col * SIDE, 0))
+            for row in range(max(top, tile_row * SIDE), min(bottom, (tile_row + 1) * SIDE)):
+                if field.cells[unsigned(_index_of_row(generation, row, col))] >> SPAN & bits:
+                    return True
+    return False
 
 
 @helper
-def wake_around(field: Field, generation: int, row: int, cols: int) -> None:
-    """Wake some tiles of a row that is not on the rim, and all their neighbours."""
-    awake = field.awake[side_at(generation)]
-    for near in range(row - 1, row + 2):
-        awake[near] |= cols | cols << 1 | cols >> 1
-    awake[TILES] |= 7 << row - 1
-
-
-@helper
-def flip_cell(field: Field, generation: int, row: int, col: int) -> None:
-    """The caller wakes the tiles around it."""
-    index = index_of(0, col // SIDE) + row % SPAN * RUN + row // SPAN + 1
-    field.cells[side_at(generation) * LAYER + index] ^= 1 << col % SIDE + SPAN
+def flip_cells(field: Field, generation: int, row: int, tile_col: int, bits: int) -> None:
+    """Some cells of one row of a tile that is not on the rim. The lowest bit is the first."""
+    lane = quotient(row, SPAN)
+    band, tile_row = quotient(lane, BAND_LANES), quotient(lane, TILE_LANES)
+    field.cells[unsigned(_index_of_row(generation, row, tile_col))] ^= bits << SPAN
+    for col in range(tile_col - 1, tile_col + 2):
+        field.changes[band, col] |= 2 << lane - band * BAND_LANES
+    field.awake[band] |= 7 << tile_col - 1
+    field.awake[BANDS] |= 1 << band
+    field.changed[tile_row] |= 1 << tile_col
+    field.changed[TILES] |= 1 << tile_row
 
 
 @helper
 def count_tiles(field: Field, generation: int) -> int:
-    """Count the tiles that have been stepped. It gives the change in the population."""
-    layer, change, rows = side_at(generation) * LAYER, 0, field.stepped[TILES]
-    field.stepped[TILES] = 0
+    """Count the tiles that have changed. It gives the change in the population."""
+    layer, change, rows = layer_at(generation), 0, field.changed[TILES]
+    field.changed[TILES] = 0
     field.used[TILES] |= rows
     while rows:
         row, rows = zeros_below(rows), without_lowest(rows)
-        cols, field.stepped[row] = field.stepped[row], 0
+        cols, field.changed[row] = field.changed[row], 0
         field.used[row] |= cols
         occupied = field.occupied[row] & ~cols
         while cols:
@@ -208,7 +188,7 @@ def count_tiles(field: Field, generation: int) -> int:
                     )
                     population += bits_in(np.int64(low) | np.int64(high) << 32)
             change += population - field.populations[row, col]
-            field.populations[row, col] = population
+            field.populations[row, col], field.counted_at[row, col] = population, generation
             occupied |= (population > 0) << col
         field.occupied[row] = occupied
     return change
@@ -217,29 +197,34 @@ def count_tiles(field: Field, generation: int) -> int:
 @helper
 def copy_tile(field: Field, source: int, target: int, index: int) -> None:
     """From one layer to another, each given by where it begins."""
-    for part, row in enumerate(rows_at(field.cells, source + index, RUN)):
-        lanes.store_inner(field.cells, target + index + part * RUN, row)
+    store_tile(field.cells, target + index, rows_at(field.cells, source + index, RUN))
 
 
 @helper
 def clear_tile(field: Field, layer: int, index: int) -> None:
     nothing = spread_like(lanes.load(field.cells, 0), 0)
-    for part in range(SPAN):
-        lanes.store_inner(field.cells, layer + index + part * RUN, nothing)
+    store_tile(field.cells, layer + index, (nothing, nothing, nothing, nothing))
 
 
 @kernel
 def clear(field: Field) -> None:
-    for row in range(TILES):
-        cols = field.used[row] | field.stepped[row] | field.awake[0, row] | field.awake[1, row]
+    rows = field.used[TILES] | field.changed[TILES]
+    field.used[TILES] = field.changed[TILES] = 0
+    while rows:
+        row, rows = zeros_below(rows), without_lowest(rows)
+        cols = field.used[row] | field.changed[row]
+        field.used[row] = field.changed[row] = field.occupied[row] = 0
         while cols:
             col, cols = zeros_below(cols), without_lowest(cols)
             field.populations[row, col] = 0
-            for layer in range(0, 4 * LAYER, LAYER):
-                clear_tile(field, layer, index_of(row, col))
-    for row in range(TILES + 1):
-        field.awake[0, row] = field.awake[1, row] = 0
-        field.stepped[row] = field.used[row] = field.occupied[row] = 0
+            clear_tile(field, 0, index_of(row, col))
+            clear_tile(field, LAYER, index_of(row, col))
+    for band in range(BANDS):
+        cols, field.awake[band] = field.awake[band], 0
+        while cols:
+            col, cols = zeros_below(cols), without_lowest(cols)
+            field.changes[band, col] = 0
+    field.awake[BANDS] = 0
 
 
 @helper

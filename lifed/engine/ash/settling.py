@@ -1,8 +1,9 @@
 """Running soups until they have settled, and listing their clusters.
 
 A steady population only suggests that a soup has settled; a survey then proves it. Spaceships that
-are clear of everything and flying away are listed early, and taken off the field. A soup is left
-undecided if anything may yet have caught up with one of those, or if it outgrows the field.
+are clear of everything and flying away are listed early, and taken off the field. If anything then
+comes near one of those, the soup is run again, and they must get further away first. It is
+undecided if that does not help, or if it outgrows the field.
 """
 
 from typing import Any, NamedTuple
@@ -10,7 +11,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from lifed.base.geometry import Cell
 from lifed.engine.ash.field import (
+    BANDS,
     CELLS,
     TILES,
     Box,
@@ -18,25 +21,12 @@ from lifed.engine.ash.field import (
     box_of,
     clear,
     count_tiles,
-    flip_cell,
-    run_passes,
-    side_at,
-    wake_around,
+    flip_cells,
     without_lowest,
 )
-from lifed.engine.ash.survey import (
-    CLUSTER,
-    FAILED,
-    MOST_CLUSTERS,
-    MOST_TRACES,
-    Cluster,
-    Survey,
-    box_at,
-    may_meet,
-    moves,
-    outside,
-    take_survey,
-)
+from lifed.engine.ash.passes import WATCH, run_passes
+from lifed.engine.ash.paths import CLUSTER, Cluster, box_at, may_meet, moves, stays_clear
+from lifed.engine.ash.survey import FAILED, MOST_CLUSTERS, MOST_TRACES, Survey, outside, take_survey
 from lifed.engine.ash.tile import SIDE, SPAN
 from lifed.engine.kernels.circuits import Circuit
 from lifed.engine.kernels.jit import helper, kernel
@@ -50,6 +40,7 @@ _FEW_SAMPLES, _SAMPLES_KEPT = 32, 128  # in which a short period, and a long one
 _MOST_SAMPLES = 2**13
 _SAMPLES_A_SWEEP = 8  # from one look for escaping spaceships to the next
 _LARGEST_SHIP = 22  # a tile with more cells is not worth such a look
+_MARGINS = (1, 3, 6, 10)  # in each run: tiles around the ash from which no spaceship is taken
 _MOST_ESCAPES = 256
 _NO_TILES = (0, 0, 0, 0)
 _CLUSTERS, _CELLS = range(2)
@@ -89,29 +80,30 @@ def _keep(ash: Ash, survey: Survey, cluster: Cluster) -> None:
 
 
 @helper
-def _place(field: Field, soup: NDArray[np.bool_]) -> None:
+def _place(field: Field, soup: NDArray[np.bool_], top: int, left: int) -> None:
     rows, cols = soup.shape
-    top, left = (CELLS + SIDE - rows) // 2, (CELLS + SIDE - cols) // 2
-    for row in range(rows):
-        for col in range(cols):
-            if soup[row, col]:
-                flip_cell(field, 0, top + row, left + col)
-    tiles = (2 << (left + cols) // SIDE) - (1 << left // SIDE)
-    for row in range(top // SIDE, (top + rows) // SIDE + 1):
-        wake_around(field, 0, row, tiles)
+    for tile in range(left // SIDE, (left + cols - 1) // SIDE + 1):
+        offset = left - tile * SIDE
+        for row in range(rows):
+            bits = 0
+            for col in range(max(-offset, 0), min(SIDE - offset, cols)):
+                bits |= soup[row, col] << col + offset
+            flip_cells(field, 0, top + row, tile, bits)
 
 
 @helper
 def _core(field: Field, generation: int) -> Box:
     """The box of the tiles that hold ash, or too much to be a spaceship."""
-    awake, rows, all_cols = field.awake[side_at(generation)], 0, 0
-    for row in range(TILES):
-        cols, busy = field.occupied[row] & ~awake[row], field.occupied[row] & awake[row]
-        while busy:
-            col, busy = zeros_below(busy), without_lowest(busy)
-            cols |= (field.populations[row, col] > _LARGEST_SHIP) << col
-        rows, all_cols = rows | (cols != 0) << row, all_cols | cols
-    return box_of(rows, all_cols) if rows else _NO_TILES
+    rows, core_rows, core_cols = field.used[TILES], 0, 0
+    while rows:
+        row, rows = zeros_below(rows), without_lowest(rows)
+        cols = field.occupied[row]
+        while cols:
+            col, cols = zeros_below(cols), without_lowest(cols)
+            is_still = field.counted_at[row, col] != generation
+            is_core = is_still | (field.populations[row, col] > _LARGEST_SHIP)
+            core_rows, core_cols = core_rows | is_core << row, core_cols | is_core << col
+    return box_of(core_rows, core_cols) if core_rows else _NO_TILES
 
 
 @helper
@@ -139,9 +131,35 @@ def _may_meet_any(ship: Cluster, others: NDArray[Any]) -> bool:
     return False
 
 
+@helper
+def _flip(field: Field, survey: Survey, ship: Cluster, generation: int) -> None:
+    """Take it off the field, or put it back."""
+    ship.is_off = not ship.is_off
+    for place in survey.cells[ship.first : ship.first + ship.count]:
+        col = place % CELLS
+        flip_cells(field, generation, place // CELLS, col // SIDE, 1 << col % SIDE)
+
+
+@helper
+def _put_back_crowded(field: Field, survey: Survey, ships: NDArray[Any], generation: int) -> None:
+    """Spaceships that fly close together must leave the field together."""
+    number = 0
+    while number < len(ships):
+        ship, number = ships[number], number + 1
+        if ship.is_off and not stays_clear(ship, field, generation, WATCH + SPAN):
+            _flip(field, survey, ship, generation)
+            number = 0
+
+
 @kernel
 def _sweep(
-    circuit: Circuit, field: Field, survey: Survey, ash: Ash, first: int, generation: int
+    circuit: Circuit,
+    field: Field,
+    survey: Survey,
+    ash: Ash,
+    first: int,
+    generation: int,
+    margin: int,
 ) -> int:
     """Take escaping spaceships off the field. It gives the generations that this took, or FAILED.
 
@@ -150,17 +168,20 @@ def _sweep(
     core, escaped = _core(field, generation), ash.clusters[first : ash.used[_CLUSTERS]]
     if core == _NO_TILES:
         return 0
-    for number in range(len(escaped)):
-        if not _is_past(escaped[number], generation, _in_cells(core)):
-            return FAILED
-    near, has_outliers = (core[0] - 1, core[1] - 1, core[2] + 1, core[3] + 1), False
+    near = (
+        core[0] - margin,
+        max(core[1] - margin, 0),
+        core[2] + margin,
+        min(core[3] + margin, TILES - 1),
+    )
+    has_outliers = False
     for row in range(TILES):
         has_outliers |= field.occupied[row] & outside(near, row) != 0
     if not has_outliers:
         return 0
     # A glider needs no lead. Every other sweep has one, for the spaceships that throw off sparks.
     lead = generation // (_SAMPLE * _SAMPLES_A_SWEEP) % 2 * SPAN
-    count = take_survey(circuit, field, survey, generation, lead, SPAN, near)
+    count = take_survey(circuit, field, survey, escaped, generation, lead, SPAN, near)
     if count == FAILED or len(escaped) + count > _MOST_ESCAPES or not _has_room(ash, 2):
         return FAILED
     clusters, now = survey.clusters[:count], generation + lead + SPAN
@@ -173,14 +194,14 @@ def _sweep(
     for number in range(count):
         ship = clusters[number]
         is_away = ship.repeats and _is_past(ship, now, (top, left, bottom, right))
-        if not is_away or _may_meet_any(ship, clusters):
-            continue
-        if _may_meet_any(ship, escaped):
-            return FAILED
-        _keep(ash, survey, ship)
-        for place in survey.cells[ship.first : ship.first + ship.count]:
-            flip_cell(field, now, place // CELLS, place % CELLS)
-            wake_around(field, now, place // CELLS // SIDE, 1 << place % CELLS // SIDE)
+        if is_away and not _may_meet_any(ship, clusters):
+            _flip(field, survey, ship, now)
+    _put_back_crowded(field, survey, clusters, now)
+    for number in range(count):
+        if clusters[number].is_off:
+            if _may_meet_any(clusters[number], escaped):
+                return FAILED
+            _keep(ash, survey, clusters[number])
     return lead + SPAN
 
 
@@ -215,9 +236,9 @@ def _period_in(history: NDArray[np.int64]) -> int:
 
 
 @helper
-def _survey_due(field: Field, ash: Ash, generation: int, sample: int, steady: int) -> int:
+def _survey_due(field: Field, ash: Ash, sample: int, steady: int) -> int:
     """The span of the survey that is worth taking now, or 0. Longer ones are taken seldom."""
-    if not field.awake[side_at(generation), TILES] or steady == 2:
+    if not field.awake[BANDS] or steady == 2:
         return SPAN
     end = sample % _SAMPLES_KEPT + 1
     if end % _FEW_SAMPLES == 0:
@@ -229,13 +250,16 @@ def _survey_due(field: Field, ash: Ash, generation: int, sample: int, steady: in
 
 
 @helper
-def _settle(circuit: Circuit, field: Field, survey: Survey, ash: Ash) -> tuple[int, int]:
+def _settle(
+    circuit: Circuit, field: Field, survey: Survey, ash: Ash, margin: int
+) -> tuple[int, int]:
     """A soup's fate, and the generation at which that was known."""
     first = ash.used[_CLUSTERS]
     generation = population = steady = 0
     for sample in range(_MOST_SAMPLES):
         span = _SAMPLE - generation % _SAMPLE  # a survey may have gone part way
-        if not run_passes(circuit, field, generation, span, False):
+        escaped = ash.clusters[first : ash.used[_CLUSTERS]]
+        if not run_passes(circuit, field, escaped, generation, span):
             return UNDECIDED, generation
         generation += span
         change = count_tiles(field, generation)
@@ -243,16 +267,16 @@ def _settle(circuit: Circuit, field: Field, survey: Survey, ash: Ash) -> tuple[i
         ash.history[sample % _SAMPLES_KEPT] = population
         if population > MOST_CELLS:
             return EXPLODED, generation
-        span = _survey_due(field, ash, generation, sample, steady)
+        span = _survey_due(field, ash, sample, steady)
         if span:
             lead = _SAMPLE if span > SPAN else 0
-            count = take_survey(circuit, field, survey, generation, lead, span, _NO_TILES)
+            count = take_survey(circuit, field, survey, escaped, generation, lead, span, _NO_TILES)
             generation += lead + span
             verdict = _verdict(survey, count, ash, first)
             if verdict != _RUNNING:
                 return verdict, generation
         elif sample % _SAMPLES_A_SWEEP == _SAMPLES_A_SWEEP - 1:
-            taken = _sweep(circuit, field, survey, ash, first, generation)
+            taken = _sweep(circuit, field, survey, ash, first, generation, margin)
             if taken == FAILED:
                 return UNDECIDED, generation
             generation += taken
@@ -266,11 +290,12 @@ def settle_soups(
     survey: Survey,
     ash: Ash,
     soups: NDArray[np.bool_],
+    corner: Cell,
     fates: NDArray[np.int64],
     ends: NDArray[np.int64],
     ages: NDArray[np.int64],
 ) -> int:
-    """Run as many soups as the ash has room for, and say how many. A soup is at most 256 a side.
+    """Run as many soups as the ash has room for, each from this corner, and say how many.
 
     Each gets its fate, the end of its clusters in the ash, and the age at which it was left.
     Only one that has settled has any clusters.
@@ -280,10 +305,14 @@ def settle_soups(
         if not _has_room(ash, 3):
             return number
         clusters, cells = ash.used[_CLUSTERS], ash.used[_CELLS]
-        _place(field, soups[number])
-        fates[number], ages[number] = _settle(circuit, field, survey, ash)
-        if fates[number] != SETTLED:
-            ash.used[_CLUSTERS], ash.used[_CELLS] = clusters, cells
+        for margin in _MARGINS:
+            _place(field, soups[number], *corner)
+            fates[number], ages[number] = _settle(circuit, field, survey, ash, margin)
+            clear(field)
+            has_swept = ash.used[_CLUSTERS] > clusters
+            if fates[number] != SETTLED:
+                ash.used[_CLUSTERS], ash.used[_CELLS] = clusters, cells
+            if fates[number] != UNDECIDED or not has_swept:
+                break
         ends[number] = ash.used[_CLUSTERS]
-        clear(field)
     return len(soups)

@@ -13,32 +13,33 @@ from numpy.typing import NDArray
 from lifed.engine.ash.field import (
     CELLS,
     EARLIER,
-    LAYER,
+    INNER_BITS,
+    INNER_LANES,
+    RIM,
     RUN,
     TILE_LANES,
     TILES,
     TRACES,
     Box,
     Field,
+    TileSet,
     clear_tile,
     copy_tile,
     index_of,
-    run_passes,
-    side_at,
-    wake_around,
+    layer_at,
+    square_at,
+    store_tile,
     without_lowest,
 )
-from lifed.engine.ash.tile import SIDE, SPAN
+from lifed.engine.ash.passes import run_passes
+from lifed.engine.ash.paths import CLUSTER, Cluster
+from lifed.engine.ash.tile import SIDE, SPAN, with_traces
+from lifed.engine.kernels import lanes
 from lifed.engine.kernels.circuits import Circuit
 from lifed.engine.kernels.jit import helper, kernel, signed, unsigned
 from lifed.engine.kernels.lanes import zeros_below
-
-# The box holds its traces. If it `repeats`, it does so `span` generations after `generation`,
-# moved `down` and `across`. Its `count` live cells at the end are listed from `first` on, and the
-# `key` is a hash of their shape.
-_FIELDS = "top left bottom right repeats generation span down across first count key"
-CLUSTER = np.dtype([(name, np.int64) for name in _FIELDS.split()])
-Cluster = Any
+from lifed.engine.kernels.square import next_generation, rows_at
+from lifed.engine.kernels.vectors import spread_like
 
 FAILED = -1  # in place of a number of clusters: the field is spoilt, or they are too many
 MOST_CLUSTERS = 2**12
@@ -46,7 +47,6 @@ MOST_TRACES = 2**16
 
 _TRACED, _WAS_LIVE, _IS_LIVE, _FOUND = 1, 2, 4, 8
 _NEIGHBOURS = (-CELLS - 1, -CELLS, -CELLS + 1, -1, 1, CELLS - 1, CELLS, CELLS + 1)
-_REACH = 2  # cells that are further apart than this have no neighbour in common
 
 
 class Survey(NamedTuple):
@@ -70,6 +70,54 @@ def outside(box: Box, row: int) -> int:
     """A bit for each tile of a row that is not in a box of tiles."""
     top, left, bottom, right = box
     return ~((1 << right - left) - 1 << left) if top <= row < bottom else -1
+
+
+@helper
+def _trace_tile(circuit: Circuit, field: Field, now: int, index: int) -> bool:
+    """Add the traces of a tile's next pass to those that it has. False means that none were."""
+    rows = square_at(field.cells, now + index)
+    if not lanes.used_lanes(rows[0] | rows[1] | rows[2] | rows[3]):
+        return False
+    traces = with_traces(rows_at(field.cells, TRACES + index, RUN), rows, field.fewest_parents)
+    for _ in range(SPAN - 1):
+        rows = next_generation(circuit, rows)
+        traces = with_traces(traces, rows, field.fewest_parents)
+    store_tile(field.cells, TRACES + index, traces)
+    together = traces[0] | traces[1] | traces[2] | traces[3]
+    return lanes.used_lanes(together & spread_like(together, INNER_BITS)) & INNER_LANES != 0
+
+
+@kernel
+def _trace(circuit: Circuit, field: Field, generation: int, tiles: TileSet, left_out: Box) -> bool:
+    """Trace a pass in some tiles and their neighbours. False means that these reach the rim."""
+    rows = field.used[TILES] | field.changed[TILES]
+    rows = (rows | rows << 1 | rows >> 1) & ~RIM
+    if tiles[1] | tiles[TILES - 2]:
+        return False
+    while rows:
+        row, rows = zeros_below(rows), without_lowest(rows)
+        cols = tiles[row - 1] | tiles[row] | tiles[row + 1]
+        cols = (cols | cols << 1 | cols >> 1) & outside(left_out, row)
+        if cols & RIM:
+            return False
+        while cols:
+            col, cols = zeros_below(cols), without_lowest(cols)
+            if _trace_tile(circuit, field, layer_at(generation), index_of(row, col)):
+                field.traced[row] |= 1 << col
+                field.traced[TILES] |= 1 << row
+    return True
+
+
+@helper
+def _copy_cells(field: Field, now: int) -> None:
+    """A live cell is a trace, so only the tiles that have been traced hold any."""
+    rows = field.traced[TILES]
+    while rows:
+        row, rows = zeros_below(rows), without_lowest(rows)
+        cols = field.traced[row]
+        while cols:
+            col, cols = zeros_below(cols), without_lowest(cols)
+            copy_tile(field, now, EARLIER, index_of(row, col))
 
 
 @helper
@@ -147,6 +195,7 @@ def take_survey(
     circuit: Circuit,
     field: Field,
     survey: Survey,
+    escaped: NDArray[Any],
     generation: int,
     lead: int,
     span: int,
@@ -157,27 +206,21 @@ def take_survey(
     Clusters are compared over the last `span`. The lead lets a spark's trace join that of its
     maker. The tiles have just been counted. It gives the number of clusters, or FAILED.
     """
-    for row in range(1, TILES - 1):
-        cols = field.occupied[row] & outside(left_out, row)
-        if cols:
-            wake_around(field, generation, row, cols)
-    if not run_passes(circuit, field, generation, lead, True):
-        return FAILED
-    generation += lead
-    for row in range(1, TILES - 1):
-        cols = (field.occupied[row] | field.stepped[row]) & outside(left_out, row)
+    start, end, is_within = generation + lead, generation + lead + span, True
+    for now in range(generation, end, SPAN):
+        # After the first pass, a tile with no change near it would leave the same traces again.
+        tiles = field.occupied if now == generation else field.changed
+        is_within = is_within and _trace(circuit, field, now, tiles, left_out)
+        if now == start:
+            _copy_cells(field, layer_at(now))
+        is_within = is_within and run_passes(circuit, field, escaped, now, SPAN)
+    traces, rows, field.traced[TILES] = 0, field.traced[TILES], 0
+    while rows:
+        row, rows = zeros_below(rows), without_lowest(rows)
+        cols, field.traced[row] = field.traced[row], 0
         while cols:
             col, cols = zeros_below(cols), without_lowest(cols)
-            copy_tile(field, side_at(generation) * LAYER, EARLIER, index_of(row, col))
-    if not run_passes(circuit, field, generation, span, True):
-        return FAILED
-    traces, now = 0, side_at(generation + span) * LAYER
-    for row in range(1, TILES - 1):
-        cols = field.stepped[row]
-        while cols:
-            col, cols = zeros_below(cols), without_lowest(cols)
-            if outside(left_out, row) >> col & 1:
-                traces = _mark_tile(field, survey, now, row, col, traces)
+            traces = _mark_tile(field, survey, layer_at(end), row, col, traces)
             clear_tile(field, EARLIER, index_of(row, col))
             clear_tile(field, TRACES, index_of(row, col))
     count = cells = 0
@@ -187,61 +230,7 @@ def take_survey(
         elif survey.marks[unsigned(place)]:
             cluster = survey.clusters[count]
             _describe(survey, cluster, _gather(survey, place), cells)
-            cluster.generation, cluster.span = generation, span
+            cluster.generation, cluster.span, cluster.is_off = start, span, False
             cells += cluster.count
             count += cluster.count > 0 or not cluster.repeats  # a spark that has gone is nothing
-    return FAILED if traces == MOST_TRACES or count == MOST_CLUSTERS else count
-
-
-@helper
-def moves(cluster: Cluster) -> bool:
-    return bool(cluster.down | cluster.across)
-
-
-@helper
-def _path(
-    low: int, high: int, step: int, cluster: Cluster, generation: int
-) -> tuple[float, float, float]:
-    """Along one axis: two ends that a cluster lies between at a generation, and their speed."""
-    speed = step / cluster.span
-    moved = speed * (generation - cluster.generation)
-    return low - max(step, 0) + moved, high - min(step, 0) + moved, speed
-
-
-@helper
-def box_at(cluster: Cluster, generation: int) -> tuple[float, float, float, float]:
-    top, bottom, _ = _path(cluster.top, cluster.bottom, cluster.down, cluster, generation)
-    left, right, _ = _path(cluster.left, cluster.right, cluster.across, cluster, generation)
-    return top, left, bottom, right
-
-
-@helper
-def _when_near(
-    one: tuple[float, float, float], other: tuple[float, float, float]
-) -> tuple[float, float]:
-    """From how many generations on, and until how many, two paths are within reach."""
-    least, most = other[0] - one[1] - _REACH, other[1] - one[0] + _REACH
-    closing = one[2] - other[2]
-    if closing:
-        return min(least / closing, most / closing), max(least / closing, most / closing)
-    return (0.0, np.inf) if least < 0 < most else (np.inf, 0.0)
-
-
-@helper
-def may_meet(one: Cluster, other: Cluster) -> bool:
-    """Whether two clusters that repeat may ever affect each other, going by their boxes."""
-    if (one.down * other.span, one.across * other.span) == (
-        other.down * one.span,
-        other.across * one.span,
-    ):
-        return False
-    start = max(one.generation, other.generation)
-    rows = _when_near(
-        _path(one.top, one.bottom, one.down, one, start),
-        _path(other.top, other.bottom, other.down, other, start),
-    )
-    cols = _when_near(
-        _path(one.left, one.right, one.across, one, start),
-        _path(other.left, other.right, other.across, other, start),
-    )
-    return max(rows[0], cols[0], 0.0) < min(rows[1], cols[1])
+    return count if is_within and traces < MOST_TRACES and count < MOST_CLUSTERS else FAILED

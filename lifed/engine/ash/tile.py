@@ -21,12 +21,12 @@ def _crowded(north: Sum, middle: Sum, south: Sum, least: int) -> Vector:
 
 
 @helper
-def traces_of(rows: Rows, fewest_parents: int) -> Rows:
-    """The live cells, and those with enough live neighbours that some of them could give birth."""
+def with_traces(traces: Rows, rows: Rows, fewest_parents: int) -> Rows:
+    """Add the live cells, and those with enough live neighbours that some could give birth."""
     sums = row_sums(rows)
     return (
-        rows[0] | _crowded(sums[0], sums[1], sums[2], fewest_parents),
-        rows[1] | _crowded(sums[1], sums[2], sums[3], fewest_parents),
-        rows[2] | _crowded(sums[2], sums[3], sums[4], fewest_parents),
-        rows[3] | _crowded(sums[3], sums[4], sums[5], fewest_parents),
+        traces[0] | rows[0] | _crowded(sums[0], sums[1], sums[2], fewest_parents),
+        traces[1] | rows[1] | _crowded(sums[1], sums[2], sums[3], fewest_parents),
+        traces[2] | rows[2] | _crowded(sums[2], sums[3], sums[4], fewest_parents),
+        traces[3] | rows[3] | _crowded(sums[3], sums[4], sums[5], fewest_parents),
     )

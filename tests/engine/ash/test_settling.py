@@ -4,13 +4,11 @@ import numpy as np
 import pytest
 
 from lifed.base.geometry import UNBOUNDED
-from lifed.engine.ash.field import CELLS, empty_field
-from lifed.engine.ash.settling import EXPLODED, SETTLED, UNDECIDED, empty_ash, settle_soups
-from lifed.engine.ash.survey import empty_survey
-from lifed.engine.ash.tile import SIDE
+from lifed.engine.ash.settler import Settler
+from lifed.engine.ash.settling import EXPLODED, SETTLED, UNDECIDED
 from lifed.engine.boards import empty_board
-from lifed.engine.kernels.circuits import circuit_for
 from lifed.engine.rules.parsing import parse_rule
+from lifed.formats.soups import soup_bitmaps
 from tests.oracle import GLIDER, cells_of, moved, picture
 
 GUN = picture("""
@@ -21,12 +19,11 @@ GUN = picture("""
     ............XX......................""")
 
 
-def settled(soups, rule="B3/S23", fewest_parents=3):
-    """Each soup's fate and clusters, and the places of all their cells."""
-    ash, (fates, ends, ages) = empty_ash(), np.zeros((3, len(soups)), np.int64)
-    space = circuit_for(parse_rule(rule)), empty_field(fewest_parents), empty_survey(), ash
-    assert settle_soups(*space, soups, fates, ends, ages) == len(soups)
-    return fates.tolist(), np.split(ash.clusters[: ends[-1]], ends[:-1]), ash.cells
+def settled(soups, rule="B3/S23"):
+    """Each soup's fate and clusters, and what gives a cluster's cells."""
+    found = Settler(parse_rule(rule)).settle(soups)
+    assert len(found.fates) == len(soups)
+    return found.fates.tolist(), np.split(found.clusters, found.ends[:-1]), found.cells_of
 
 
 def as_soups(*patterns, side=64):
@@ -36,27 +33,30 @@ def as_soups(*patterns, side=64):
     return soups
 
 
-@pytest.mark.parametrize(
-    ("rule", "fewest_parents", "count"),
-    [("B3/S23", 3, 60), ("B36/S125", 3, 20), ("B2-a/S12", 2, 10)],
-)
-def test_the_clusters_are_all_that_the_soup_ever_becomes(rule, fewest_parents, count):
-    """Each is moved on to a late generation, at which the plane must hold exactly those cells."""
-    soups = np.random.default_rng(1).random((count, 16, 16)) < 0.5
-    fates, each_soups_clusters, places = settled(soups, rule, fewest_parents)
-    assert fates.count(SETTLED) >= count - 1
+def checked_fates(soups, rule="B3/S23"):
+    """Each cluster is moved on to a late generation, at which the plane must hold those cells."""
+    fates, each_soups_clusters, cells_in = settled(soups, rule)
     for soup, fate, clusters in zip(soups, fates, each_soups_clusters, strict=True):
         empty = empty_board(UNBOUNDED, parse_rule(rule))
-        late = empty.with_cells(np.argwhere(soup) + (CELLS + SIDE - 16) // 2).after(20_000)
+        late = empty.with_cells(np.argwhere(soup)).after(20_000)
         expected = set()
         for cluster in clusters:
-            cells = np.column_stack(
-                np.divmod(places[cluster["first"] :][: cluster["count"]], CELLS)
-            )
             periods, rest = divmod(20_000 - int(cluster["generation"]), int(cluster["span"]))
-            cells = cells + (periods - 1) * np.array([cluster["down"], cluster["across"]])
-            expected |= cells_of(empty.with_cells(cells).after(rest))
+            flight = (periods - 1) * np.array([cluster["down"], cluster["across"]])
+            expected |= cells_of(empty.with_cells(cells_in(cluster) + flight).after(rest))
         assert fate != SETTLED or cells_of(late) == expected
+    return fates
+
+
+@pytest.mark.parametrize(("rule", "count"), [("B3/S23", 60), ("B36/S125", 20), ("B2-a/S12", 10)])
+def test_the_clusters_are_all_that_the_soup_ever_becomes(rule, count):
+    soups = np.random.default_rng(1).random((count, 16, 16)) < 0.5
+    assert checked_fates(soups, rule).count(SETTLED) >= count - 1
+
+
+def test_a_glider_that_the_soup_catches_up_with_has_not_escaped():
+    soups = soup_bitmaps(["shared_40355"], "C1")
+    assert checked_fates(soups) == [SETTLED]
 
 
 def test_a_steady_population_is_not_taken_for_ash_while_a_glider_is_on_its_way():
