@@ -1,4 +1,4 @@
-"""`lifed search` beside QuickLife, and so beside apgluxe. `--memory` adds a million soups."""
+"""`lifed search` on one thread and on two. `--memory` adds a million soups."""
 
 import os
 import subprocess
@@ -7,19 +7,14 @@ import time
 from contextlib import closing
 from pathlib import Path
 
-import numpy as np
-
-from benchmarks import peers
 from benchmarks.common import memory_bytes, row, scratch, seconds, table
 from benchmarks.engines import in_turns
 from benchmarks.peers import Timed
 from lifed.analysis.search.scheduling import Threads, tallies
 from lifed.analysis.search.tally import Search, Tally
-from tests.golly import plain_rle
 
 SEARCH = Search("shared_", "C1", "B3/S23")
 SOUPS = 50_000
-APGLUXE_SOUPS = 850  # that apgluxe 5.2 counts on one core while QuickLife runs the large soup
 MILLION = 10**6
 
 
@@ -37,24 +32,15 @@ def command(soups: int, jobs: int, folder: Path) -> list[str]:
 
 
 def speeds(folder: Path) -> None:
-    cells = np.argwhere(np.random.default_rng(1).random((1024, 1024)) < 0.37)
-    path = folder / "soup.rle"
-    path.write_text(plain_rle(set(map(tuple, cells.tolist())), 1024, 1024, SEARCH.rule))
     searched(2)  # compiles the kernels and meets the shapes, as a long search soon has
-    one, two, quicklife = in_turns(
-        lambda: searched(1), lambda: searched(2), lambda: peers.bgolly(path, 1000, "QuickLife")
-    )
+    one, two = in_turns(lambda: searched(1), lambda: searched(2))
     assert one.population == two.population
-    in_quicklifes_time = f"In QuickLife's {quicklife.seconds:.3f} s (apgluxe: {APGLUXE_SOUPS})"
-    table(f"{SOUPS:,} soups", "Soups a second", in_quicklifes_time, "Speed-up", "Whole command")
     for jobs, run in enumerate((one, two), 1):
         words = command(SOUPS, jobs, folder)
         whole = seconds(lambda: subprocess.run(words, check=True, capture_output=True))
-        rate = SOUPS / run.seconds
         row(
             f"`--jobs {jobs}`",
-            f"{rate:,.0f}",
-            f"{rate * quicklife.seconds:,.0f}",
+            f"{SOUPS / run.seconds:,.0f}",
             f"{one.seconds / run.seconds:.2f}×",
             f"{whole:.1f} s",
         )
