@@ -81,20 +81,24 @@ def collisions() -> None:
         row(name, f"{taken * 1000:,.1f} ms", f"{times['Python sets'] / taken:.0f}×")
 
 
-def _milliseconds(work: Callable[[], object]) -> str:
-    return f"{median(lambda: seconds(work), 3) * 1000:,.0f} ms"
+def _median_seconds(work: Callable[[], object]) -> float:
+    return median(lambda: seconds(work))
 
 
 def analyses() -> None:
-    table("On the plane", "Generations", "Stepping", "`identify`", "`census`")
+    table("On the plane", "Generations", "Stepping", "`identify`", "Ratio", "`census`")
     soup = np.random.default_rng(1).integers(0, 2, (256, 256))
     for name, pattern, generations in (
         ("R-pentomino", Pattern.named("r-pentomino"), 4000),
         ("Acorn", Pattern.named("acorn"), 10_000),
         ("256² soup", Pattern.from_numpy(soup), 20_000),
+        ("Pi-heptomino, which repeats from 173", Pattern.parse("3o$obo$obo!"), 4000),
     ):
         works = partial(pattern.after, generations), partial(pattern.identify, generations)
-        row(name, f"{generations:,}", *map(_milliseconds, (*works, pattern.census)))
+        times = [_median_seconds(work) for work in (*works, pattern.census)]
+        stepping, identifying, counting = (f"{each * 1000:,.1f} ms" for each in times)
+        ratio = f"{times[1] / times[0]:.1f}×"
+        row(name, f"{generations:,}", stepping, identifying, ratio, counting)
 
 
 if __name__ == "__main__":

@@ -8,11 +8,12 @@ from numpy.typing import NDArray
 from lifed.analysis.stepping import Work, bands_of
 from lifed.base.geometry import Cell, Region
 from lifed.engine.board import Board, Progress
-from lifed.engine.cells import Cells, Contents, as_cells
+from lifed.engine.cells import Cells, Contents, as_cells, bounds_of
 
 _CELLS_A_LISTED_ONE = 128  # listing a live cell takes about as long as a bitmap of so many
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 _FEW_CELLS = 2**11  # a tree lists so many sooner than it finds their bounds
+_FEW_UNORDERED_CELLS = 2**16  # likewise, in no order
 
 # A *key* is a cell with its state as one number. Keys sort in reading order, and move by addition.
 Keys = NDArray[np.int64]
@@ -86,15 +87,25 @@ def setting_of(board: Board, corner: Cell) -> bytes:
     return repr((board.rule.is_odd, corner if has_odd_seam else sum(corner) % 2)).encode()
 
 
-def hash_of_shape(board: Board) -> bytes:
-    """A quicker and weaker digest, for some live cells of two states on the plane."""
+def _unordered_cells(board: Board) -> Cells:
     from lifed.engine.hashlife.listing import unordered_cells  # numba loads when it is needed
     from lifed.engine.hashlife.plane import Plane
 
     if isinstance(board, Plane) and not board.tree.has_states:
-        cells = unordered_cells(board.tree, board.population)
-    else:
-        cells = board.cells()
+        return unordered_cells(board.tree, board.population)
+    return board.cells()
+
+
+def quick_bounds(board: Board) -> Region | None:
+    """Of a plane."""
+    if board.rule.states == 2 and 0 < board.population <= _FEW_UNORDERED_CELLS:
+        return bounds_of(_unordered_cells(board))
+    return board.bounds
+
+
+def hash_of_shape(board: Board) -> bytes:
+    """A quicker and weaker digest, for some live cells of two states on the plane."""
+    cells = _unordered_cells(board)
     mixed = np.zeros(len(cells), np.uint64)
     for axis in (*cells.T, cells[:, 0]):
         mixed += (axis - axis.min() + 1).view(np.uint64)

@@ -3,19 +3,20 @@
 Up to a *horizon*, the board is sampled once a stride. Then it is sampled at each generation of one
 more stride. If it has begun to repeat by the horizon, with any period, two of the samples are a
 period apart. So a horizon of a million generations takes about two thousand samples.
+Most that do not repeat are spared those, since they grow (`growth.py`).
 """
 
 import math
 from collections.abc import Iterator
 
-from lifed.analysis.fingerprints import fingerprint, hash_of_shape, is_torus, normalised, setting_of
+from lifed.analysis.fingerprints import fingerprint, hash_of_shape, is_torus, quick_bounds
+from lifed.analysis.growth import outgrows, spreads_for_ever
 from lifed.analysis.stepping import Work, first_age, stepped
-from lifed.base.geometry import UNBOUNDED, Cell, Region
+from lifed.base.geometry import UNBOUNDED, Cell
 from lifed.engine.board import Board, Progress
 
 _HORIZON_GROWTH = 16
 _FIRST_GROWTH_CHECK = 32  # an age; the later ones double
-_LONGEST_FRONT_WATCH = 16  # in generations
 _MOST_HASHED_CELLS = 2**18
 
 Sample = tuple[bytes, Cell | None]  # a digest, and where the cells lie unless that is the plane
@@ -46,9 +47,12 @@ def scout(board: Board, limit: int) -> Work[tuple[int, Board] | None]:
             return (yield from _start_of_cycle(board, earlier_age, age - earlier_age, progress))
         seen[digest] = age, corner
         if is_plane and age >= max(2 * checked_age, _FIRST_GROWTH_CHECK):
-            if (yield from _spreads_for_ever(later, checked_bounds, age - checked_age, progress)):
+            if not checked_age and (yield from outgrows(board, limit)):
                 return None
-            checked_age, checked_bounds = age, later.bounds
+            bounds, since = quick_bounds(later), age - checked_age
+            if (yield from spreads_for_ever(later, bounds, checked_bounds, since, progress)):
+                return None
+            checked_age, checked_bounds = age, bounds
     return None
 
 
@@ -93,46 +97,3 @@ def _start_of_cycle(
     if not latest or (yield from is_in_cycle(board, 0)):
         return 0, board
     return (yield from first_age(board, range(latest), is_in_cycle, progress))
-
-
-def _spreads_for_ever(
-    board: Board, earlier: Region | None, generations: int, progress: Progress
-) -> Work[bool]:
-    """Whether two opposite sides advance at the speed of light, and provably always will."""
-    bounds, reach = board.bounds, board.rule.reach
-    if not bounds or not earlier:
-        return False
-    top, left, rows, cols = bounds.top, bounds.left, bounds.rows, bounds.cols
-    if rows - earlier.rows > 1.5 * reach * generations:
-        north, south = (Region(row, left, reach, cols) for row in (top, bounds.bottom - reach))
-        if (yield from _lasts(board, north, (-reach, 0), progress)) and (
-            yield from _lasts(board, south, (reach, 0), progress)
-        ):
-            return True
-    if cols - earlier.cols > 1.5 * reach * generations:
-        west, east = (Region(top, col, rows, reach) for col in (left, bounds.right - reach))
-        return (yield from _lasts(board, west, (0, -reach), progress)) and (
-            yield from _lasts(board, east, (0, reach), progress)
-        )
-    return False
-
-
-def _lasts(board: Board, front: Region, step: Cell, progress: Progress) -> Work[bool]:
-    """Whether a pattern's outermost strip repeats as it advances. Nothing behind can catch it."""
-    down, across = (0 if each else board.rule.reach for each in step)
-    seen = set()
-    for _ in range(_LONGEST_FRONT_WATCH):
-        board = board.cleared().with_contents(board.contents(front))
-        if not board.population:
-            return False
-        (cells, states), corner = normalised(board)
-        depth = corner[0] - front.top if step[0] else corner[1] - front.left
-        shape = cells.tobytes(), states.tobytes(), depth, setting_of(board, corner)
-        if shape in seen:
-            return True
-        seen.add(shape)
-        board = yield from stepped(board, 1, progress)
-        front = Region.between(
-            front.top - down, front.left - across, front.bottom + down, front.right + across
-        ).moved(*step)
-    return False

@@ -34,7 +34,7 @@ def test_strides_give_the_answers_of_single_generations(monkeypatch, shape, rule
 
 def test_a_long_search_takes_few_slices():
     board = empty_board(UNBOUNDED, parse_rule("Life")).with_cells(np.array(sorted(R_PENTOMINO)))
-    assert len(list(identify_module.identify(board, 10_000))) < 1000
+    assert len(list(identify_module.identify(board, 10_000))) < 100
 
 
 def test_a_soup_that_spreads_at_the_speed_of_light_is_not_run_to_the_limit():
