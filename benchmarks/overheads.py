@@ -109,17 +109,18 @@ def first_step_of(rule: str, side: int, game: BlockingClient) -> float:
 
 
 # What is done first, and by how many people at once, each in a game of their own.
-FIRST_USES = {
-    "Step": (first_step, 6),
-    "Play": (first_play, 6),
-    "Check": (first_check, 6),
-    "Step on the plane": (first_step_on_the_plane, 6),
-    "Turns, level 8": (partial(first_move, "turns", 8), 1),
-    "a duel, level 8": (partial(first_move, "duel", 8), 1),
-    "Step on 1024²": (partial(first_step_of, "B3/S23", 1024), 6),
-    "Step under Brian's Brain": (partial(first_step_of, "/2/3", 64), 1),
-    "a census on the plane": (first_census, 1),
-}
+FIRST_USES = (
+    ("Step", first_step, 6),
+    ("Play", first_play, 6),
+    ("Check", first_check, 1),
+    ("Check", first_check, 6),
+    ("Step on the plane", first_step_on_the_plane, 6),
+    ("Turns, level 8", partial(first_move, "turns", 8), 1),
+    ("a duel, level 8", partial(first_move, "duel", 8), 1),
+    ("Step on 1024²", partial(first_step_of, "B3/S23", 1024), 6),
+    ("Step under Brian's Brain", partial(first_step_of, "/2/3", 64), 1),
+    ("a census on the plane", first_census, 1),
+)
 
 
 def first_use(use: Callable[[BlockingClient], float], people: int) -> tuple[float, float]:
@@ -144,7 +145,7 @@ def first_uses() -> None:
     subprocess.run([sys.executable, "-m", "lifed", "compile"], check=True, capture_output=True)
     bystander = "A bystander's slowest edit"
     table("First use, people at once", "Nothing compiled", bystander, "All compiled", bystander)
-    for name, (use, people) in FIRST_USES.items():
+    for name, use, people in FIRST_USES:
         with scratch() as cache, patch.dict(os.environ, NUMBA_CACHE_DIR=str(cache)):
             cold = first_use(use, people)
         figures = (
