@@ -9,7 +9,7 @@ from lifed.engine.ash.settling import EXPLODED, SETTLED, UNDECIDED
 from lifed.engine.boards import empty_board
 from lifed.engine.rules.parsing import parse_rule
 from lifed.formats.soups import soup_bitmaps
-from tests.oracle import GLIDER, cells_of, moved, picture
+from tests.oracle import GLIDER, R_PENTOMINO, cells_of, moved, picture
 
 GUN = picture("""
     ........................X...........  ......................X.X...........
@@ -57,6 +57,14 @@ def test_the_clusters_are_all_that_the_soup_ever_becomes(rule, count):
 def test_a_glider_that_the_soup_catches_up_with_has_not_escaped():
     soups = soup_bitmaps(["shared_40355"], "C1")
     assert checked_fates(soups) == [SETTLED]
+
+
+def test_nor_has_one_that_a_faster_ship_hits_between_two_sweeps():
+    """The R-pentomino keeps the population changing, so that no survey foresees it."""
+    block, lightweight = picture("XX XX"), picture("X..X. ....X X...X .XXXX")
+    ash = moved(R_PENTOMINO, 10, 30) | moved(block, 40, 100) | moved(block, 140, 100)
+    ships = moved(GLIDER, 70, 136) | moved(lightweight, 126, 80)
+    assert checked_fates(as_soups(ash | ships, side=168)) == [SETTLED]
 
 
 def test_a_steady_population_is_not_taken_for_ash_while_a_glider_is_on_its_way():
