@@ -32,6 +32,7 @@ _AWAITED_AT_ONCE = 2
 _LOOK_SECONDS = 0.1
 _LOCK_LOOK_SECONDS = 1
 _LONGEST_KERNEL_SECONDS = 600
+_PAUSE_SECONDS, _LONGEST_DEFERRAL_SECONDS = 0.05, 2
 
 _IS_LOADING = ContextVar("is_loading", default=False)
 
@@ -47,6 +48,7 @@ class BackgroundCompiler(Compiler):
         self._awaited_threads = ThreadPoolExecutor(_AWAITED_AT_ONCE, "lifed-compiler")
         self._numba: Future[None] | None = None
         self._loading: set[Family] = set()
+        self._stood_in_at = 0.0
         self._awaited: dict[Path, Future[None]] = {}
         if not is_complete():
             self.is_warming = True
@@ -63,6 +65,7 @@ class BackgroundCompiler(Compiler):
         if family in self.loaded or _IS_LOADING.get():
             return False
         with self._lock:
+            self._stood_in_at = time.monotonic()
             if family not in self._loading and not self._closing.is_set():
                 self._loading.add(family)
                 self._own_threads.submit(self._load, family)
@@ -110,8 +113,13 @@ class BackgroundCompiler(Compiler):
         self._check_open()
 
     def _load(self, family: Family) -> None:
+        """It awaits a pause, since a stand-in crawls while another thread keeps taking the GIL."""
         _IS_LOADING.set(True)
+        latest = time.monotonic() + _LONGEST_DEFERRAL_SECONDS
         try:
+            self._wait_until(
+                lambda: time.monotonic() > min(self._stood_in_at + _PAUSE_SECONDS, latest)
+            )
             REHEARSALS[family]()
         except Exception:
             if self._closing.is_set():
