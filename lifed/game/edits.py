@@ -19,7 +19,7 @@ from lifed.game.defaults import describe_board
 from lifed.game.editor import Edit, Editor, LongEdit, editing, in_turn
 from lifed.game.fitting import contents_under, fitting_warnings, lives_alike_under
 from lifed.game.history.details import RuleChange, Soup
-from lifed.game.history.snapshots import Patch
+from lifed.game.history.snapshots import Patch, with_soup
 from lifed.game.loading import board_for, check_fits, filled, may_change_board, rule_to_place_under
 from lifed.game.pieces import Piece
 from lifed.game.queries import region_of
@@ -155,7 +155,7 @@ def make_soup(command: commands.Random, editor: Editor) -> Edit:
     board.check_holds(as_cells([region.top, region.left, region.bottom - 1, region.right - 1]))
     source = random if command.seed is None else default_rng(command.seed)
     soup = Soup.drawn_from(source, region, command.density)
-    return Edit(board.with_soup(region, command.density, source), "made soup", detail=soup)
+    return Edit(with_soup(board, region, command.density, source), "made soup", detail=soup)
 
 
 @editing

@@ -14,7 +14,7 @@ from lifed.game.cancellation import in_slices
 from lifed.game.editor import Edit, Editor, LongEdit, Outcome, Work, in_turn
 from lifed.game.history.details import Transformation
 from lifed.game.history.replay import reading
-from lifed.game.history.snapshots import Patch, states_at, unpack_patch
+from lifed.game.history.snapshots import Patch, erased, states_at, unpack_patch
 from lifed.game.pieces import transformed
 from lifed.game.queries import region_of
 from lifed.protocol import commands
@@ -56,7 +56,7 @@ def _edit_for(command: commands.Transform, editor: Editor) -> LongEdit:
         region = (command.advance and bounds_of(paste.cells)) or region
     else:
         left = (
-            board.erased(source.overlap(board.extent)) if paste.lift and paste.lift.area else board
+            erased(board, source.overlap(board.extent)) if paste.lift and paste.lift.area else board
         )
     later = paste._replace(lift=None).applied_to(left)
     covered = _covered(left, paste.cells) if command.mode == "or" else ()

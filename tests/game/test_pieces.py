@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from lifed.base.geometry import UNBOUNDED, Region, Shape
+from lifed.engine import soups
 from lifed.engine.boards import empty_board
 from lifed.engine.cells import Contents, as_cells, in_reading_order
 from lifed.engine.rules.parsing import parse_rule
@@ -51,3 +52,16 @@ def test_many_cells_in_reading_order(spread):
     cells = (np.random.default_rng(1).integers(-30, 30, (3000, 2)) * spread).tolist()
     expected = sorted(set(map(tuple, cells)))
     assert list(map(tuple, in_reading_order(as_cells(cells)).tolist())) == expected
+
+
+def test_soup_and_erasing_on_the_plane_in_parts(monkeypatch):
+    monkeypatch.setattr(snapshots, "_CELLS_AT_ONCE", 100)
+    monkeypatch.setattr(soups, "_CELLS_AT_ONCE", 100)
+    board, hole = empty_board(UNBOUNDED, parse_rule("B3/S23")), Region(-2, 9, 20, 20)
+    for seed in (1, 2):
+        board = snapshots.with_soup(board, Region(-5, 3, 40, 30), 0.5, np.random.default_rng(seed))
+    drawn = np.argwhere(np.random.default_rng(2).random((40, 30)) < 0.5).tolist()
+    expected = [[row - 5, col + 3] for row, col in drawn]
+    assert board.cells().tolist() == expected
+    left = snapshots.erased(board, hole).cells().tolist()
+    assert left == [cell for cell in expected if not hole.holds(cell)]

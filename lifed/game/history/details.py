@@ -13,7 +13,7 @@ from numpy.random import PCG64, Generator
 from lifed.base.geometry import Cell, Region
 from lifed.engine.board import Board
 from lifed.engine.rules.rule import Rule
-from lifed.game.history.snapshots import BadRecord, unpack_rule
+from lifed.game.history.snapshots import BadRecord, unpack_rule, with_soup
 
 _Hex = Annotated[str, Meta(pattern="^[0-9a-f]{1,32}$")]
 
@@ -40,7 +40,7 @@ class Soup(Struct, frozen=True, tag="soup"):
             "has_uint32": 0,
             "uinteger": 0,
         }
-        return board.with_soup(self.region, self.density, Generator(bits))
+        return with_soup(board, self.region, self.density, Generator(bits))
 
 
 class RuleChange(Struct, frozen=True, tag="rule", omit_defaults=True):

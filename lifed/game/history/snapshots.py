@@ -11,17 +11,19 @@ from typing import Annotated, Any, Literal, NamedTuple, TypeVar
 import msgspec
 import numpy as np
 from msgspec import Meta, Struct
+from numpy.random import Generator
 from numpy.typing import NDArray
 
 from lifed.base.budget import check_wanted, while_wanted
 from lifed.base.errors import LifeError
 from lifed.base.geometry import UNBOUNDED, Edge, Region, Shape
-from lifed.base.limits import MAX_SIDE
+from lifed.base.limits import MAX_LISTED_CELLS, MAX_SIDE
 from lifed.engine.board import Arrays, BadArrays, Board
 from lifed.engine.cells import Cells, Contents, States, as_cells, bounds_of
 from lifed.engine.rules.book import stored_rule
 from lifed.engine.rules.rule import Rule
 from lifed.engine.rules.shapes import parse_shape, shape_name
+from lifed.engine.soups import soup_bands
 from lifed.formats.saving.bands import listed
 from lifed.game.defaults import Defaults
 
@@ -61,7 +63,7 @@ class Patch(NamedTuple):
     def applied_to(self, board: Board) -> Board:
         for region in (self.lift, self.erase):
             if region and region.area:
-                board = board.erased(region)
+                board = erased(board, region)
         states = self._toggled_on(board) if self.toggles else self.states
         for start in while_wanted(range(0, max(1, len(self.cells)), _CELLS_AT_ONCE)):
             part = slice(start, start + _CELLS_AT_ONCE)
@@ -76,6 +78,22 @@ class Patch(NamedTuple):
         present, is_live = states_at(board, self.cells), board.rule.liveness
         cancels = (present == states) | (is_live[present] & is_live[states])
         return np.where(cancels, np.uint8(0), states)
+
+
+def erased(board: Board, region: Region) -> Board:
+    """As `Board.erased`, but a withdrawal ends it where the cells have to be listed."""
+    if board.is_bounded or board.population <= _CELLS_AT_ONCE or region.covers(board.whole):
+        return board.erased(region)
+    return Patch(listed(board, region).cells, alive=False).applied_to(board)
+
+
+def with_soup(board: Board, region: Region, density: float, random: Generator) -> Board:
+    """As `Board.with_soup`, but a withdrawal ends it on the plane too."""
+    if board.is_bounded or not _CELLS_AT_ONCE < region.area <= MAX_LISTED_CELLS:
+        return board.with_soup(region, density, random)
+    for band in soup_bands(region, region.cols):
+        board = board.with_soup(band, density, random)
+    return board
 
 
 def states_at(board: Board, cells: Cells) -> States:
