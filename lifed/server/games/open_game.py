@@ -218,6 +218,7 @@ class OpenGame:
 
     def track(self, token: CancelToken, role: Role, is_read: bool) -> None:
         """Let `interrupt` reach a request, from its arrival until `forget`."""
+        self._resources.pacer.make_way()
         if is_read:
             self._reads.add(token)
         else:

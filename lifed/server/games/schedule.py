@@ -9,7 +9,8 @@ from lifed.protocol.messages import Rate
 _FORGIVEN_SECONDS = 0.1  # any later than this is a pause, which is not made up for
 _SHORTEST_WAIT_SECONDS = 0.004  # faster rates take several ticks at once
 _LARGEST_BATCH = 2**20
-_TICKS_A_TURN = 8
+_TICKS_A_TURN, _TICKS_BESIDE_A_REQUEST = 8, 1
+_TURNS_A_REQUEST = 16  # about as many as an edit takes, from its arrival to its frame
 _SLOT_SECONDS = 0.002  # ticks that are due within one share a timer
 
 
@@ -66,7 +67,13 @@ class Pacer:
 
     def __init__(self) -> None:
         self._waiting: dict[asyncio.Event, None] = {}
+        self._short_turns = 0
         self._slots: dict[int, tuple[asyncio.TimerHandle, dict[asyncio.Event, None]]] = {}
+
+    def make_way(self) -> None:
+        """A request has arrived, so if the clocks are behind, the next turns are shorter still."""
+        if self._waiting:
+            self._short_turns = _TURNS_A_REQUEST
 
     def wake_in(self, seconds: float, sleeper: asyncio.Event) -> int | None:
         """It gives the slot, for `forget`."""
@@ -98,7 +105,9 @@ class Pacer:
         self._waiting[sleeper] = None
 
     def _wake_some(self) -> None:
-        for sleeper in list(islice(self._waiting, _TICKS_A_TURN)):
+        most = _TICKS_BESIDE_A_REQUEST if self._short_turns else _TICKS_A_TURN
+        self._short_turns = max(0, self._short_turns - 1)
+        for sleeper in list(islice(self._waiting, most)):
             del self._waiting[sleeper]
             sleeper.set()
         if self._waiting:

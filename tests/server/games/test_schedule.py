@@ -57,3 +57,15 @@ async def test_a_sleeper_that_is_forgotten_takes_no_other_with_it():
     await kept.wait()
     assert loop.time() - start >= 0.02 - time.get_clock_info("monotonic").resolution
     assert not any(each.is_set() for each in (forgotten, alone, far))
+
+
+async def test_ticks_make_way_for_a_request_and_then_catch_up():
+    pacer, sleepers = Pacer(), [asyncio.Event() for _ in range(200)]
+    for sleeper in sleepers:
+        pacer.wake_soon(sleeper)
+    pacer.make_way()
+    woken = []
+    while not sleepers[-1].is_set():
+        await asyncio.sleep(0)
+        woken.append(sum(sleeper.is_set() for sleeper in sleepers))
+    assert woken[:5] == [1, 2, 3, 4, 5] and len(woken) < 50
