@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 
 .PHONY: play test test-cluster test-slow test-page test-wheel test-windows windows-tools \
-	test-arm arm-tools lint install bench
+	test-arm arm-tools lint install kernels bench
 
 play: install
 	@$(BIN)/lifeclient
@@ -11,24 +11,22 @@ play: install
 unexport PYTHONDONTWRITEBYTECODE
 
 PYTEST := $(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal
-# Whole programs in a terminal or a shell, repeated kills, and the search's long compilation.
+# Whole programs in a terminal or a shell, repeated kills, and the search.
 SLOW := tests/end_to_end tests/slow tests/released/test_shell_lines.py \
 	tests/store/test_durability.py tests/analysis/search tests/engine/ash \
 	tests/client/test_tournament.py tests/client/test_challenges.py tests/store/test_migrations.py \
 	tests/features/classroom/test_grading.py tests/server/test_fuzz.py
 
-test: .venv/tools
+test: kernels
 	$(PYTEST) $(addprefix --ignore ,$(SLOW) tests/cluster)
 
-# The search's kernels are compiled first, or each of its tests would do that beside the others.
-test-slow: .venv/tools
-	$(BIN)/lifed search --root warm --soups 1 --jobs 1 --fresh --record .venv/search.json > /dev/null
+test-slow: kernels
 	$(PYTEST) $(SLOW) --ignore tests/end_to_end/page
 
-test-cluster: .venv/tools
+test-cluster: kernels
 	$(PYTEST) tests/cluster
 
-test-page: .venv/tools
+test-page: kernels
 	$(PYTEST) tests/end_to_end/page
 
 test-wheel: .venv/tools
@@ -122,19 +120,20 @@ lint: .venv/tools
 
 # About 35 minutes and 1 GiB. It needs Linux and Debian's golly, nats-server and postgresql.
 # lifelib is used if it installs.
-bench: .venv/tools
+bench: kernels
 	-$(BIN)/pip install --quiet --editable '.[bench]'
 	$(BIN)/python -m benchmarks
 
 install: .venv/product
 
-# The two runs compile the kernels, so that the first Play does not wait for them.
+# Otherwise tests would wait for the compiler beside one another, and benchmarks would time it.
+kernels: .venv/tools
+	$(BIN)/lifed compile
+
 .venv/product: pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("lifed needs Python 3.11 or newer")'
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --editable '.[sat]'
-	$(BIN)/lifed run docs/examples/inputfile > /dev/null & \
-		$(BIN)/lifed run patterns/glider.rle --generations 1 > /dev/null; wait
 	@touch $@
 
 .venv/tools: .venv/product
