@@ -1,3 +1,5 @@
+import subprocess
+import sys
 import tomllib
 from graphlib import TopologicalSorter
 
@@ -16,6 +18,11 @@ from tests.harness import ROOT
         ("linux", "x86_64", ["0.62.1", "0.63.0"]),
     ],
 )
+def test_the_daemon_starts_without_numba():
+    program = "import sys, lifed.cli, lifed.daemon; sys.exit('numba' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", program]).returncode == 0
+
+
 def test_only_intel_macs_keep_to_an_older_numba(platform, machine, allowed):
     project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
     system = {"sys_platform": platform, "platform_machine": machine}

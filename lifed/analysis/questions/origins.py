@@ -31,7 +31,6 @@ from lifed.analysis.stepping import Work, first_age, stepped
 from lifed.base.errors import LifeError
 from lifed.engine.board import Board
 from lifed.engine.cells import Cells, bounds_of, claim_cells, in_reading_order
-from lifed.engine.scratch import step_cells
 
 ValueT = TypeVar("ValueT")
 
@@ -248,6 +247,8 @@ class _Search:
         while generations and (bounds := bounds_of(cells)) and len(cells) <= 2 * _MOST_CELLS:
             count, done = min(generations, _A_SLICE), 0
             if self._empty.extent.covers(bounds.grown(count + 1)):
+                from lifed.engine.scratch import step_cells  # numba loads when it is needed
+
                 cells, done = step_cells(cells, self._rule, count)
             if not done:
                 board = yield from stepped(self._empty.with_cells(cells), count, BUSY)
