@@ -32,6 +32,11 @@ def _stepped(rule: str, shape: Shape, generations: int = 1) -> Board:
     return board.with_soup(region, 0.5, default_rng(0)).after(generations)
 
 
+def _bits() -> None:
+    _stepped("B3/S23", _SMALL)
+    _stepped("B36/S23", _SMALL)  # which shrinks a circuit
+
+
 def _trials() -> None:
     counts_after(np.zeros((4, 4), np.uint8), 2, False, as_cells([1, 1])[None], np.full(1, 1), 1)
 
@@ -62,7 +67,7 @@ def _search() -> None:
 # Those for the kernels that have a stand-in are named for their `Family`.
 REHEARSALS = MappingProxyType[str, Callable[[], object]](
     {
-        "bits": partial(_stepped, "B3/S23", _SMALL),
+        "bits": _bits,
         "trees": partial(_stepped, "Immigration", _SMALL),
         "trials": _trials,
         "plane": _plane,
