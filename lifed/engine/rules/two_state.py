@@ -4,6 +4,7 @@ An *arrangement* is the set of a cell's live neighbours, one bit each in the ord
 """
 
 from dataclasses import dataclass, field, replace
+from functools import cache
 from math import comb
 from types import MappingProxyType
 
@@ -25,11 +26,13 @@ NEIGHBOURHOODS = MappingProxyType(
 )
 
 
+@cache
 def with_count(count: int, neighbourhood: int = 255) -> frozenset[int]:
     """Every arrangement that has so many live neighbours within the neighbourhood."""
     return frozenset(each for each in range(256) if (each & neighbourhood).bit_count() == count)
 
 
+@cache
 def images_of(arrangement: int) -> frozenset[int]:
     """The arrangement under each rotation and reflection of the square."""
     return frozenset(
