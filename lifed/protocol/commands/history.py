@@ -78,9 +78,7 @@ class Revert(Command[messages.Reverted], frozen=True):
     """Take back an edit, by default your last, and keep all that others have done since."""
 
     entry: Annotated[Count | None, described("its number in the history")] = None
-    person: Annotated[Word | None, described("or all that this person did")] = (
-        None
-    )
+    person: Annotated[Word | None, described("or all that this person did")] = None
     fallback: Annotated[
         bool, described("if the very last entry is yours and cannot be reverted, undo it")
     ] = False

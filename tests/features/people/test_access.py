@@ -11,7 +11,8 @@ from tests.nginx import nginx_before
 LEAST_ROLE = {
     "viewer": "status cancel inspect export view watch unwatch patterns identify history games "
     "explain cursor who share rename ping wall puzzles seat preview replay ladder census about "
-    "stamps gif lobby matches transcript review profile daily assignments work populations",
+    "stamps gif lobby matches transcript review profile daily assignments work populations "
+    "outcomes origin parent",
     "player": "play stop step speed clear set place random load erase undo redo rewind restore "
     "fork revert say attempt check enlist move ready rematch transform reset stride "
     "takeback putback start resign",
@@ -33,6 +34,8 @@ FIELDS = {
     "restore": {"entry": 1},
     "fork": {"name": "main"},
     "delete": {"name": "absent"},
+    "outcomes": {"pattern": "block", "at": [9, 9], "exactly": True},
+    "origin": {"at": [30, 30]},
     "explain": {"at": [0, 0]},
     "lock": {"locked": False},
     "restrict": {"restricted": False},
@@ -51,7 +54,7 @@ FIELDS = {
 }
 # What these get when they are allowed, given the fields above.
 NOT_FOUND = "delete remove mute dismiss purge revert attempt check report "
-NOT_FOUND += "collect work appoint transcript review profile "
+NOT_FOUND += "collect work appoint transcript review profile origin "
 NOT_FOUND += "enlist move ready preview replay abandon rematch stamps gif resign takeback putback"
 REFUSALS = {
     "fork": "conflict",
