@@ -50,6 +50,7 @@ MAX_COORDINATE: Final = 2**52  # exact as a JavaScript number
 MAX_GENERATION: Final = 10**60
 MAX_SIDE: Final = 2**20  # of a bounded board, whose rows are unpacked whole
 MAX_STATE_CELLS: Final = 2**27  # of a board that takes a byte a cell, with its margin
+TINY_BOARD_BYTES: Final = 2**12  # stepping or drawing one takes some microseconds
 MOST_REACH: Final = 16  # cells each way, within which a piece's outcomes are tried
 MAX_SET_CELLS: Final = 2**18  # in one `set`, or one `inspect`
 MAX_LISTED_CELLS: Final = 2**24  # live cells that are handled one by one, as most formats need

@@ -19,7 +19,6 @@ from lifed.server.fairness import FairQueue
 ValueT = TypeVar("ValueT")
 
 SLICE_SECONDS = 0.02  # how long work that can be divided holds a thread
-TINY_BOARD_BYTES = 2**12  # stepping or drawing one takes some microseconds
 _FILES_AT_ONCE = _FIRST_SLICES_AT_ONCE = 2
 
 

@@ -11,6 +11,7 @@ from lifed.base.budget import current_budget
 from lifed.base.caching import cached
 from lifed.base.compiling import Compiler
 from lifed.base.geometry import Edge, Region, Shape
+from lifed.base.limits import TINY_BOARD_BYTES
 from lifed.engine import stand_ins
 from lifed.engine.board import Arrays, BadArrays, Board, Slice
 from lifed.engine.cells import (
@@ -46,6 +47,8 @@ class BoundedBoard(Board):
 
     @cached
     def population(self) -> int:
+        if self.words.nbytes <= TINY_BOARD_BYTES:
+            return int.from_bytes(self.words.data).bit_count()
         return int(np.bitwise_count(self.words).sum(dtype=np.int64))
 
     @cached

@@ -10,9 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifed.base.geometry import Shape
+from lifed.base.limits import TINY_BOARD_BYTES
 from lifed.engine.bounded import by_rows, by_strips
 from lifed.engine.bounded.layout import SPAN, SPAN_IN_STRIPS, Layout, layout_for
-from lifed.engine.cells import Words, aligned_zeros
+from lifed.engine.cells import Bitmap, Words, aligned_zeros
 from lifed.engine.kernels.circuits import circuit_for, cost_of
 from lifed.engine.rules.two_state import TwoStateRule
 
@@ -55,6 +56,14 @@ def _kept_workspaces(layout: Layout, threads: int, caller: int) -> Workspaces:
     return _new_workspaces(layout, threads)
 
 
+@lru_cache(64)
+def _tiny_space(shape: Shape, caller: int) -> tuple[Layout, NDArray[np.int64], Bitmap, Words]:
+    """For a pass over all of a board's tiles, since waking them would cost more than it saves."""
+    layout = layout_for(shape, False)
+    woken = np.zeros((layout.bands, layout.columns), np.bool_)
+    return layout, np.arange(woken.size), woken, aligned_zeros(2, layout.scratch_words)
+
+
 def _suits_strips(words: Words, shape: Shape) -> bool:
     """Strips step empty space too, so a quarter of the words must hold cells."""
     if min(shape.rows, shape.cols) < _LEAST_SIDE_IN_STRIPS:
@@ -84,6 +93,12 @@ def run_slice(
     """New words, the tiles that are active in them, the generations covered, and the effort."""
     circuit = circuit_for(rule)
     board_work = cost_of(rule) * shape.rows * (words.shape[1] + 2)
+    if generations <= SPAN and words.nbytes <= TINY_BOARD_BYTES:  # as a class's boards tick
+        layout, tiles, woken, scratch = _tiny_space(shape, threading.get_ident())
+        later = np.empty_like(words)
+        by_rows.run_pass(circuit, words, later, layout, generations, tiles, woken, scratch)
+        work = _PASS_OVERHEAD_WORK + board_work * generations
+        return later, None, generations, work / _SLICE_WORK
     threads = max(1, min(threads, int(board_work * SPAN / _LEAST_WORK_A_THREAD)))
     suits_strips = generations >= _LEAST_SPAN_IN_STRIPS and _suits_strips(words, shape)
     for_strips: Workspaces = ()

@@ -8,13 +8,14 @@ import msgspec
 
 from lifed.base.caching import cached
 from lifed.base.geometry import Cell
+from lifed.base.limits import TINY_BOARD_BYTES
 from lifed.engine.bounded.board import BoundedBoard
 from lifed.engine.states.board import StateBoard
 from lifed.formats.grids import Stencil
 from lifed.game.queries import View, render_view
 from lifed.game.state import Published
 from lifed.protocol.messages import Frame
-from lifed.server.workers import TINY_BOARD_BYTES, BatchQueue
+from lifed.server.workers import BatchQueue
 
 _SMALL_FRAME_BYTES = 2**14
 _TINY_VIEW_CELLS = 2**14

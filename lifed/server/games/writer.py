@@ -20,6 +20,7 @@ from msgspec.structs import replace
 
 from lifed.base.compiling import Compiler, Family, NotCompiled, NotReady, impatiently
 from lifed.base.errors import LifeError
+from lifed.base.limits import TINY_BOARD_BYTES
 from lifed.engine.board import Progress
 from lifed.engine.bounded.board import BoundedBoard
 from lifed.game.cancellation import CancelToken, Cause
@@ -33,7 +34,7 @@ from lifed.protocol.messages import Event, Result, Role
 from lifed.server.compiling import LOOK_SECONDS, when_compiled
 from lifed.server.games.schedule import Pacer, Schedule
 from lifed.server.supervisor import Supervisor
-from lifed.server.workers import SLICE_SECONDS, TINY_BOARD_BYTES, WorkQueue
+from lifed.server.workers import SLICE_SECONDS, WorkQueue
 
 log = logging.getLogger(__name__)
 
@@ -311,7 +312,8 @@ class Writer:
         is_plain = isinstance(board, BoundedBoard) or self._game.state.timekeeper
         is_tiny = is_plain and board.nbytes * tried * schedule.stride <= TINY_BOARD_BYTES
         # A kernel's first tick, and the first after a command, may have to prepare the rule.
-        is_prepared, self._ticked_with = self._ticked_with is compiler.loaded, compiler.loaded
+        is_prepared = self._ticked_with is compiler.loaded and not self._missing
+        self._ticked_with = compiler.loaded
         run = self._queue.run_here if is_tiny and is_prepared else self._queue.run
         events = await run(lambda: self._advance(schedule, tried))
         if events or self._is_time_to_save(next_chance=schedule.wait(time.monotonic())):
