@@ -47,8 +47,7 @@ export function copy(session, isCut = false) {
     session.model.deselect();
     return text;
   }
-  const what = `${sizeOf(region)} cells as RLE`;
-  return copyText(session, take(), what, `${isCut ? "Cut" : "Copied"} ${what}.`);
+  return copyText(session, take(), `${sizeOf(region)} cells as RLE`, isCut ? "Cut" : "Copied");
 }
 
 /** @param {Session} session */

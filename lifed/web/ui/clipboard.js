@@ -35,12 +35,14 @@ async function toClipboard(text) {
 
 /**
  * Call it before awaiting anything. If the text comes too late for this press, another is offered.
+ * `kept` is the verb for cells that the page itself holds anyway.
  * @param {Session} session @param {string | Promise<string>} coming
  */
-export async function copyText(session, coming, what = "the link", done = `Copied ${what}.`) {
+export async function copyText(session, coming, what = "the link", kept = "") {
   const text = await duringThePress(coming);
-  if (await toClipboard(text)) return session.model.say(done);
+  if (await toClipboard(text)) return session.model.say(kept ? `${kept} ${what}.` : `Copied ${what}.`);
   const remedy = text === coming ? undefined : { label: "Copy now", action: () => copyText(session, text, what) };
   const cause = remedy ? "needs another press to put" : "would not put";
-  session.model.message = { text: `This browser ${cause} ${what} on the clipboard.`, isError: !remedy, remedy };
+  const said = kept ? `${kept} ${what} within this page. This browser ${cause} them` : `This browser ${cause} ${what}`;
+  session.model.message = { text: `${said} on the clipboard.`, isError: !remedy, remedy };
 }
