@@ -123,7 +123,7 @@ def _task(model: Model, status: MatchStatus) -> str:
     if match.seat and model.may("move") and match.is_arena:
         drawn = f", {len(match.move)} drawn" if match.move else ""
         return f"{match.seat.left} of {status.budget} cells earned{drawn}"
-    if status.phase == "placing" and model.may("move"):
+    if status.phase == "placing" and match.seat and model.may("move"):
         left = match.room - len(match.move)
         return f"YOUR MOVE: {counted(left, 'cell')} left" if left else "YOUR MOVE: Enter plays it"
     if status.phase == "placing":

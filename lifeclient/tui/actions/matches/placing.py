@@ -123,7 +123,7 @@ def finish(session: Session) -> None:
 
     if model.match.is_arena:
         _spend(session, model.match.move)
-    elif model.match.move or not (model.match.room and model.may("move")):
+    elif model.match.move or not model.may("move") or (model.match.seat and not model.match.room):
         session.start(be_ready())
     else:
         label = "You have placed no cells. Pass this round? (y/n)"
