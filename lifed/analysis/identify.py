@@ -107,7 +107,7 @@ def _classified(
             return found
         claim_cells(listed)
         phases.append(board.contents())
-        board = yield from stepped(board, age < period, progress)
+        board = yield from stepped(board, int(age < period), progress)
     whole = _in_one_piece(phases, board.shape, board.rule.reach)
     return (yield from with_traits(found, whole or phases, board.rule, bool(whole), progress))
 
