@@ -55,7 +55,7 @@ def looked_up(outcomes, grid, generations):
 def test_any_map_runs_in_rows_and_in_strips(name, rows, cols):
     grid = np.random.default_rng(rows).integers(0, 2, (rows, cols), np.uint8)
     board = bounded_board(Shape(rows, cols, "wrap"), as_a_rule(OUTCOMES[name]), grid).after(17)
-    assert board.active.kind.in_strips == (rows >= 512)
+    assert bool(board.active and board.active.kind.in_strips) == (rows >= 512)
     assert np.array_equal(board.states(board.extent), looked_up(OUTCOMES[name], grid, 17))
 
 
