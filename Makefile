@@ -118,7 +118,7 @@ lint: .venv/tools
 	npx --yes --package typescript@5 tsc --noEmit --strict --checkJs --noUnusedLocals --target es2023 \
 		build/protocol.d.ts lifed/web/main.js
 
-# About 35 minutes and 1 GiB. It needs Linux and Debian's golly, nats-server and postgresql.
+# About 50 minutes and 3 GiB. It needs Linux and Debian's golly, nats-server and postgresql.
 # lifelib is used if it installs.
 bench: kernels
 	-$(BIN)/pip install --quiet --editable '.[bench]'
