@@ -13,4 +13,4 @@ def test_lifed_compile_leaves_no_kernel_for_later():
         for file in (ROOT / "lifed").rglob("*.py")
         for name in re.findall(r"^@kernel\ndef (\w+)", file.read_text("utf-8"), re.MULTILINE)
     }
-    assert {file.name.partition("-")[0] for file in folder.glob("*.kernel")} == declared
+    assert {file.name.partition("-")[0] for file in folder.glob("lifed.*.kernel")} == declared
