@@ -63,7 +63,7 @@ def test_a_challenge_finds_its_person_and_the_bell_tells_of_a_turn(open_terminal
     ada.escape("QR code  (")
     bob = open_terminal("--name", "Bob", url=link, first="Ada challenges you to Turns")
     bob.type(ENTER)
-    bob.shows("Round 1 of 16")
+    bob.shows("Round 1 of 16", "You are ")
     first, second = (bob, ada) if "You are Blue" in bob.text else (ada, bob)
     first.writes(b"\x1b]2;Your move - Life\x07\x07")
     assert b"Your move - Life" not in second.output
