@@ -159,8 +159,10 @@ class _Experiment:
     def run(self) -> Work[None]:
         """Tries that need a census go last, so that the time is spent on the most tries."""
         board, shape = self._board, self._board.shape
-        self._present = moved((yield from self._alone(self._cells))[1], 0, 0, shape)
-        self._without = yield from self._settled(board.cleared(), self._cells)
+        self._without, present = yield from self._alone(self._cells)
+        self._present = moved(present, 0, 0, shape)
+        if shape != UNBOUNDED:
+            self._without = yield from self._settled(board.cleared(), self._cells)
         for form in self._forms:
             self._pieces.append((yield from self._alone(form.cells)))
         slow = []
