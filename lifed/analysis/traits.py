@@ -5,6 +5,7 @@ from itertools import pairwise
 import numpy as np
 from msgspec.structs import replace
 
+from lifed.analysis.census.objects import fates_under
 from lifed.analysis.fingerprints import KEYED, Keys, contents_of, keys_of, offset_of, places_of
 from lifed.analysis.neighbours import PLACE_IN_BLOCK
 from lifed.analysis.stepping import Work
@@ -94,7 +95,7 @@ def _situations(
     phases: list[Keys], rule: TwoStateRule, progress: Progress
 ) -> Work[dict[int, bool] | None]:
     """Each situation that arises, and whether its cell lives; None unless the plane agrees."""
-    lives = np.array([each in half for half in (rule.born, rule.stays) for each in range(_LIVE)])
+    lives = fates_under(rule)
     arises = np.zeros(2 * _LIVE, np.bool_)
     for before, after in pairwise(phases):
         places, numbers = np.unique(before[:, None] + _SEEN_FROM, return_inverse=True)

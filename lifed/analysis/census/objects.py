@@ -42,7 +42,8 @@ class AshObject(NamedTuple):
 
 
 @lru_cache(16)
-def _outcomes(rule: TwoStateRule) -> Bitmap:
+def fates_under(rule: TwoStateRule) -> Bitmap:
+    """Whether a cell lives next, by its arrangement, plus 256 if it is live. Callers share it."""
     return np.array([each in half for half in (rule.born, rule.stays) for each in range(256)])
 
 
@@ -54,7 +55,7 @@ def _stepped(bitmaps: Bitmap, rule: TwoStateRule) -> Bitmap:
     for bit, way in enumerate(COMPASS):
         row, col = PLACE_IN_BLOCK[way]
         codes |= numbers[..., row : row + rows, col : col + cols] << bit
-    return _outcomes(rule).take(codes)
+    return fates_under(rule).take(codes)
 
 
 def _drawn(phases: list[Cells]) -> tuple[Bitmap, Cells]:

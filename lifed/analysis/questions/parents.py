@@ -13,6 +13,7 @@ from typing import Any
 
 import numpy as np
 
+from lifed.analysis.census.objects import fates_under
 from lifed.analysis.stepping import Work, stepped
 from lifed.base.budget import current_budget
 from lifed.base.errors import LifeError
@@ -232,7 +233,7 @@ def _clauses(rule: Rule, lives: bool) -> list[Clause]:
     Fewer would say the same, but with all of them the solver sees each consequence at once.
     """
     assert isinstance(rule, TwoStateRule)
-    table = np.array([each in half for half in (rule.born, rule.stays) for each in range(256)])
+    table = fates_under(rule)
     wrong = (table != lives).reshape((2,) * 9, order="F")
     for axis in range(9):
         wrong = np.concatenate([wrong, wrong.all(axis, keepdims=True)], axis)
