@@ -95,6 +95,10 @@ class BoundedBoard(Board):
         return bitmap
 
     def cells(self, region: Region | None = None) -> Cells:
+        if not region and self.words.nbytes <= TINY_BOARD_BYTES:
+            check_listable(self.population)
+            bitmap = unpack(self.words)
+            return from_columns(*np.divmod(np.flatnonzero(bitmap), bitmap.shape[1]))
         part = self.extent.overlap(region or self.extent)
         current_budget().claim("words", part.rows * self.words[0].nbytes)
         band = self.words[part.top : part.top + part.rows] & self._column_mask(part)

@@ -14,7 +14,7 @@ from lifed.base.limits import TINY_BOARD_BYTES
 from lifed.engine.bounded import by_rows, by_strips
 from lifed.engine.bounded.layout import SPAN, SPAN_IN_STRIPS, Layout, layout_for
 from lifed.engine.cells import Bitmap, Words, aligned_zeros
-from lifed.engine.kernels.circuits import circuit_for, cost_of
+from lifed.engine.kernels.circuits import Circuit, circuit_for, cost_of
 from lifed.engine.rules.two_state import TwoStateRule
 
 # Work is counted in words stepped once under B3/S23.
@@ -64,6 +64,21 @@ def _tiny_space(shape: Shape, caller: int) -> tuple[Layout, NDArray[np.int64], B
     return layout, np.arange(woken.size), woken, aligned_zeros(2, layout.scratch_words)
 
 
+def _tiny_slice(
+    words: Words, shape: Shape, circuit: Circuit, generations: int, board_work: float
+) -> tuple[Words, None, int, float]:
+    """The board sleeps only as a whole."""
+    layout, tiles, woken, scratch = _tiny_space(shape, threading.get_ident())
+    done, work = 0, 0.0
+    while done < generations and work < _SLICE_WORK:
+        span, earlier, words = min(SPAN, generations - done), words, np.empty_like(words)
+        by_rows.run_pass(circuit, earlier, words, layout, span, tiles, woken, scratch)
+        done, work = done + span, work + _PASS_OVERHEAD_WORK + board_work * span
+        if done < generations and words.tobytes() == earlier.tobytes():
+            done += (generations - done) // span * span
+    return words, None, done, work / _SLICE_WORK
+
+
 def _suits_strips(words: Words, shape: Shape) -> bool:
     """Strips step empty space too, so a quarter of the words must hold cells."""
     if min(shape.rows, shape.cols) < _LEAST_SIDE_IN_STRIPS:
@@ -93,12 +108,8 @@ def run_slice(
     """New words, the tiles that are active in them, the generations covered, and the effort."""
     circuit = circuit_for(rule)
     board_work = cost_of(rule) * shape.rows * (words.shape[1] + 2)
-    if generations <= SPAN and words.nbytes <= TINY_BOARD_BYTES:  # as a class's boards tick
-        layout, tiles, woken, scratch = _tiny_space(shape, threading.get_ident())
-        later = np.empty_like(words)
-        by_rows.run_pass(circuit, words, later, layout, generations, tiles, woken, scratch)
-        work = _PASS_OVERHEAD_WORK + board_work * generations
-        return later, None, generations, work / _SLICE_WORK
+    if words.nbytes <= TINY_BOARD_BYTES:
+        return _tiny_slice(words, shape, circuit, generations, board_work)
     threads = max(1, min(threads, int(board_work * SPAN / _LEAST_WORK_A_THREAD)))
     suits_strips = generations >= _LEAST_SPAN_IN_STRIPS and _suits_strips(words, shape)
     for_strips: Workspaces = ()
