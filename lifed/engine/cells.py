@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifed.base.budget import current_budget
-from lifed.base.geometry import Region
+from lifed.base.geometry import Cell, Region
 
 Cells = NDArray[np.int64]  # one (row, col) pair a live cell
 Bitmap = NDArray[np.bool_]  # one element a cell
@@ -35,9 +35,13 @@ def as_cells(pairs: object) -> Cells:
     return np.asarray(pairs, dtype=np.int64).reshape(-1, 2)
 
 
+def as_set(cells: Cells) -> set[Cell]:
+    return set(zip(*cells.T.tolist(), strict=True))
+
+
 def from_columns(rows: Cells, cols: Cells) -> Cells:
     """Each column stays in one piece in memory, which makes all that follows quicker."""
-    return np.stack((rows, cols)).T
+    return np.array((rows, cols)).T
 
 
 def bounds_of(cells: Cells) -> Region | None:

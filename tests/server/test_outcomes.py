@@ -55,6 +55,21 @@ def test_placing_an_outcome_gives_its_census(game, edge, reach):
         game.undo()
 
 
+def test_within_edges_a_try_reacts_only_if_the_two_end_otherwise_than_apart(game):
+    def ash(cells):
+        return oracle.step(cells, 300, rows=20, cols=20, edge="dead")
+
+    glider, expected = oracle.moved(oracle.GLIDER, 2, 2), {}
+    game.new(rows=20, cols=20)
+    game.set(sorted(glider))
+    for col in range(5, 14):
+        piece = oracle.moved(oracle.GLIDER, 4, col)
+        expected[col] = ash(glider | piece) != ash(glider) | ash(piece)
+        [found] = game.outcomes(text="bo$2bo$3o!", at=(4, col), exactly=True).outcomes
+        assert found.reacts == expected[col]
+    assert set(expected.values()) == {True, False}
+
+
 def test_when_the_time_runs_out_it_gives_what_it_has(game):
     game.random(seed=1)
     found = game.outcomes(pattern="block", at=(9, 9), reach=16, seconds=0.001)

@@ -29,12 +29,12 @@ from lifed.analysis.questions.tracks import (
     holds,
     moved,
 )
-from lifed.analysis.stepping import Work, finished
+from lifed.analysis.stepping import Work, finished, stepped
 from lifed.base.errors import LifeError
 from lifed.base.geometry import UNBOUNDED, Cell, Region
 from lifed.base.text import quoted
 from lifed.engine.board import Board, Progress
-from lifed.engine.cells import Cells, bounds_of, oriented
+from lifed.engine.cells import Cells, as_set, bounds_of, oriented
 from lifed.engine.rules.parsing import LIFE
 from lifed.engine.rules.two_state import TwoStateRule
 from lifed.protocol.messages import CollisionObject
@@ -43,6 +43,7 @@ MOST_BOARD_CELLS, MOST_PIECE_CELLS, LONGEST_PIECE = 10_000, 1000, 128
 MOST_OUTCOMES = 500
 _LONGEST_PERIOD = 60  # a piece with a longer one is tried only in its present phase
 _CELLS_A_BATCH = 600
+_BYTES_A_CELL = 16  # stepping so much of a bounded board costs as much as one more cell
 _SHARE_FOR_TRIES = 0.8  # of the time; the rest finds when each outcome settles
 
 Flip = Literal["horizontal", "vertical"] | None
@@ -167,7 +168,8 @@ class _Experiment:
             self._pieces.append((yield from self._alone(form.cells)))
         slow = []
         cells = len(self._cells) + len(self._forms[0].cells)
-        size = 1 if board.is_bounded else 1 + _CELLS_A_BATCH // cells
+        cells += board.nbytes // _BYTES_A_CELL if board.is_bounded else 0
+        size = 1 + _CELLS_A_BATCH // cells
         for first in range(0, len(self.tries), size):
             batch = self.tries[first : first + size]
             starts = [np.concatenate((self._cells, self._landed(each))) for each in batch]
@@ -215,7 +217,7 @@ class _Experiment:
         piece = moved(present, landing.top, landing.left, shape)
         reacts, survives, census, is_wanted = True, False, None, not self._wanted
         if settled:
-            reacts = yield from self._reacts(landing, settled.tracks, alone, piece)
+            reacts = yield from self._reacts(landing, settled, alone)
             survives = reacts and bool(piece) and holds(settled.tracks, piece)
             census = tuple(sorted([kind.apgcode for kind, _, _ in settled.tracks]))
             if self._wanted:
@@ -227,21 +229,17 @@ class _Experiment:
             if census not in self.best or rank < self.best[census].rank:
                 self.best[census] = _Tried(rank, landing, settled, reacts, survives, piece)
 
-    def _reacts(
-        self, landing: _Try, tracks: Tracks, alone: Settled | None, piece: Tracks
-    ) -> Work[bool]:
+    def _reacts(self, landing: _Try, settled: Settled, alone: Settled | None) -> Work[bool]:
         """Whether the ash is other than that of the board and of the piece, each on its own."""
-        board, without = self._board, self._without
+        (tracks, age), without = settled, self._without
         if not without or not without.tracks <= tracks:
             return True
-        if board.shape == UNBOUNDED:
-            own = alone and moved(alone.tracks, landing.top, landing.left, UNBOUNDED)
-        elif piece and not any(any(kind.cycle.displacement) for kind, _, _ in piece):
-            own = piece
-        else:  # it may meet an edge
-            on_board = yield from self._settled(board.cleared(), self._landed(landing))
-            own = on_board and on_board.tracks
-        return own is None or own | without.tracks != tracks
+        rest = tracks - without.tracks
+        if self._board.shape == UNBOUNDED:
+            return not alone or moved(alone.tracks, landing.top, landing.left, UNBOUNDED) != rest
+        piece = self._board.cleared().with_cells(self._landed(landing))  # which may meet an edge
+        piece = yield from stepped(piece, age, self._progress)
+        return not (yield from ash_of(rest).makes_up(piece, age))
 
     def _alone(self, cells: Cells) -> Work[tuple[Settled | None, Tracks]]:
         """What some cells become on the plane; and their objects, if they are that already."""
@@ -309,7 +307,7 @@ def _forms_of(cells: Cells, rule: TwoStateRule, question: Question) -> list[Form
     forms: dict[frozenset[Cell], Form] = {}
     for (flip, rotate), (generations, phase) in product(turns, enumerate(phases)):
         form = Form(oriented(phase, flip, rotate), phase, generations, flip, rotate)
-        forms.setdefault(frozenset(map(tuple, form.cells.tolist())), form)
+        forms.setdefault(frozenset(as_set(form.cells)), form)
     return list(forms.values())
 
 

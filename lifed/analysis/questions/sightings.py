@@ -17,7 +17,7 @@ from lifed.analysis.stepping import Work, stepped
 from lifed.base.errors import LifeError
 from lifed.base.geometry import Cell
 from lifed.engine.board import Board
-from lifed.engine.cells import Cells, as_cells, bounds_of, check_listable
+from lifed.engine.cells import Cells, as_cells, as_set, bounds_of, check_listable
 from lifed.engine.rules.two_state import TwoStateRule
 
 Change = tuple[int, Board | Callable[[Board], Board]]  # at a generation: a whole board, or an edit
@@ -93,10 +93,6 @@ def rule_of(board: Board) -> TwoStateRule:
         wanted = "the plane, a board with four edges, or a torus with no shift"
         raise LifeError("unsupported", f"finding an origin needs {wanted}")
     return rule
-
-
-def as_set(cells: Cells) -> set[Cell]:
-    return set(zip(*cells.T.tolist(), strict=True))
 
 
 def stands_in(own: Cells, cells: Cells) -> bool:

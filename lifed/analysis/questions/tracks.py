@@ -14,11 +14,11 @@ import numpy as np
 from lifed.analysis.census.clusters import Clusters
 from lifed.analysis.census.counting import Ash, objects_of, settle
 from lifed.analysis.census.objects import Cycle, cycle_of
-from lifed.analysis.stepping import Work, finished
+from lifed.analysis.stepping import Work
 from lifed.base.budget import current_budget
 from lifed.base.geometry import UNBOUNDED, Cell, Shape
 from lifed.engine.board import Board, Progress
-from lifed.engine.cells import Cells, as_cells, bounds_of
+from lifed.engine.cells import Cells, as_cells, as_set, bounds_of
 from lifed.engine.rules.two_state import TwoStateRule
 
 if TYPE_CHECKING:
@@ -29,7 +29,7 @@ _LARGEST_SOUP = 256  # rows or columns, for the search's engine
 _ENGINE_BYTES = 2**24
 _LONGEST_COMMON_PERIOD = 3  # too short for anything to be eaten in
 _AROUND = tuple(product((-1, 0, 1), repeat=2))
-_FIRST_STRIDE, _LONGEST_WITHIN_EDGES = 256, 4096  # in generations
+_FIRST_STRIDE, _LONGEST_WITHIN_EDGES = 240, 3840  # in generations
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,8 +82,37 @@ def holds(tracks: Tracks, part: Tracks) -> bool:
 
 
 def _cells_at(tracks: Tracks, age: int) -> set[Cell]:
-    clusters = ash_of(tracks).clusters
-    return {(row, col) for each in clusters for row, col in each.cells_at(age).tolist()}
+    cells = set()
+    for kind, top, left in tracks:
+        phases, (down, across) = kind.cycle
+        laps, phase = divmod(age, len(phases))
+        top, left = top + laps * down, left + laps * across
+        cells |= {(top + row, left + col) for row, col in phases[phase].tolist()}
+    return cells
+
+
+class _End(NamedTuple):
+    """A board that repeats every second generation."""
+
+    age: int  # which is even
+    phases: tuple[Cells, Cells]
+
+
+def _at_period_two(board: Board) -> _End | None:
+    age = 0
+    while age < _LONGEST_WITHIN_EDGES:
+        stride = max(age, _FIRST_STRIDE)
+        board, age = board.after(stride), age + stride
+        following = board.after(1)
+        if following.after(1).has_same_cells(board):
+            return _End(age, (board.cells(), following.cells()))
+    return None
+
+
+def _make_up(tracks: Tracks, phases: tuple[Cells, Cells]) -> bool:
+    if any(len(kind.cycle.phases) > 2 or any(kind.cycle.displacement) for kind, _, _ in tracks):
+        return False
+    return all(_cells_at(tracks, age) == as_set(cells) for age, cells in enumerate(phases))
 
 
 def moved(tracks: Tracks, down: int, across: int, shape: Shape) -> Tracks:
@@ -129,36 +158,31 @@ class Tracker:
         return Settled(moved(tracks, 0, 0, board.shape), ash.age)
 
     def quickly(self, starts: list[Cells], empty: Board) -> list[Settled | None]:
-        """What the search's engine can do of these. The rest are None."""
+        """What the search's engine can do of these. The rest are None.
+
+        It knows no edges, so within those it is given only ash of period 2 that needs none.
+        """
         if empty.shape == UNBOUNDED:
             return self._on_plane(starts)
         if not empty.is_bounded or empty.extent.area > _LARGEST_SOUP**2:
             return [None] * len(starts)
-        return [self._within_edges(empty.with_cells(cells)) for cells in starts]
-
-    def _within_edges(self, board: Board) -> Settled | None:
-        """The engine knows no edges, so it is given only ash of period 2 that needs none."""
-        age = 0
-        while age < _LONGEST_WITHIN_EDGES:
-            stride = max(age, _FIRST_STRIDE)
-            board, age = board.after(stride), age + stride
-            if board.after(2).has_same_cells(board):
-                break
-        else:
-            return None
-        [settled] = self._on_plane([board.cells()]) if board.population else [Settled(NOTHING, 0)]
-        if not settled or any(len(kind.cycle.phases) > 2 for kind, _, _ in settled.tracks):
-            return None
-        ash = ash_of(settled.tracks)
-        is_same = all(finished(ash.makes_up(board.after(phase), phase)) for phase in (0, 1))
-        return Settled(moved(settled.tracks, 0, 0, board.shape), age) if is_same else None
+        ends = [_at_period_two(empty.with_cells(cells)) for cells in starts]
+        ashes = self._on_plane([end.phases[0] if end else as_cells([]) for end in ends])
+        return [
+            Settled(moved(ash.tracks, 0, 0, empty.shape), end.age)
+            if end and ash and _make_up(ash.tracks, end.phases)
+            else None
+            for end, ash in zip(ends, ashes, strict=True)
+        ]
 
     def _on_plane(self, starts: list[Cells]) -> list[Settled | None]:
         found: list[Settled | None] = [None] * len(starts)
         everything = np.concatenate(starts)
         box = bounds_of(everything)
+        if not box:
+            return [Settled(NOTHING, 0)] * len(starts)
         has_few_parents = any(each.bit_count() < 2 for each in self._rule.born)
-        if has_few_parents or not box or max(box.rows, box.cols) > _LARGEST_SOUP:
+        if has_few_parents or max(box.rows, box.cols) > _LARGEST_SOUP:
             return found
         from lifed.engine.ash import settler, settling  # numba loads when it is needed
 
