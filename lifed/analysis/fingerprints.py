@@ -7,7 +7,9 @@ from numpy.typing import NDArray
 
 from lifed.analysis.stepping import Work, bands_of
 from lifed.base.geometry import Cell, Region
+from lifed.base.limits import TINY_BOARD_BYTES
 from lifed.engine.board import Board, Progress
+from lifed.engine.bounded.board import BoundedBoard
 from lifed.engine.cells import Cells, Contents, as_cells, bounds_of
 
 _CELLS_A_LISTED_ONE = 128  # listing a live cell takes about as long as a bitmap of so many
@@ -47,12 +49,18 @@ def is_torus(board: Board) -> bool:
 def fingerprint(board: Board, progress: Progress) -> Work[tuple[bytes, Cell]]:
     """A digest that is the same for the same cells wherever they lie, and where they lie.
 
-    Sparse cells are quickest as a list. Dense ones are read as bitmaps, a band at a time.
+    Sparse cells are quickest as a list, and a tiny board as one number. Dense ones are read as
+    bitmaps, a band at a time.
     """
     region: Region | None = board.extent
     if not is_torus(board):
         is_few = not board.is_bounded and board.population <= _FEW_CELLS
         region = None if is_few else board.bounds
+        if region and isinstance(board, BoundedBoard) and board.nbytes <= TINY_BOARD_BYTES:
+            rows, corner = board.words[region.top : region.bottom], (region.top, region.left)
+            bits = int.from_bytes(rows.data, "little") >> region.left
+            octets = bits.to_bytes(rows.nbytes, "little")
+            return hashlib.sha256(octets).digest() + setting_of(board, corner), corner
     if not region or region.area > board.population * _CELLS_A_LISTED_ONE:
         (cells, states), corner = normalised(board)
         return hashlib.sha256(cells.tobytes() + states.tobytes()).digest() + setting_of(

@@ -1,4 +1,4 @@
-"""Stepping in plain numpy, for small boards until their kernels are ready. The cells are the same.
+"""Stepping in plain Python, for small boards until their kernels are ready. The cells are the same.
 
 Work is counted in cells stepped once, with `_OVERHEAD_CELLS` more for each generation.
 """
@@ -24,11 +24,12 @@ _MOST_WORK = 40 * _SLICE_WORK  # anything longer waits for its kernel
 _OVERHEAD_CELLS = 3_000
 _MOST_CELLS = 2**18
 _TREE_COST = 4
+_DIRECTIONS = (*COMPASS, "")  # by the bits of a place in a rule's `outcomes`
 _TRIAL_BYTES = 2**22  # for the cells of the trials that are run at once, a byte each
 
 
 def serves(family: Family, rule: Rule, shape: Shape, generations: int) -> bool:
-    """Whether `stepped` is to take the place of that family's kernel."""
+    """Whether this module is to take the place of that family's kernel."""
     return (
         family not in Compiler.current.loaded
         and shape.rows * shape.cols <= _MOST_CELLS
@@ -44,20 +45,11 @@ def _work_of(rule: Rule, shape: Shape) -> int:
     return cost * shape.rows * shape.cols + _OVERHEAD_CELLS
 
 
-def stepped(
-    states: States, rule: Rule, shape: Shape, generations: int
-) -> tuple[States, int, float]:
-    """One slice: the states, the generations that it covered, and its effort."""
+def slice_of(rule: Rule, shape: Shape, generations: int) -> tuple[int, float]:
+    """How many of the generations one slice covers, and its effort."""
     work = _work_of(rule, shape)
     done = min(generations, max(1, _SLICE_WORK // work))
-    for _ in range(done):
-        around = _with_margin(states, shape.edge == "wrap")
-        states = (
-            _by_table(around, rule) if isinstance(rule, TwoStateRule) else _by_tree(around, rule)
-        )
-        if shape.edge == "infertile":
-            states[[0, -1]] = states[:, [0, -1]] = 0
-    return states, done, done * work / _SLICE_WORK
+    return done, done * work / _SLICE_WORK
 
 
 def _with_margin(cells: NDArray[Any], wraps: bool) -> NDArray[Any]:
@@ -77,27 +69,69 @@ def _place_of(direction: str) -> tuple[int, int]:
 
 
 @lru_cache(16)
-def _table_of(rule: TwoStateRule) -> States:
-    """The next state for each 3 × 3 square, which has a bit a cell in reading order."""
-    squares, arrangements = np.arange(512), np.zeros(512, np.int64)
-    for bit, (row, col) in enumerate(map(_place_of, COMPASS)):
-        arrangements |= (squares >> 3 * row + col & 1) << bit
-    born, stays = (np.isin(arrangements, list(each)) for each in (rule.born, rule.stays))
-    return np.where(squares & 16, stays, born).view(np.uint8)
+def _choices_of(rule: TwoStateRule) -> tuple[list[tuple[int, int, int]], int]:
+    """Each *choice* goes by one cell of `_DIRECTIONS` to one of two earlier ones, by their numbers.
+
+    Numbers 0 and 1 are dead and live. It also gives the number of the choice that is the rule.
+    """
+    numbers: dict[tuple[int, int, int], int] = {}
+
+    def number_of(fates: int, cell: int) -> int:
+        if cell < 0:
+            return fates
+        halves = divmod(fates, 1 << (1 << cell))
+        if_live, if_dead = (number_of(half, cell - 1) for half in halves)
+        if if_live == if_dead:
+            return if_live
+        return numbers.setdefault((cell, if_dead, if_live), len(numbers) + 2)
+
+    whole = number_of(rule.outcomes, len(COMPASS))
+    return list(numbers), whole
 
 
-def _by_table(around: States, rule: TwoStateRule) -> States:
-    threes = (around[:, :-2] + 2 * around[:, 1:-1] + 4 * around[:, 2:]).astype(np.uint16)
-    return _table_of(rule).take(threes[:-2] + 8 * threes[1:-1] + 64 * threes[2:])
+def bits_after(words: Words, rule: TwoStateRule, shape: Shape, generations: int) -> Words:
+    """The board is one integer. Numpy would let go of the GIL at each step, and so several such
+    boards would each take three times as long.
+    """
+    (rows, cols, *_), stride = shape, 64 * words.shape[1]
+    (choices, whole), rim = _choices_of(rule), int(shape.edge == "infertile")
+
+    def columns(start: int, stop: int, margin: int = 0) -> int:
+        row = ((1 << max(start, stop)) - (1 << start)).to_bytes(stride // 8, "little")
+        return int.from_bytes(bytes(len(row) * margin) + row * (rows - 2 * margin), "little")
+
+    fertile, first, others = columns(rim, cols - rim, rim), columns(0, 1), columns(1, cols)
+    bits, last_row = int.from_bytes(words.tobytes(), "little"), (rows - 1) * stride
+    for _ in range(generations):
+        seen = {"": bits, "W": bits << 1 & others, "E": (bits & others) >> 1}
+        if shape.edge == "wrap":
+            seen["W"] |= bits >> cols - 1 & first
+            seen["E"] |= (bits & first) << cols - 1
+        for side, cells in list(seen.items()):
+            seen[f"N{side}"], seen[f"S{side}"] = cells << stride, cells >> stride
+            if shape.edge == "wrap":
+                seen[f"N{side}"] |= cells >> last_row
+                seen[f"S{side}"] |= cells << last_row
+        chosen = [0, fertile]
+        for cell, if_dead, if_live in choices:
+            differ = chosen[if_dead] ^ chosen[if_live]
+            chosen.append(chosen[if_dead] ^ differ & seen[_DIRECTIONS[cell]])
+        bits = chosen[whole]
+    octets = bytearray(bits.to_bytes(words.nbytes, "little"))
+    return np.frombuffer(octets, np.uint64).reshape(words.shape)
 
 
-def _by_tree(around: States, rule: Rule) -> States:
-    assert isinstance(rule, TreeRule)
-    tree, rows, cols = rule.tree, around.shape[0] - 2, around.shape[1] - 2
-    entries = np.full((rows, cols), tree.root, np.uint32)
-    for row, col in map(_place_of, (*LOOKUP_ORDER[-tree.neighbours :], "")):
-        entries = tree.entries.take(entries + around[row : row + rows, col : col + cols])
-    return entries.astype(np.uint8)
+def states_after(states: States, rule: TreeRule, shape: Shape, generations: int) -> States:
+    tree, (rows, cols) = rule.tree, states.shape
+    for _ in range(generations):
+        around = _with_margin(states, shape.edge == "wrap")
+        entries = np.full(states.shape, tree.root, np.uint32)
+        for row, col in map(_place_of, (*LOOKUP_ORDER[-tree.neighbours :], "")):
+            entries = tree.entries.take(entries + around[row : row + rows, col : col + cols])
+        states = entries.astype(np.uint8)
+        if shape.edge == "infertile":
+            states[[0, -1]] = states[:, [0, -1]] = 0
+    return states
 
 
 def tried(

@@ -15,17 +15,17 @@ from tests import oracle
 
 
 def stood_in(board, generations, monkeypatch):
-    slices, stepped = [], stand_ins.stepped
+    slices, slice_of = [], stand_ins.slice_of
     with monkeypatch.context() as patch:
         patch.setattr(Compiler, "current", Compiler(stand_ins=("bits", "trees")))
-        patch.setattr(stand_ins, "stepped", lambda *given: slices.append(1) or stepped(*given))
+        patch.setattr(stand_ins, "slice_of", lambda *given: slices.append(1) or slice_of(*given))
         later = board.after(generations)
     assert slices
     return later
 
 
 @pytest.mark.parametrize("edge", ["dead", "wrap", "infertile"])
-@pytest.mark.parametrize(("rows", "cols"), [(1, 5), (2, 2), (9, 70)])
+@pytest.mark.parametrize(("rows", "cols"), [(1, 5), (5, 1), (2, 2), (4, 64), (9, 70)])
 @pytest.mark.parametrize(
     ("rule", "born", "stays"), [("B3/S23", [3], [2, 3]), ("B02/S1", [0, 2], [1])]
 )

@@ -56,8 +56,9 @@ class BoundedBoard(Board):
         if not self.population:
             return None
         rows = np.flatnonzero(np.bitwise_or.reduce(self.words, axis=1))
-        cols = np.flatnonzero(unpack(np.bitwise_or.reduce(self.words, axis=0)))
-        return Region.between(int(rows[0]), int(cols[0]), int(rows[-1]) + 1, int(cols[-1]) + 1)
+        cols = int.from_bytes(np.bitwise_or.reduce(self.words, axis=0).data, "little")
+        left = (cols & -cols).bit_length() - 1
+        return Region.between(int(rows[0]), left, int(rows[-1]) + 1, cols.bit_length())
 
     @property
     def nbytes(self) -> int:
@@ -65,9 +66,9 @@ class BoundedBoard(Board):
 
     def advance(self, generations: int, threads: int = 1) -> Slice:
         if stand_ins.serves("bits", self.rule, self.shape, generations):
-            before = self.states(self.extent)
-            after, done, effort = stand_ins.stepped(before, self.rule, self.shape, generations)
-            return Slice(self._holding(pack(after)), done, effort)
+            done, effort = stand_ins.slice_of(self.rule, self.shape, generations)
+            words = stand_ins.bits_after(self.words, self.rule, self.shape, done)
+            return Slice(self._holding(words), done, effort)
         Compiler.current.prepare_numba()
         from lifed.engine.bounded.passes import run_slice  # numba loads when it is first needed
 

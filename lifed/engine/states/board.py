@@ -59,9 +59,10 @@ class StateBoard(Board):
 
     def advance(self, generations: int, threads: int = 1) -> Slice:
         rule = self.rule
-        is_tree = isinstance(rule, TreeRule) and not rule.tree.blocks
-        if is_tree and stand_ins.serves("trees", rule, self.shape, generations):
-            array, done, effort = stand_ins.stepped(self.array, rule, self.shape, generations)
+        tree_rule = rule if isinstance(rule, TreeRule) and not rule.tree.blocks else None
+        if tree_rule and stand_ins.serves("trees", rule, self.shape, generations):
+            done, effort = stand_ins.slice_of(rule, self.shape, generations)
+            array = stand_ins.states_after(self.array, tree_rule, self.shape, done)
             return Slice(self._holding(array), done, effort)
         Compiler.current.prepare_numba()
         from lifed.engine.states.stepping import cost_of, stepped  # numba loads when it is needed
