@@ -2,6 +2,7 @@
 
 from msgspec.structs import asdict, replace
 
+from lifed.base.compiling import NotReady
 from lifed.base.errors import LifeError
 from lifed.game.editor import Editor, Outcome, Work, in_turn
 from lifed.game.state import State
@@ -55,7 +56,7 @@ def step(command: commands.Step, editor: Editor) -> Work:
     while done < total:
         try:
             done += game.advance(total - done)[0]
-        except LifeError:  # out of memory, or of coordinates
+        except (LifeError, NotReady):  # it lacks memory, coordinates or a kernel
             if game.state is not start:
                 past = game.history_writer.abandon_since(start, game.state.past)
                 game.state = replace(start, past=past, features=game.state.features)

@@ -16,8 +16,6 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, Protocol, TypeVar
 
-from msgspec.structs import replace
-
 from lifed.base.compiling import Compiler, Family, NotCompiled, NotReady, impatiently
 from lifed.base.errors import LifeError
 from lifed.base.limits import TINY_BOARD_BYTES
@@ -68,7 +66,6 @@ class _Job:
     on_progress: OnProgress | None
     progress: Progress | None = None  # set once it has turned out to be long
     outcome: Outcome | Exception | None = None
-    start: State | None = None  # from before its first slice
 
     def reply(self) -> None:
         assert self.outcome
@@ -273,26 +270,17 @@ class Writer:
         while not touched or (len(touched) < len(self._jobs) and time.monotonic() < deadline):
             job = self._jobs[len(touched)]
             touched.append(job)
-            job.start = job.start or self._game.state
             try:
                 job.progress = impatiently(job.work.__next__)
                 return
             except StopIteration as end:
                 job.outcome = end.value
             except NotReady as missing:
-                self._take_back_steps(job.start)
                 job.outcome = missing
             except LifeError as error:
                 if error.code == "storage":
                     raise
                 job.outcome = error
-
-    def _take_back_steps(self, start: State) -> None:
-        """Only `step` changes the game before its end."""
-        game = self._game
-        if game.state.generation != start.generation:
-            past = game.history_writer.abandon_since(start, game.state.past)
-            game.state = replace(start, past=past, features=game.state.features)
 
     async def _tick(self, schedule: Schedule) -> None:
         compiler = Compiler.current
