@@ -37,6 +37,7 @@ from lifed.server.workers import SLICE_SECONDS, WorkQueue
 log = logging.getLogger(__name__)
 
 _CHECKPOINT_SECONDS = 3  # how often a game that is only stepping is saved
+_SHORTEST_TURN_SECONDS = 0.003  # of a long command
 _WAITING = "is waiting: lifed is compiling, only this once"
 
 ValueT = TypeVar("ValueT")
@@ -66,6 +67,14 @@ class _Job:
     on_progress: OnProgress | None
     progress: Progress | None = None  # set once it has turned out to be long
     outcome: Outcome | Exception | None = None
+
+    def go_on(self) -> Progress:
+        """Some slices are far shorter than the turn that each would cost."""
+        end = time.monotonic() + _SHORTEST_TURN_SECONDS
+        while True:
+            progress = next(self.work)
+            if time.monotonic() > end:
+                return progress
 
     def reply(self) -> None:
         assert self.outcome
@@ -271,7 +280,7 @@ class Writer:
             job = self._jobs[len(touched)]
             touched.append(job)
             try:
-                job.progress = impatiently(job.work.__next__)
+                job.progress = impatiently(job.go_on)
                 return
             except StopIteration as end:
                 job.outcome = end.value
