@@ -70,6 +70,14 @@ def test_within_edges_a_try_reacts_only_if_the_two_end_otherwise_than_apart(game
     assert set(expected.values()) == {True, False}
 
 
+def test_what_only_the_edge_holds_together_is_said_in_words(game):
+    table = oracle.picture("XXXX X..X")
+    assert oracle.step(table, 1, 40, 80, "dead") == table != oracle.step(table)
+    game.set(sorted(table - {(1, 0)}))
+    [found] = game.outcomes(text="o!", at=(1, 0), exactly=True).outcomes
+    assert found.summary == "it all settles into a shape held together by the edge"
+
+
 def test_when_the_time_runs_out_it_gives_what_it_has(game):
     game.random(seed=1)
     found = game.outcomes(pattern="block", at=(9, 9), reach=16, seconds=0.001)

@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lifed.analysis.census.clusters import MOST_DRAWN, Clusters, clusters_in, drawn_size, on_board
-from lifed.analysis.census.names import NAMES
+from lifed.analysis.census.names import HELD_BY_EDGE, name_of
 from lifed.analysis.census.objects import Cycle, code_of, cycle_of, objects_in
 from lifed.analysis.census.paths import stay_apart
 from lifed.analysis.sources import source_of
@@ -25,12 +25,10 @@ from lifed.base.geometry import Region, Shape
 from lifed.engine.board import COPIES_AT_ONCE, Board, Progress
 from lifed.engine.cells import Cells, as_cells, bounds_of, in_reading_order
 from lifed.engine.rules.history import HistoryRule
-from lifed.engine.rules.parsing import LIFE
 from lifed.engine.rules.rule import Rule
 from lifed.engine.rules.two_state import TwoStateRule
 
 MOST_PLACES = 100  # that are given for one kind of object
-HELD_BY_EDGE = "zz_EDGE"
 
 _FIRST_STRIDE = 128
 _KEPT_BOARDS = 2  # from the last checkpoints, to bisect from
@@ -232,11 +230,10 @@ def _counted(
             anchors = as_cells(clusters.anchors[: MOST_PLACES - len(places[code])])
             places[code] += [_box(cells + anchor, shape) for anchor in anchors]
         yield progress
-    names = {**(NAMES if rule == LIFE else {}), HELD_BY_EDGE: "held together by the edge"}
     lines = [
         CensusLine(
             code,
-            names.get(code),
+            name_of(code, rule),
             count,
             sorted(places[code], key=lambda box: (box.top, box.left)),
         )

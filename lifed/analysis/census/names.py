@@ -5,6 +5,8 @@ from types import MappingProxyType
 from lifed.engine.rules.parsing import LIFE
 from lifed.engine.rules.rule import Rule
 
+HELD_BY_EDGE = "zz_EDGE"  # the code of whatever repeats only because of an edge
+
 NAMES = MappingProxyType(
     {
         "xs4_33": "block",
@@ -86,4 +88,6 @@ NAMES = MappingProxyType(
 
 
 def name_of(apgcode: str | None, rule: Rule) -> str | None:
+    if apgcode == HELD_BY_EDGE:
+        return "held together by the edge"
     return NAMES.get(apgcode or "") if rule == LIFE else None

@@ -15,7 +15,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from lifed.analysis.census.counting import countable, settled_since
-from lifed.analysis.census.names import NAMES
+from lifed.analysis.census.names import NAMES, name_of
 from lifed.analysis.census.objects import cycle_of
 from lifed.analysis.questions.summaries import summary_of, summary_of_mess, summary_of_miss
 from lifed.analysis.questions.tracks import (
@@ -141,7 +141,6 @@ class _Experiment:
     def __init__(self, board: Board, piece: Board, rule: TwoStateRule, question: Question) -> None:
         self._board, self._plane, self._question = board, piece.cleared(), question
         self._cells, self._tracker = board.cells(), Tracker(rule)
-        self._names = NAMES if rule == LIFE else {}
         self._wanted = question.makes and _apgcode_of(question.makes, rule)
         self._forms = _forms_of(piece.cells(), rule, question)
         self._present: Tracks = NOTHING  # the objects that the board is, if it is ash already
@@ -185,7 +184,7 @@ class _Experiment:
             yield from self._note(landing, settled)
 
     def outcome_of(self, tried: _Tried, ways: int) -> Work[Outcome]:
-        cells, since = self._landed(tried.landing), None
+        cells, since, rule = self._landed(tried.landing), None, self._board.rule
         tracks = tried.settled.tracks if tried.settled else NOTHING
         before = self._present | tried.piece
         made = census_of(tracks - before)
@@ -198,13 +197,13 @@ class _Experiment:
             kept = tried.piece if tried.survives else NOTHING
             if tried.piece and (self._present or not len(self._cells)):
                 gone = census_of(before - tracks - kept)
-                summary = summary_of(census_of(kept), gone, made, self._names)
+                summary = summary_of(census_of(kept), gone, made, rule)
             else:
-                summary = summary_of_mess(census_of(kept), census_of(tracks - kept), self._names)
+                summary = summary_of_mess(census_of(kept), census_of(tracks - kept), rule)
             if not tried.reacts:
-                summary = summary_of_miss(census_of(tracks) if since else None, self._names)
+                summary = summary_of_miss(census_of(tracks) if since else None, rule)
         objects = [
-            CollisionObject(apgcode, self._names.get(apgcode), count, made[apgcode])
+            CollisionObject(apgcode, name_of(apgcode, rule), count, made[apgcode])
             for apgcode, count in census_of(tracks).most_common()
         ]
         form = self._forms[tried.landing.form]
