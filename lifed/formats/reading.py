@@ -328,6 +328,6 @@ def _is_drawing(comments: list[str]) -> bool:
 
 
 def _is_bare_rle(content: list[str]) -> bool:
-    data, _, _ = "".join(content).partition("!")
-    has_runs = "$" in data or re.search("[0-9][bo]", data)
+    data, end, _ = "".join(content).partition("!")
+    has_runs = "$" in data or re.search("[0-9][bo]", data) or (end and len(content) == 1)
     return bool(has_runs and "o" in data and re.fullmatch(r"[0-9bo$\s]*", data))

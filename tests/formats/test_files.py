@@ -56,6 +56,11 @@ def test_each_format_is_told_by_its_content(name):
         assert at_origin(listed(content)) == GLIDER
 
 
+@pytest.mark.parametrize(("text", "row"), [("o!", "X"), ("obo!\n", "X.X"), ("#N A\nbooo!", ".XXX")])
+def test_one_row_of_rle_needs_neither_a_header_nor_a_number(text, row):
+    assert listed(text) == picture(row)
+
+
 @pytest.mark.parametrize(
     ("saved", "given", "name"),
     [
