@@ -19,7 +19,8 @@ _START = re.compile(
     rf"|(?P<code>(?<![\w-]){apgcode.WITH_RULE.pattern})",
     re.M,
 )
-_END = re.compile(rf"\n[ \t]*+(?:#.*+|(?P<next>{_SIZE}))|(?P<end>!)")
+# Beginning with a set of characters, it passes over a long RLE three times as fast.
+_END = re.compile(rf"[\n!](?:(?<=!)|[ \t]*+(?:(?P<comment>#.*+)|{_SIZE}))")
 
 
 class Part(NamedTuple):
@@ -99,5 +100,5 @@ def _top_of(text: str, floor: int | None, found: re.Match[str]) -> int:
 
 
 def _bottom_of(text: str, header: int) -> int:
-    ends = (each for each in _END.finditer(text, header) if each["next"] or each["end"])
+    ends = (each for each in _END.finditer(text, header) if not each["comment"])
     return next((each.start() + 1 for each in ends), len(text))
