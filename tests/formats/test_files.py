@@ -133,7 +133,7 @@ def test_a_huge_macrocell_is_never_expanded():
         ("x = 9, y = 1, rule = B3/S23:T8,8\n9o!", "out_of_bounds", "needs 1 row by 9 columns"),
         ("[M2]\n*$\n5 1 0 0 0", "bad_pattern", "line 3: node 1"),
         ("yl144_1_16_afb5f3db909e60548f086e22ee3353ac", "bad_pattern", "holds a picture"),
-        ("boo!", "bad_pattern", "line 1"),
+        ("book!", "bad_pattern", "line 1"),
         ("#!/bin/sh\n", "bad_pattern", "no cells"),
         ("! hello\n", "bad_pattern", "no rows"),
         ("To do\n.....\n-----\n", "bad_pattern", "line 1"),
