@@ -210,7 +210,8 @@ class Connection:
                 check = CheckEveryGame(commands.name_of(type(command)), sender.as_sender)
                 await self._services.nodes.ask_all(check)
             attempt = partial(self._reply_packet, request, call)
-            self._peer.push(await when_compiled(attempt, partial(_await_compiler, command, call)))
+            meanwhile = partial(_await_compiler, command, call)
+            self._peer.push(await when_compiled(attempt, pending.token, meanwhile))
             with suppress(ConnectionClosed, OSError):
                 await self._peer.drain()  # the loan lasts until the reply has left
             if isinstance(command, commands.Watch) and sender.viewer:

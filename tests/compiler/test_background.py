@@ -101,6 +101,19 @@ def test_whoever_waits_is_told_holds_nothing_and_can_cancel(daemon):
     assert Wire(urls[0]).hello["status"]["generation"] == 0
 
 
+@pytest.mark.parametrize("cmd", ["step", "populations"])
+def test_whoever_waits_only_for_numba_to_load_can_cancel_too(start_daemon, cold, tmp_path, cmd):
+    loading = tmp_path / "loading"
+    prelude = f"""{cold.prelude}
+import pathlib, time, lifed.compiler.background as background
+background._load_numba = lambda: (pathlib.Path({str(loading)!r}).touch(), time.sleep(600))"""
+    wire = large_board(start_daemon(prelude=prelude).url)
+    wire.send(id=1, cmd=cmd)
+    until(loading.exists)
+    wire.send(id=2, cmd="cancel", request=1)
+    assert wire.receive("reply", "error")["code"] == "cancelled"
+
+
 def test_a_step_that_lacks_a_kernel_halfway_is_taken_back(wire):
     client = wire()
     client.ask("new", edge="unbounded")

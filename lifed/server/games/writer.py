@@ -54,7 +54,6 @@ def check_still_waits(command: commands.Command[Any] | None, token: CancelToken)
     is_long = command and (command.needs is Role.VIEWER or isinstance(command, commands.Step))
     if is_long or token.cause is Cause.CLOSED:
         token.check()
-    token.check_wanted()
 
 
 @dataclass
@@ -135,7 +134,8 @@ class Writer:
             if on_progress:
                 on_progress(0, 0, compiling=True)
 
-        return await when_compiled(partial(self._attempt, submission, on_progress), meanwhile)
+        attempt = partial(self._attempt, submission, on_progress)
+        return await when_compiled(attempt, submission.token, meanwhile)
 
     async def _attempt(self, submission: Submission, on_progress: OnProgress | None) -> Result:
         self._check_open()
