@@ -43,8 +43,8 @@ class Clusters:
         laps, phase = divmod(age, len(self.cycle.phases))
         return self.cycle.phases[phase] + laps * as_cells(self.cycle.displacement)
 
-    def cells_at(self, age: int) -> Cells:
-        return (as_cells(self.anchors)[:, None] + self.phase_at(age)).reshape(-1, 2)
+    def cells_at(self, age: int, some: slice = slice(None)) -> Cells:
+        return (as_cells(self.anchors[some])[:, None] + self.phase_at(age)).reshape(-1, 2)
 
 
 def on_board(places: Cells, shape: Shape) -> Cells:

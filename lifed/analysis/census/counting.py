@@ -15,6 +15,7 @@ import numpy as np
 
 from lifed.analysis.census.clusters import MOST_DRAWN, Clusters, clusters_in, drawn_size, on_board
 from lifed.analysis.census.names import HELD_BY_EDGE, name_of
+from lifed.analysis.census.numbering import pieces_of
 from lifed.analysis.census.objects import Cycle, code_of, cycle_of, objects_in
 from lifed.analysis.census.paths import stay_apart
 from lifed.analysis.sources import source_of
@@ -78,8 +79,9 @@ class Ash(NamedTuple):
             return population == board.population
         parts = []
         for each in self.clusters:
-            parts.append(each.cells_at(offset))
-            yield age, self.age
+            for some in pieces_of(len(each.anchors), len(each.cycle.phases[0])):
+                parts.append(each.cells_at(offset, some))
+                yield age, self.age
         cells = in_reading_order(on_board(np.concatenate(parts), board.shape))
         yield age, self.age
         return np.array_equal(cells, board.cells())
