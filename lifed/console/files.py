@@ -9,6 +9,7 @@ from pathlib import Path
 from types import MappingProxyType
 
 from lifed.base.errors import LifeError
+from lifed.base.files import replace_file
 from lifed.base.limits import MAX_TEXT_BYTES
 
 WRITTEN_FORMATS = MappingProxyType(
@@ -115,15 +116,7 @@ def _replace(path: Path, data: bytes, mode: int) -> None:
     if path.exists():
         path.open("ab").close()  # renaming would get past a read-only file's protection
         mode = stat.S_IMODE(path.stat().st_mode)
-    draft = path.with_name(f".lifed-{os.urandom(6).hex()}")
-    try:
-        with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+    replace_file(path, data, mode)
 
 
 def existing_folder(text: str) -> Path:

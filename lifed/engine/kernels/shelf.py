@@ -16,6 +16,8 @@ from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
 
+from lifed.base.files import replace_file
+
 _ENGINE = Path(__file__).parent.parent
 _LOCK_RETRY_SECONDS = 0.1
 
@@ -76,16 +78,8 @@ def place_for(name: str) -> Path | None:
 
 def save(file: Path, content: bytes) -> None:
     """A file that cannot be written costs only another compilation."""
-    draft = file.with_suffix(f".{os.urandom(8).hex()}")
     with suppress(OSError):
-        try:
-            with draft.open("wb") as written:
-                written.write(content)
-                written.flush()
-                os.fsync(written.fileno())
-            draft.replace(file)
-        finally:
-            draft.unlink(missing_ok=True)
+        replace_file(file, content)
 
 
 def completion_name() -> str:
