@@ -19,7 +19,7 @@ from lifed.analysis.census.clusters import on_board
 from lifed.analysis.questions.sightings import (
     BUSY,
     Film,
-    Track,
+    Sighting,
     birth_of,
     cells_near,
     object_in_ash,
@@ -82,8 +82,8 @@ def origin(
 
     def work() -> Work[Found]:
         film = Film([(0, board)], 0)
-        track, seen = yield from object_in_ash(film, part)
-        return (yield from traced(track, film, seen, before))
+        sighting, seen = yield from object_in_ash(film, part)
+        return (yield from traced(sighting, film, seen, before))
 
     found = yield from within(seconds, work())
     return found.generation, found.cells
@@ -104,21 +104,23 @@ def within(seconds: float, work: Work[ValueT]) -> Work[ValueT]:
         return result
 
 
-def traced(track: Track, film: Film, seen: int, before: int | None) -> Work[Found]:
+def traced(sighting: Sighting, film: Film, seen: int, before: int | None) -> Work[Found]:
     """The origin of an object that the film has at generation `seen`."""
     claim_cells(_MOST_DRAWN)
-    born = yield from birth_of(track, film, seen)
+    born = yield from birth_of(sighting, film, seen)
     top = born if before is None else min(before, born)
     step = max(_LEAST_STEP, (born - top) // 2)
     lowest = top - step - max(_WINDOW, step)
-    floor = yield from _floor(track, film, born, lowest - 1)
+    floor = yield from _floor(sighting, film, born, lowest - 1)
     if before is not None and before <= floor:
         message = f"what made this object cannot be followed back before generation {floor:,}"
         raise LifeError("before_history", message)
     board = yield from film.at(born)
     if floor == born:
-        return Found(born, in_reading_order(on_board(track.at(born), board.shape)), 0, born, True)
-    search = _Search(track, born, board.cleared(), floor)
+        return Found(
+            born, in_reading_order(on_board(sighting.at(born), board.shape)), 0, born, True
+        )
+    search = _Search(sighting, born, board.cleared(), floor)
     stride = max(2, (top - step - lowest) * (born - lowest) // _WINDOW_WORK)
     with suppress(_OutOfTime):
         yield from search.among(film, range(top - step, lowest - 1, -stride))
@@ -132,12 +134,12 @@ def traced(track: Track, film: Film, seen: int, before: int | None) -> Work[Foun
     return search.best
 
 
-def _floor(track: Track, film: Film, born: int, lowest: int) -> Work[int]:
+def _floor(sighting: Sighting, film: Film, born: int, lowest: int) -> Work[int]:
     """From which generation, down to `lowest`, the board makes the object with no more edits."""
 
     def makes_it(_: Board, generation: int) -> Work[bool]:
         board = yield from film.at(generation)
-        return track.is_on((yield from stepped(board, born - generation, BUSY)), born)
+        return sighting.is_on((yield from stepped(board, born - generation, BUSY)), born)
 
     lowest = max(lowest, film.start)
     board = yield from film.at(lowest)
@@ -149,22 +151,22 @@ def _floor(track: Track, film: Film, born: int, lowest: int) -> Work[int]:
 class _Search:
     """Tries sets of islands on an empty board, and keeps the best that passed every check."""
 
-    def __init__(self, track: Track, born: int, empty: Board, floor: int) -> None:
+    def __init__(self, sighting: Sighting, born: int, empty: Board, floor: int) -> None:
         self.best: Found | None = None
-        self._track, self._born, self._empty, self._floor = track, born, empty, floor
+        self._sighting, self._born, self._empty, self._floor = sighting, born, empty, floor
         self._rule = rule_of(empty)
         self._end = born + _AFTERMATH
-        self._checks = [track.generation]
+        self._checks = [sighting.generation]
         if not empty.is_bounded:
             self._checks.append(born + _LONG_RUN)
-        elif any(track.cycle.displacement) and empty.edge != "wrap":
-            self._end = min(self._end, track.generation)  # later, it may have met the edge
+        elif any(sighting.cycle.displacement) and empty.edge != "wrap":
+            self._end = min(self._end, sighting.generation)  # later, it may have met the edge
 
     def among(self, film: Film, generations: range) -> Work[None]:
         scenes = []
         for generation in sorted({max(each, self._floor) for each in generations}):
             board = yield from film.at(generation)
-            if generation == self._floor or not self._track.is_on(board, generation):
+            if generation == self._floor or not self._sighting.is_on(board, generation):
                 scenes.append((generation, self._nearest(board, self._born - generation)))
         answers = []
         for generation, cells in reversed(scenes):
@@ -181,7 +183,7 @@ class _Search:
 
     def _nearest(self, board: Board, lead: int) -> Cells:
         """The cells that are near enough to matter, the nearest first."""
-        own = self._track.at(self._born)
+        own = self._sighting.at(self._born)
         is_small = board.population <= _MOST_CELLS
         reach = lead + _LEAST_STEP if is_small else min(lead + _LEAST_STEP, _CROWDED_REACH)
         cells = board.cells() if is_small and board.is_bounded else cells_near(board, own, reach)
@@ -232,11 +234,11 @@ class _Search:
             later = yield from self._after(later, end - start)
             if not self._has_object(later, end):
                 return None
-        debris = len(later) - len(self._track.at(self._end))
+        debris = len(later) - len(self._sighting.at(self._end))
         return Found(generation, cells, debris, self._born, generation == self._floor)
 
     def _has_object(self, cells: Cells, generation: int) -> bool:
-        own = self._track.at(generation)
+        own = self._sighting.at(generation)
         if self._empty.edge == "wrap":
             corner = own.min(axis=0) - 1
             cells = (cells - corner) % self._empty.shape[:2] + corner
@@ -264,7 +266,7 @@ class _Search:
         board, generation = self._empty.with_cells(found.cells), found.generation
         for check in sorted(self._checks):
             board, generation = (yield from stepped(board, check - generation, BUSY)), check
-            if not self._track.is_on(board, check):
+            if not self._sighting.is_on(board, check):
                 return
         self.best = found
 

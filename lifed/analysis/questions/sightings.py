@@ -33,7 +33,7 @@ _LONGEST_UPSET = 32  # generations for which an object may be disturbed, and sti
 _AROUND = as_cells(list(product((-1, 0, 1), repeat=2)))
 
 
-class Track(NamedTuple):
+class Sighting(NamedTuple):
     """An object that is in its first phase at some generation."""
 
     cycle: Cycle
@@ -146,7 +146,7 @@ def _no_object(what: str) -> LifeError:
     return LifeError("bad_request", f"{what} is not, on its own, {kinds} of {size}")
 
 
-def object_at(board: Board, generation: int, cell: Cell) -> Work[Track]:
+def object_at(board: Board, generation: int, cell: Cell) -> Work[Sighting]:
     """The object at or beside a cell. Nobody else may be stepping the board."""
     rule, place = rule_of(board), f"row {cell[0]}, column {cell[1]}"
     if not board.extent.holds(cell):
@@ -160,15 +160,15 @@ def object_at(board: Board, generation: int, cell: Cell) -> Work[Track]:
         if cycle := _cycle_if_small(piece, rule):
             parts = [each.cells for each in objects_in(cycle, rule)]
             own = next((part for part in parts if as_set(cells[:1]) <= as_set(part)), piece)
-            track = Track(_cycle_if_small(own, rule) or cycle, generation)
+            sighting = Sighting(_cycle_if_small(own, rule) or cycle, generation)
             # A side of a pulsar would be a blinker, were it alone.
-            if track.is_on((yield from stepped(board, 2, BUSY)), generation + 2):
-                return track
+            if sighting.is_on((yield from stepped(board, 2, BUSY)), generation + 2):
+                return sighting
     raise _no_object(f"what is at {place}")
 
 
-def object_in_ash(film: Film, part: Cells) -> Work[tuple[Track, int]]:
-    """The track of a part that the film has at some time, and an early generation that has it."""
+def object_in_ash(film: Film, part: Cells) -> Work[tuple[Sighting, int]]:
+    """A part that the film has at some time, and an early generation that has it."""
     board = yield from film.at(0)
     rule = rule_of(board)
     if not len(part):
@@ -182,10 +182,14 @@ def object_in_ash(film: Film, part: Cells) -> Work[tuple[Track, int]]:
         raise LifeError("too_big", f"the ash is over the limit of {_MOST_CELLS_IN_ASH:,} cells")
     check_listable(ash.population)
     for generation in sorted(_arrivals(cycle, ash.cells(), end)):
-        track, seen = Track(cycle, generation), min(generation, end)
+        sighting, seen = Sighting(cycle, generation), min(generation, end)
         yield BUSY
-        if seen >= 0 and track.is_on(ash, end) and track.is_on((yield from film.at(seen)), seen):
-            return track, seen
+        if (
+            seen >= 0
+            and sighting.is_on(ash, end)
+            and sighting.is_on((yield from film.at(seen)), seen)
+        ):
+            return sighting, seen
     raise LifeError("not_found", "the pattern's ash does not have that part in that place")
 
 
@@ -203,24 +207,24 @@ def _arrivals(cycle: Cycle, ash: Cells, end: int) -> list[int]:
     return found
 
 
-def birth_of(track: Track, film: Film, seen: int) -> Work[int]:
+def birth_of(sighting: Sighting, film: Film, seen: int) -> Work[int]:
     """The generation since which the object has been there, up to one at which it is `seen`."""
     while True:
         low = film.start - 1
         while seen - low > 1:
             looks = range(low + 1, seen, -(-(seen - low) // _LOOKS))
-            present = yield from _sightings(track, film, looks)
+            present = yield from _times_seen(sighting, film, looks)
             low = max(set(looks) - set(present), default=low)
             seen = min((each for each in present if each > low), default=seen)
         looks = range(max(film.start, seen - _LONGEST_UPSET), seen)
-        if not (present := (yield from _sightings(track, film, looks))):
+        if not (present := (yield from _times_seen(sighting, film, looks))):
             return seen
         seen = present[0]
 
 
-def _sightings(track: Track, film: Film, generations: range) -> Work[list[int]]:
+def _times_seen(sighting: Sighting, film: Film, generations: range) -> Work[list[int]]:
     found = []
     for generation in generations:
-        if track.is_on((yield from film.at(generation)), generation):
+        if sighting.is_on((yield from film.at(generation)), generation):
             found.append(generation)
     return found

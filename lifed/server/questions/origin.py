@@ -7,7 +7,7 @@ from msgspec.structs import asdict
 from lifed.analysis.census.names import name_of
 from lifed.analysis.census.objects import code_of
 from lifed.analysis.questions.origins import Found, traced, within
-from lifed.analysis.questions.sightings import Change, Film, Track, object_at
+from lifed.analysis.questions.sightings import Change, Film, Sighting, object_at
 from lifed.analysis.stepping import Work
 from lifed.base.budget import current_budget
 from lifed.base.errors import LifeError
@@ -30,14 +30,14 @@ _MOST_BYTES = 2**26
 @handles
 async def origin(command: commands.Origin, call: Call) -> Result:
     state = call.game.state
-    track = await call.in_slices(within(command.seconds, _picked(state, command)))
+    sighting = await call.in_slices(within(command.seconds, _picked(state, command)))
     film = await _film(state, call)
-    work = traced(track, film, state.generation, command.before)
+    work = traced(sighting, film, state.generation, command.before)
     found = await call.in_slices(within(command.seconds, work))
-    return await call.run(lambda: _answer(state, track, found, film.start))
+    return await call.run(lambda: _answer(state, sighting, found, film.start))
 
 
-def _picked(state: State, command: commands.Origin) -> Work[Track]:
+def _picked(state: State, command: commands.Origin) -> Work[Sighting]:
     current_budget().claim("board", state.board.nbytes)
     board = under_rule(state.board, state.board.rule)
     return (yield from object_at(board, state.generation, command.at))
@@ -68,11 +68,11 @@ async def _film(state: State, call: Call) -> Film:
     return Film(changes, start)
 
 
-def _answer(state: State, track: Track, found: Found, start: int) -> Origin:
+def _answer(state: State, sighting: Sighting, found: Found, start: int) -> Origin:
     board, region = state.board, bounds_of(found.cells)
     assert region
     alone = under_rule(board, board.rule).cleared().with_cells(found.cells)
-    code = code_of(track.cycle)
+    code = code_of(sighting.cycle)
     return Origin(
         **asdict(state.result()),
         summary=_summary(name_of(code, board.rule) or code, found, start),
