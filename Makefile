@@ -72,7 +72,7 @@ windows-tools:
 	micromamba create --yes --quiet --prefix "$(WINDOWS)/python" --platform win-64 \
 		--override-channels --channel conda-forge python=3.11
 	$(INSTALL_WHEELS) --platform win_amd64 --target .windows/python/Lib/site-packages \
-		colorama python-sat pip setuptools
+		colorama 'psycopg[binary]' python-sat pip setuptools
 	@$(WINE) winecfg -v win10
 	mkdir -p .windows/wine/dosdevices/unc/localhost
 	ln -s ../../../drive_c '.windows/wine/dosdevices/unc/localhost/c$$'
