@@ -22,7 +22,7 @@ from lifed.game.history.details import RuleChange, Soup
 from lifed.game.history.snapshots import Patch, with_soup
 from lifed.game.loading import board_for, check_fits, filled, may_change_board, rule_to_place_under
 from lifed.game.pieces import Piece
-from lifed.game.queries import region_of
+from lifed.game.queries import checksum_in, region_of
 from lifed.protocol import commands
 
 
@@ -94,6 +94,12 @@ def change_rule(command: commands.Rule, editor: Editor, rule: Rule) -> Edit:
 def place(command: commands.Place, editor: Editor, pattern: Pattern) -> LongEdit:
     board, defaults, random = editor.board, editor.game.defaults, editor.game.random
     state, warnings = editor.game.state, pattern.warnings
+    over = Region(*command.over) if command.over else None
+    if command.checksum is not None and command.checksum != checksum_in(
+        board, over or board.extent
+    ):
+        advice = "stop the board, and ask again" if state.running else "ask again"
+        raise LifeError("moved_on", f"those cells have changed since that answer: {advice}")
     rule = rule_to_place_under(state, editor.sender.role, pattern, defaults, command.replace)
     if takes_rule := rule != board.rule:
         board = defaults.of_any_size(board.shape, rule)
@@ -121,8 +127,8 @@ def place(command: commands.Place, editor: Editor, pattern: Pattern) -> LongEdit
     piece = piece.moved(*at)
     board.check_holds(piece.contents.cells)
     patch = piece.pasted(command.mode, piece.bounds)
-    if command.over:
-        patch = patch._replace(lift=Region(*command.over).overlap(board.extent))
+    if over:
+        patch = patch._replace(lift=over.overlap(board.extent))
     summary = f"placed {_title(pattern)}"
     if command.replace or takes_rule:
         fresh = patch.applied_to(board.cleared())

@@ -1,5 +1,6 @@
 """Commands that only read a game."""
 
+import zlib
 from collections.abc import Generator
 from dataclasses import replace as with_fields
 from typing import Any, NamedTuple
@@ -140,6 +141,12 @@ def status(state: State, viewers: int) -> Status:
         stride=state.stride,
         pattern=state.credits.name,
     )
+
+
+def checksum_in(board: Board, region: Region) -> int:
+    """Of the rule, and of the cells in a region."""
+    cells, states = listed(board, region.overlap(board.extent))
+    return zlib.crc32(board.rule.name.encode() + cells.tobytes() + states.tobytes())
 
 
 def pattern_in(command: commands.WithPattern[Any], library: Library, rules: RuleBook) -> Pattern:

@@ -4,7 +4,7 @@ import base64
 
 from lifeclient import connect_blocking
 from tests import oracle
-from tests.end_to_end.terminal import ENTER, RIGHT, TAB
+from tests.end_to_end.terminal import DOWN, ENTER, RIGHT, TAB
 from tests.end_to_end.test_editor import holds
 from tests.end_to_end.test_keeping_up import HOLDING
 from tests.harness import until
@@ -110,14 +110,14 @@ def test_a_parent_is_taken_twice_and_steps_back_to_the_start(terminal, game):
     holds(game, start)
 
 
-def test_a_parent_is_not_taken_once_the_board_has_changed(terminal, game):
-    game.set(sorted(BLOCK))
-    terminal.type("`")
-    terminal.shows("Enter puts it on the board")
-    game.set([(1, 1)])
+def test_a_parent_tells_of_neighbours_and_is_not_taken_once_its_cells_change(terminal, game):
+    game.set([*BLOCK, (16, 19)])
+    terminal.type(f"@16 16{ENTER}m{RIGHT}{DOWN}`")
+    terminal.shows("other cells are near", "Enter puts it on the board")
+    game.set([(16, 16)], alive=False)
     terminal.type(ENTER)
     terminal.shows("changed since that answer")
-    holds(game, BLOCK | {(1, 1)})
+    holds(game, BLOCK ^ {(16, 16), (16, 19)})
 
 
 def test_no_parent_offers_a_wider_margin(terminal, game):

@@ -19,6 +19,10 @@ def cells_on(client):
     return oracle.picture(client.ask("view", top=0, left=0, rows=20, cols=20)["grid"])
 
 
+def take(client, found):
+    return client.ask("place", **{name: found[name] for name in ("text", "at", "over", "checksum")})
+
+
 @pytest.mark.parametrize(
     ("rule", "edge", "corner", "generation"),
     [
@@ -38,7 +42,7 @@ def test_a_parent_that_is_taken_steps_to_the_board(wire, rule, edge, corner, gen
     found = client.ask("parent", margin=2)
     assert found["kind"] == "found" and not found["warnings"]
     assert cells_on(client) == before
-    client.ask("place", text=found["text"], at=found["at"], over=list(found["region"].values()))
+    take(client, found)
     assert cells_on(client) == set(map(tuple, found["cells"]))
     client.ask("step")
     assert cells_on(client) == before
@@ -52,6 +56,32 @@ def test_a_region_is_taken_on_its_own_and_neighbours_get_a_warning(wire):
     assert found["region"] == {"top": 4, "left": 4, "rows": 5, "cols": 5}
     assert oracle.step(set(map(tuple, found["cells"]))) == glider
     assert "other cells are near" in found["warnings"][0]
+
+
+def test_taking_one_erases_only_the_cells_that_it_is_a_parent_of(wire):
+    glider, beside = oracle.moved(oracle.GLIDER, 5, 5), {(row, 8) for row in range(4, 9)}
+    client = board_with(wire, glider | beside)
+    found = client.ask("parent", top=5, left=5, rows=3, cols=3)
+    take(client, found)
+    assert cells_on(client) == set(map(tuple, found["cells"])) | beside
+
+
+@pytest.mark.parametrize(
+    ("change", "fields", "is_taken"),
+    [
+        ("step", {}, False),
+        ("set", {"cells": [[6, 6]]}, False),
+        ("rule", {"rule": "B36/S23"}, False),
+        ("set", {"cells": [[15, 15]]}, True),
+    ],
+)
+def test_one_is_taken_only_while_its_cells_are_as_they_were(wire, change, fields, is_taken):
+    client = board_with(wire, oracle.moved(oracle.GLIDER, 5, 5))
+    found = client.ask("parent")
+    wire().ask(change, **fields)
+    before = cells_on(client)
+    assert take(client, found).get("reason") == (None if is_taken else "moved_on")
+    assert (cells_on(client) != before) == is_taken
 
 
 @pytest.mark.parametrize("shape", [{}, {"rows": 9, "cols": 9, "edge": "wrap"}])

@@ -112,6 +112,9 @@ class Place(WithPattern[messages.Placed], frozen=True):
         tuple[Coordinate, Coordinate, Length, Length] | None,
         described("a region to erase first: its top, left, rows and cols"),
     ] = None
+    checksum: Annotated[
+        Count | None, described("from `parent`: refuse if that region has changed since")
+    ] = None
 
 
 class Inspect(WithPattern[messages.Inspected], frozen=True):

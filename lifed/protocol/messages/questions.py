@@ -55,11 +55,13 @@ class Origin(Result, frozen=True, kw_only=True, omit_defaults=False):
 
 
 class Parent(Result, frozen=True, kw_only=True, omit_defaults=False):
-    """The result of `parent`. To take one, `place` its `text` at `at`, `over` its `region`."""
+    """The result of `parent`. To take one, give `place` its `text`, `at`, `over` and `checksum`."""
 
     summary: str
     kind: Literal["found", "none", "unknown"]  # none is proved; unknown means the time ran out
     region: Region  # where it was looked for: the cells' bounds, and the margin
     at: Cell | None  # the top left of its own cells
+    over: tuple[int, int, int, int] | None  # the bounds of the cells that it becomes
+    checksum: int | None  # of those cells
     cells: list[Cell]
     text: str  # the same, as RLE

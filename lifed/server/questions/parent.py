@@ -13,7 +13,7 @@ from lifed.engine.boards import empty_board
 from lifed.engine.cells import as_cells, bounds_of, in_state
 from lifed.formats.golly.rle import write as write_rle
 from lifed.formats.saving import bands
-from lifed.game.queries import region_of
+from lifed.game.queries import checksum_in, region_of
 from lifed.game.state import State
 from lifed.protocol import commands
 from lifed.protocol.messages import Parent, Result
@@ -56,13 +56,15 @@ def _answer(state: State, command: commands.Parent) -> Work[Parent]:
     box = bounds_of(found)
     pieces = [in_state(found, 1)] if box else []
     is_crowded = box and len(board.cells(region.grown(2).overlap(board.extent))) > len(cells)
-    warning = "other cells are near: the parent may replace them, or react with them"
+    warning = "other cells are near: they stay, and may react with the parent"
     return Parent(
         **asdict(state.result((warning,) if is_crowded else ())),
         summary=summary,
         kind=kind,
         region=region,
         at=(box.top, box.left) if box else None,
+        over=(bounds.top, bounds.left, bounds.rows, bounds.cols) if bounds else None,
+        checksum=checksum_in(board, bounds) if bounds else None,
         cells=[(row, col) for row, col in found.tolist()],
         text="" if kind != "found" else write_rle(pieces, box, board.rule, None, 0),
     )

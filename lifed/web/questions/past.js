@@ -76,10 +76,10 @@ export function askOrigin(session) {
 export async function askParent(session, margin = 1, selection = session.model.selection) {
   const { model } = session;
   const found = await session.request("parent", { ...selection, margin }, { label: "Looking for a parent", isAside: true });
-  const { kind, text, at, region } = found;
+  const { kind, text, at, over, checksum, region } = found;
   async function take() {
     close();
-    await session.request("place", { text, at, over: [region.top, region.left, region.rows, region.cols] });
+    await session.request("place", { text, at, over, checksum });
     const taken = overlap(region, model.camera.board);
     Object.assign(model, { selection: taken, anchor: null, piece: null });
     model.camera.reveal(taken);

@@ -181,6 +181,17 @@ def test_parents_are_taken_one_after_another_and_run_into_the_pattern(page, game
     assert board(game) == set(TETROMINO)
 
 
+def test_a_parent_is_not_put_over_what_someone_has_drawn_since(page, game):
+    game.set(TETROMINO)
+    shows(page, population=4)
+    press(page, "`")
+    expect(button(page, "Put it on the board")).to_be_focused()
+    game.set([(21, 39)])
+    press(page, "Enter")
+    says(page, "changed since that answer")
+    assert board(game) == {*TETROMINO, (21, 39)}
+
+
 def test_no_parent_offers_a_wider_margin(page, game):
     game.rule("B/S")
     game.set(TETROMINO)

@@ -1,6 +1,7 @@
 """Three questions: what if, where from, and what came before. Asking changes nothing."""
 
 from functools import partial
+from typing import TypeVar
 
 from msgspec.structs import asdict, replace
 
@@ -14,7 +15,9 @@ from lifeclient.tui.session import Session
 from lifed.base.errors import LifeError
 from lifed.console.arguments import UsageError
 from lifed.protocol import commands
-from lifed.protocol.messages import Collision, Origin, Parent
+from lifed.protocol.messages import Collision, Origin, Parent, Result
+
+ResultT = TypeVar("ResultT", bound=Result)
 
 _WIDEST_MARGIN = 8
 
@@ -25,10 +28,10 @@ def _show(session: Session, dialog: Dialog) -> None:
     session.model.dialog = dialog
 
 
-async def _moment(session: Session) -> object:
-    """It changes with the board. A long command sent after it cannot overtake an edit."""
-    status = await session.request(commands.Status())
-    return status.generation, status.history.undo, status.history.redo
+async def _asked(session: Session, question: commands.Command[ResultT], doing: str) -> ResultT:
+    """It travels on a connection of its own, so it first waits for the edits before it."""
+    await session.request(commands.Status())
+    return await session.request_long(question, doing)
 
 
 def list_outcomes(session: Session) -> None:
@@ -50,8 +53,7 @@ def list_outcomes(session: Session) -> None:
             session.start_holding_keys(move(model.ghost, way))
 
     async def ask(ghost: Ghost, question: commands.Outcomes) -> None:
-        await _moment(session)
-        result = await session.request_long(question, "Trying nearby places")
+        result = await _asked(session, question, "Trying nearby places")
         held = model.ghost
         if held and inspecting(held.source) == inspecting(ghost.source):
             _show(session, Collisions(result, take))
@@ -72,8 +74,7 @@ async def _ask_origin(session: Session, question: commands.Origin) -> None:
     def go_back() -> None:
         session.start(_ask_origin(session, replace(question, before=result.when)))
 
-    await _moment(session)
-    result = await session.request_long(question, "Looking back")
+    result = await _asked(session, question, "Looking back")
     offers = [] if result.earliest else [Offer("b", "further back", go_back)]
     offers.append(Offer("y", "copy as RLE", partial(_copy, session, result)))
     picture = Picture("", result.cells)
@@ -85,13 +86,12 @@ def origin(session: Session) -> None:
     session.start(_ask_origin(session, commands.Origin(cell)))
 
 
-async def _take(session: Session, result: Parent, asked_at: object) -> None:
+async def _take(session: Session, result: Parent) -> None:
     model, region = session.model, result.region
     model.dialog = None
-    if await _moment(session) != asked_at:
-        raise LifeError("conflict", "the board has changed since that answer: ` asks again")
-    over = region.top, region.left, region.rows, region.cols
-    await session.request(commands.Place(text=result.text, at=result.at, over=over))
+    await session.request(
+        commands.Place(text=result.text, at=result.at, over=result.over, checksum=result.checksum)
+    )
     model.camera.reveal(region)
     model.select(region)
     model.say("Took the parent: ` asks for its parent, N steps forward")
@@ -99,19 +99,19 @@ async def _take(session: Session, result: Parent, asked_at: object) -> None:
 
 async def _ask_parent(session: Session, question: commands.Parent) -> None:
     def take() -> None:
-        session.start_holding_keys(_take(session, result, asked_at))
+        session.start_holding_keys(_take(session, result))
 
     def widen() -> None:
         session.start(_ask_parent(session, replace(question, margin=question.margin + 1)))
 
-    asked_at = await _moment(session)
-    result = await session.request_long(question, "Looking for a parent")
+    result = await _asked(session, question, "Looking for a parent")
     offers = []
     if result.at and session.model.may("place"):
         offers.append(Offer("enter", "puts it on the board", take))
     if result.kind == "none" and question.margin < _WIDEST_MARGIN:
         offers.append(Offer("w", f"wider margin ({question.margin + 1})", widen))
-    _show(session, Answer("What came before", result.summary, Picture("", result.cells), offers))
+    summary = "; ".join((result.summary, *result.warnings))
+    _show(session, Answer("What came before", summary, Picture("", result.cells), offers))
 
 
 def parent(session: Session) -> None:
