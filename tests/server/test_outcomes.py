@@ -78,6 +78,15 @@ def test_what_only_the_edge_holds_together_is_said_in_words(game):
     assert found.summary == "it all settles into a shape held together by the edge"
 
 
+def test_an_object_across_a_seam_is_counted_whole(game):
+    game.new(rows=14, cols=21, edge="wrap", rule="B36/S125")
+    game.set([(6, 4), (7, 3), (8, 3), (8, 5), (9, 4)])
+    lwss = "bo2bo$o$o3bo$4o!"
+    for collision in game.outcomes(text=lwss, at=(5, 9), reach=2).outcomes:
+        [alone] = game.outcomes(text=lwss, exactly=True, **placing(collision)).outcomes
+        assert collision.objects == alone.objects
+
+
 def test_when_the_time_runs_out_it_gives_what_it_has(game):
     game.random(seed=1)
     found = game.outcomes(pattern="block", at=(9, 9), reach=16, seconds=0.001)

@@ -18,7 +18,7 @@ from lifed.analysis.stepping import Work
 from lifed.base.budget import current_budget
 from lifed.base.geometry import UNBOUNDED, Cell, Shape
 from lifed.engine.board import Board, Progress
-from lifed.engine.cells import Cells, as_cells, as_set, bounds_of
+from lifed.engine.cells import Cells, as_cells, as_set, bounds_of, inside
 from lifed.engine.rules.two_state import TwoStateRule
 
 if TYPE_CHECKING:
@@ -109,7 +109,10 @@ def _at_period_two(board: Board) -> _End | None:
     return None
 
 
-def _make_up(tracks: Tracks, phases: tuple[Cells, Cells]) -> bool:
+def _make_up(tracks: Tracks, phases: tuple[Cells, Cells], shape: Shape) -> bool:
+    """On the plane, an object that a seam cuts could pass for two."""
+    if shape.joins_edges and not inside(np.concatenate(phases), shape.extent.grown(-1)).all():
+        return False
     if any(len(kind.cycle.phases) > 2 or any(kind.cycle.displacement) for kind, _, _ in tracks):
         return False
     return all(_cells_at(tracks, age) == as_set(cells) for age, cells in enumerate(phases))
@@ -170,7 +173,7 @@ class Tracker:
         ashes = self._on_plane([end.phases[0] if end else as_cells([]) for end in ends])
         return [
             Settled(moved(ash.tracks, 0, 0, empty.shape), end.age)
-            if end and ash and _make_up(ash.tracks, end.phases)
+            if end and ash and _make_up(ash.tracks, end.phases, empty.shape)
             else None
             for end, ash in zip(ends, ashes, strict=True)
         ]
