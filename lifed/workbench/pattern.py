@@ -263,7 +263,7 @@ class Pattern:
         self._check_goes_with(piece)
         if not 0 <= operator.index(reach) <= MOST_REACH:
             raise LifeError("bad_request", f"the reach must be from 0 to {MOST_REACH} cells")
-        question = outcomes.Question(reach, survives=survives, makes=makes)
+        question = outcomes.Question(reach, survives=survives, makes=makes, by_census=True)
         found = finished(outcomes.outcomes(self._board(), piece._board(), question))
         return [
             Outcome(

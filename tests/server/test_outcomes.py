@@ -2,7 +2,7 @@
 
 import pytest
 
-from lifed import LifeError
+from lifed import LifeError, Pattern
 from tests import oracle
 
 EATER = "2o$obo$2bo$2b2o!"
@@ -85,6 +85,33 @@ def test_an_object_across_a_seam_is_counted_whole(game):
     for collision in game.outcomes(text=lwss, at=(5, 9), reach=2).outcomes:
         [alone] = game.outcomes(text=lwss, exactly=True, **placing(collision)).outcomes
         assert collision.objects == alone.objects
+
+
+def test_the_list_has_all_that_asking_for_an_object_finds(game):
+    """A blinker can turn a glider, or be erased by it. Both leave just a glider."""
+    game.new(edge="unbounded")
+    game.set([(20, 40), (20, 41), (20, 42)])
+    listed, narrowed = (
+        game.outcomes(pattern="glider", at=(15, 35), makes=makes).outcomes
+        for makes in (None, "glider")
+    )
+    assert narrowed[0].summary.startswith("the blinker and the glider become a glider")
+    assert narrowed == [
+        each for each in listed if any(kind.made and kind.name == "glider" for kind in each.objects)
+    ]
+
+
+def test_what_the_plane_would_not_give_says_so_and_comes_later(game):
+    glider = oracle.moved(oracle.GLIDER, 10, 20)
+    game.set(sorted(glider))
+    found = game.outcomes(pattern="glider", at=(17, 27), reach=1).outcomes
+    reactions = [each for each in found if each.reacts]
+    by_edge = ["with help from the edge" in each.summary for each in reactions]
+    assert by_edge == sorted(by_edge) and set(by_edge) == {True, False}
+    for collision, needs_edge in zip(reactions, by_edge, strict=True):
+        game.place(pattern="glider", replace=True, **placing(collision))
+        on_plane = Pattern(glider | game.view().cells).census()
+        assert (on_plane != {each.apgcode: each.count for each in collision.objects}) == needs_edge
 
 
 def test_when_the_time_runs_out_it_gives_what_it_has(game):

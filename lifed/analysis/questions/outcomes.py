@@ -1,13 +1,14 @@
 """What if? What a board settles into, with a piece at each nearby place, phase and orientation.
 
-Each *try* is one such landing. Tries that give the same census are one *outcome*, which is shown by
-its best try: one that the piece survives, that does not begin by touching, and that is near.
+Each *try* is one such landing. Tries that leave the same census in the same way are one *outcome*,
+which is shown by its best try: one that does not begin by touching, and that is near.
 """
 
 import math
 import re
 import time
 from collections import Counter
+from collections.abc import Hashable
 from itertools import product
 from typing import Literal, NamedTuple
 
@@ -45,6 +46,7 @@ _LONGEST_PERIOD = 60  # a piece with a longer one is tried only in its present p
 _CELLS_A_BATCH = 600
 _BYTES_A_CELL = 16  # stepping so much of a bounded board costs as much as one more cell
 _SHARE_FOR_TRIES = 0.8  # of the time; the rest finds when each outcome settles
+_SHORT_NAMES = {f"{size[0]}wss": f"{size}weightspaceship" for size in ("light", "middle", "heavy")}
 
 Flip = Literal["horizontal", "vertical"] | None
 Rotate = Literal[0, 90, 180, 270]
@@ -62,6 +64,7 @@ class Question(NamedTuple):
     seconds: float = math.inf
     turn: tuple[Flip, Rotate] = (None, 0)  # that the piece is given, before it lands...
     corner: Cell | None = None  # ...with its top left here, rather than where it is
+    by_census: bool = False  # one outcome for each census, with no limit on their number
 
 
 class Form(NamedTuple):
@@ -105,11 +108,12 @@ class _Try(NamedTuple):
 
 
 class _Tried(NamedTuple):
-    rank: tuple[bool, bool, bool]  # the least is the best
+    rank: tuple[bool, ...]  # the least is the best
     landing: _Try
     settled: Settled | None
     reacts: bool
     survives: bool
+    needs_edge: bool  # on the plane it would leave another census
     piece: Tracks  # the objects that the piece is, if it is ash already
 
 
@@ -128,15 +132,15 @@ def outcomes(board: Board, piece: Board, question: Question) -> Work[Outcomes]:
             work.close()
     best = sorted(experiment.best.items(), key=lambda each: _complexity(each[1]))
     found = []
-    for census, tried in best[:MOST_OUTCOMES]:
-        found.append((yield from experiment.outcome_of(tried, experiment.ways[census])))
+    for key, tried in best if question.by_census else best[:MOST_OUTCOMES]:
+        found.append((yield from experiment.outcome_of(tried, experiment.ways[key])))
         if time.monotonic() - start > question.seconds:
             break
     return Outcomes(found, len(best), experiment.done, experiment.done == len(experiment.tries))
 
 
 class _Experiment:
-    """The tries of one question, and the best so far for each census."""
+    """The tries of one question, and the best so far for each outcome."""
 
     def __init__(self, board: Board, piece: Board, rule: TwoStateRule, question: Question) -> None:
         self._board, self._plane, self._question = board, piece.cleared(), question
@@ -148,8 +152,8 @@ class _Experiment:
         self._pieces: list[tuple[Settled | None, Tracks]] = []  # each form `_alone`
         corner = question.corner or (piece.whole.top, piece.whole.left)
         self.tries = _tries_of(self._forms, corner, board, question)
-        self.best: dict[tuple[str, ...] | None, _Tried] = {}
-        self.ways: Counter[tuple[str, ...] | None] = Counter()
+        self.best: dict[Hashable, _Tried] = {}
+        self.ways: Counter[Hashable] = Counter()
         self.done = 0
 
     @property
@@ -172,16 +176,18 @@ class _Experiment:
         for first in range(0, len(self.tries), size):
             batch = self.tries[first : first + size]
             starts = [np.concatenate((self._cells, self._landed(each))) for each in batch]
-            for landing, settled in zip(batch, self._quickly(starts, board), strict=True):
+            ashes = self._quickly(starts, board)
+            on_plane = ashes if shape == UNBOUNDED else self._quickly(starts, self._plane)
+            for landing, settled, free in zip(batch, ashes, on_plane, strict=True):
                 if settled:
-                    yield from self._note(landing, settled)
+                    yield from self._note(landing, settled, free)
                 else:
-                    slow.append(landing)
+                    slow.append((landing, free))
             yield self._progress
-        for landing in slow:
+        for landing, free in slow:
             start = board.with_cells(self._landed(landing))
             settled = yield from self._tracker.by_census(start, self._progress)
-            yield from self._note(landing, settled)
+            yield from self._note(landing, settled, free)
 
     def outcome_of(self, tried: _Tried, ways: int) -> Work[Outcome]:
         cells, since, rule = self._landed(tried.landing), None, self._board.rule
@@ -200,6 +206,8 @@ class _Experiment:
                 summary = summary_of(census_of(kept), gone, made, rule)
             else:
                 summary = summary_of_mess(census_of(kept), census_of(tracks - kept), rule)
+            if tried.needs_edge:
+                summary += ", with help from the edge"
             if not tried.reacts:
                 summary = summary_of_miss(census_of(tracks) if since else None, rule)
         objects = [
@@ -211,22 +219,28 @@ class _Experiment:
             form, cells, summary, since, tried.reacts, tried.survives, objects, ways, tracks
         )
 
-    def _note(self, landing: _Try, settled: Settled | None) -> Work[None]:
+    def _note(self, landing: _Try, settled: Settled | None, free: Settled | None) -> Work[None]:
+        """`free` is what the try settles into on the plane, if that is known."""
         shape, (alone, present) = self._board.shape, self._pieces[landing.form]
         piece = moved(present, landing.top, landing.left, shape)
-        reacts, survives, census, is_wanted = True, False, None, not self._wanted
+        reacts, survives, needs_edge, is_wanted = True, False, False, not self._wanted
+        key: Hashable = None
         if settled:
             reacts = yield from self._reacts(landing, settled, alone)
             survives = reacts and bool(piece) and holds(settled.tracks, piece)
-            census = tuple(sorted([kind.apgcode for kind, _, _ in settled.tracks]))
+            key = codes = _codes_of(settled.tracks)
+            if reacts and free and free is not settled:
+                needs_edge = _codes_of(free.tracks) != codes
+            if not self._question.by_census:
+                key = codes, _codes_of(settled.tracks & (self._present | piece)), reacts, survives
             if self._wanted:
                 is_wanted = self._wanted in census_of(settled.tracks - self._present - piece)
         self.done += 1
         if is_wanted and (survives or not self._question.survives):
-            self.ways[census] += 1
-            rank = not reacts, not survives, landing.touches
-            if census not in self.best or rank < self.best[census].rank:
-                self.best[census] = _Tried(rank, landing, settled, reacts, survives, piece)
+            self.ways[key] += 1
+            rank = not reacts, not survives, needs_edge, landing.touches
+            if key not in self.best or rank < self.best[key].rank:
+                self.best[key] = _Tried(rank, landing, settled, reacts, survives, needs_edge, piece)
 
     def _reacts(self, landing: _Try, settled: Settled, alone: Settled | None) -> Work[bool]:
         """Whether the ash is other than that of the board and of the piece, each on its own."""
@@ -264,10 +278,15 @@ class _Experiment:
         return cells
 
 
-def _complexity(tried: _Tried) -> tuple[bool, bool, bool, int, int]:
+def _codes_of(tracks: Tracks) -> tuple[str, ...]:
+    return tuple(sorted([kind.apgcode for kind, _, _ in tracks]))
+
+
+def _complexity(tried: _Tried) -> tuple[int, ...]:
     tracks = tried.settled.tracks if tried.settled else NOTHING
     cells = sum(len(kind.cycle.phases[0]) for kind, _, _ in tracks)
-    return not tried.settled, not tried.reacts, tried.landing.touches, len(tracks), cells
+    flaws = not tried.settled, not tried.reacts, tried.needs_edge, tried.landing.touches
+    return *flaws, len(tracks), cells
 
 
 def _check_sizes(board: Board, piece: Board) -> None:
@@ -286,10 +305,11 @@ def _check_sizes(board: Board, piece: Board) -> None:
 
 def _apgcode_of(name: str, rule: TwoStateRule) -> str:
     def plain(words: str) -> str:
-        return " ".join(words.casefold().replace("-", " ").split())
+        return re.sub(r"[\s-]", "", words.casefold())
 
     sought = plain(name)
     codes = {plain(each): apgcode for apgcode, each in NAMES.items() if rule == LIFE}
+    sought = _SHORT_NAMES.get(sought, sought)
     if sought not in codes and not re.fullmatch(r"x[spq]\d+_[0-9a-z]+", sought):
         advice = "give its apgcode, or its name as a census has it"
         raise LifeError("not_found", f"no object is called {quoted(name)}: {advice}")

@@ -29,7 +29,7 @@ class Collision(Struct, frozen=True):
     reacts: bool  # whether the piece and the board affect each other
     survives: bool  # whether they do, and the piece ends as it would have alone
     objects: list[CollisionObject]
-    ways: int  # how many of the tries gave this census
+    ways: int  # how many of the tries ended so
     before: list[str]  # a grid of X and dots, of 24 rows and columns at most, around the piece
     after: list[str]  # the same of all the ash, scaled down if need be
 

@@ -5,6 +5,7 @@ from itertools import product
 import pytest
 
 from lifed import LifeError, Pattern
+from lifed.analysis.questions import outcomes
 from lifed.analysis.questions.tracks import Tracker
 from lifed.engine.cells import as_cells
 from lifed.engine.hashlife.plane import Plane
@@ -88,6 +89,17 @@ def test_they_can_be_narrowed_to_what_makes_an_object(name):
     found = GLIDER.outcomes(GLIDER.moved(14, 14), reach=8, makes=name)
     assert found[0].summary == "2 gliders become a pond"
     assert all("xs8_6996" in each.census for each in found)
+
+
+@pytest.mark.parametrize("name", ["eater1", "Eater-1", "LWSS"])
+def test_an_object_may_be_named_as_the_library_has_it(name):
+    assert Pattern(oracle.picture("XX XX")).outcomes(EATER.moved(20, 20), 0, makes=name) == []
+
+
+def test_a_pattern_has_all_its_outcomes_though_the_command_lists_fewer(monkeypatch):
+    everything = GLIDER.outcomes(EATER.moved(7, 7), reach=1)
+    monkeypatch.setattr(outcomes, "MOST_OUTCOMES", 1)
+    assert len(GLIDER.outcomes(EATER.moved(7, 7), reach=1)) == len(everything) > 1
 
 
 def test_an_oscillator_survives_only_in_its_own_phase_and_place():
