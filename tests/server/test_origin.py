@@ -58,6 +58,28 @@ def test_a_placed_object_says_so_and_is_picked_whole_in_any_phase(game):
         assert (set(found.cells), found.earliest) == (pulsar.cells, True)
 
 
+def test_an_object_that_is_doomed_can_be_followed_back_too(game):
+    game.new(edge="unbounded")
+    game.place("r-pentomino", at=(0, 0))
+    game.step(200)
+    at = (-9, 17)
+    assert at in oracle.step(oracle.R_PENTOMINO, 200) - oracle.step(oracle.R_PENTOMINO, 230)
+    found = game.origin(at, before=184)
+    assert found.when < 184 and at in oracle.step(set(found.cells), 200 - found.when)
+
+
+@pytest.mark.parametrize("start", [oracle.GLIDER, oracle.picture("XX X.")])
+def test_it_says_whether_the_ingredients_need_the_edge(game, start):
+    game.new(rows=20, cols=20)
+    game.set(sorted(oracle.moved(start, 8, 8)))
+    game.step(60)
+    block = game.view().cells
+    found = game.origin(min(block))
+    fails_on_plane = oracle.step(set(found.cells), 60 - found.when) != block
+    assert found.summary.endswith("with help from the edge") == fails_on_plane
+    assert fails_on_plane == (start == oracle.GLIDER)
+
+
 def test_a_glider_is_followed_round_a_torus(game):
     game.new(rows=16, cols=16, edge="wrap")
     game.set(sorted(oracle.GLIDER))

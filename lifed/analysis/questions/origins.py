@@ -29,7 +29,9 @@ from lifed.analysis.questions.sightings import (
 )
 from lifed.analysis.stepping import Work, first_age, stepped
 from lifed.base.errors import LifeError
+from lifed.base.geometry import UNBOUNDED
 from lifed.engine.board import Board
+from lifed.engine.boards import empty_board
 from lifed.engine.cells import Cells, bounds_of, claim_cells, in_reading_order
 
 ValueT = TypeVar("ValueT")
@@ -122,16 +124,30 @@ def traced(sighting: Sighting, film: Film, seen: int, before: int | None) -> Wor
         )
     search = _Search(sighting, born, board.cleared(), floor)
     stride = max(2, (top - step - lowest) * (born - lowest) // _WINDOW_WORK)
+    window = range(top - step, lowest - 1, -stride)
     with suppress(_OutOfTime):
-        yield from search.among(film, range(top - step, lowest - 1, -stride))
+        yield from search.among(film, window)
         if not search.best or (search.best.debris and top == born):
             yield from search.among(film, range(top - _SHORT_STEP, top - _LEAST_STEP, -1))
+        if not search.best:
+            search.let_it_be_destroyed()
+            yield from search.among(film, window)
         if not search.best:
             limit = f"the {_MOST_CELLS:,} nearest cells"
             raise LifeError("not_found", f"nothing among {limit} was found to make it alone")
     if not search.best:
         raise LifeError("too_big", "no origin was found within the limit on time")
     return search.best
+
+
+def needs_edge(found: Found, sighting: Sighting, board: Board) -> Work[bool]:
+    """Whether the ingredients would fail on the plane, where a copy of them is likely to go."""
+    if not board.is_bounded or found.generation == found.born:
+        return False
+    plane = empty_board(UNBOUNDED, board.rule).with_cells(found.cells)
+    plane = yield from stepped(plane, found.born - found.generation, BUSY)
+    own = on_board(sighting.at(found.born), board.shape)
+    return not stands_in(own, cells_near(plane, own, 1))
 
 
 def _floor(sighting: Sighting, film: Film, born: int, lowest: int) -> Work[int]:
@@ -161,6 +177,11 @@ class _Search:
             self._checks.append(born + _LONG_RUN)
         elif any(sighting.cycle.displacement) and empty.edge != "wrap":
             self._end = min(self._end, sighting.generation)  # later, it may have met the edge
+
+    def let_it_be_destroyed(self) -> None:
+        """An object that was picked before the board had settled need last only until then."""
+        self._checks = [self._sighting.generation]
+        self._end = min(self._end, self._sighting.generation)
 
     def among(self, film: Film, generations: range) -> Work[None]:
         scenes = []

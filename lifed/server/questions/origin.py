@@ -6,7 +6,7 @@ from msgspec.structs import asdict
 
 from lifed.analysis.census.names import name_of
 from lifed.analysis.census.objects import code_of
-from lifed.analysis.questions.origins import Found, traced, within
+from lifed.analysis.questions.origins import Found, needs_edge, traced, within
 from lifed.analysis.questions.sightings import Change, Film, Sighting, object_at
 from lifed.analysis.stepping import Work
 from lifed.base.budget import current_budget
@@ -34,7 +34,7 @@ async def origin(command: commands.Origin, call: Call) -> Result:
     film = await _film(state, call)
     work = traced(sighting, film, state.generation, command.before)
     found = await call.in_slices(within(command.seconds, work))
-    return await call.run(lambda: _answer(state, sighting, found, film.start))
+    return await call.in_slices(_answer(state, sighting, found, film.start))
 
 
 def _picked(state: State, command: commands.Origin) -> Work[Sighting]:
@@ -68,14 +68,17 @@ async def _film(state: State, call: Call) -> Film:
     return Film(changes, start)
 
 
-def _answer(state: State, sighting: Sighting, found: Found, start: int) -> Origin:
+def _answer(state: State, sighting: Sighting, found: Found, start: int) -> Work[Origin]:
     board, region = state.board, bounds_of(found.cells)
     assert region
     alone = under_rule(board, board.rule).cleared().with_cells(found.cells)
     code = code_of(sighting.cycle)
+    summary = _summary(name_of(code, board.rule) or code, found, start)
+    if (yield from needs_edge(found, sighting, board)):
+        summary += ", with help from the edge"
     return Origin(
         **asdict(state.result()),
-        summary=_summary(name_of(code, board.rule) or code, found, start),
+        summary=summary,
         when=found.generation,
         earliest=found.is_earliest,
         region=region,
