@@ -114,6 +114,19 @@ background._load_numba = lambda: (pathlib.Path({str(loading)!r}).touch(), time.s
     assert wire.receive("reply", "error")["code"] == "cancelled"
 
 
+def test_two_threads_that_load_numba_do_not_wait_for_each_other(start_daemon, tmp_path):
+    """Each is held up just where a busy machine could hold it."""
+    prelude = """
+import time, numba.core.cpu as cpu, lifed.compiler.background as background
+init, load = cpu.CPUContext.init, background._load_numba
+cpu.CPUContext.init = lambda context: (time.sleep(1), init(context))
+background._load_numba = lambda: (time.sleep(0.6), load())"""
+    url = start_daemon(prelude=prelude, cwd=tmp_path).url  # not forked, so numba is yet to load
+    large = large_board(f"{url}/games/large")
+    assert Wire(url).ask("step")["generation"] == 1
+    assert large.ask("step")["generation"] == 1
+
+
 def test_a_step_that_lacks_a_kernel_halfway_is_taken_back(wire):
     client = wire()
     client.ask("new", edge="unbounded")

@@ -30,6 +30,9 @@ FunctionT = TypeVar("FunctionT", bound=Callable[..., Any])
 unsigned: Any = numba.uint64
 signed: Any = numba.int64
 
+# Making it takes a lock of its own and then the compiler's. Were that left until a thread held the
+# compiler's, two threads could each wait for the other.
+_TARGET = cpu_target.target_context
 
 # No kernel allocates, and counting references to the arrays that helpers pass around would take
 # more than half of HashLife's time. The option is private, so do without it if it ever goes.
@@ -133,7 +136,7 @@ def kernel(function: FunctionT) -> FunctionT:
 @global_compiler_lock  # type: ignore[untyped-decorator]
 def prepare() -> None:
     """Have numba import the rest of itself, which takes as long again."""
-    cpu_target.target_context.refresh()
+    _TARGET.refresh()
 
 
 def compile_order(order: bytes) -> None:
