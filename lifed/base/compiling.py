@@ -2,11 +2,13 @@
 
 By default it is compiled there and then. The daemon installs a `Compiler` that has another process
 do it. Meanwhile a small board is stepped by a *stand-in*, work that is run `impatiently` raises
-`NotReady` and is begun again later, and any other work holds its thread.
+`NotReady` and is begun again later, and any other work holds its thread. Impatient work does the
+same for a rule that has no machine code yet.
 """
 
 import sys
 from collections.abc import Callable
+from concurrent.futures import Future
 from contextvars import ContextVar
 from pathlib import Path
 from typing import ClassVar, Literal, TypeVar
@@ -15,20 +17,43 @@ ValueT = TypeVar("ValueT")
 
 Family = Literal["bits", "trees", "trials", "plane"]  # of kernels that have a stand-in
 
+LOOK_SECONDS = 0.05
+
 IS_IMPATIENT = ContextVar("is_impatient", default=False)
 
 
 class NotReady(Exception):
     """Numba is still loading. It is no `LifeError`, so nothing takes it for a refusal."""
 
+    is_long = False  # whether to tell those who wait
+
+    def check(self) -> None:
+        """Once the wait is over, raise if it was in vain."""
+
 
 class NotCompiled(NotReady):
     """A kernel is not on disk yet."""
+
+    is_long = True
 
     def __init__(self, file: Path | None, order: bytes) -> None:
         super().__init__(file)
         self.file = file  # where it will be, if any folder can be written to
         self.order = order  # for `jit.compile_order`
+
+
+class RuleNotCompiled(NotReady):
+    """A rule has no machine code yet. Once it has, that lasts for as long as this does."""
+
+    def __init__(self, make: Callable[[], object], is_made: Callable[[], bool]) -> None:
+        super().__init__()
+        self.make, self.is_made = make, is_made
+        self.is_long = Compiler.current.is_warming  # then it may need a kernel first
+        self.making: Future[object] | None = None
+
+    def check(self) -> None:
+        if self.making and self.making.done():
+            self.making.result()
 
 
 class Compiler:
@@ -60,8 +85,8 @@ class Compiler:
             print(f"lifed: compiling kernels, {kept}; each takes some seconds", file=sys.stderr)
         return False
 
-    def is_done_with(self, missing: NotReady) -> bool:
-        """Whether the work that raised this can begin again."""
+    def is_done_with(self, missing: NotReady, identity: str | None) -> bool:
+        """Whether the work that raised this can begin again. Ask every `LOOK_SECONDS`."""
         return True
 
 

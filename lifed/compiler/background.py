@@ -19,10 +19,18 @@ from contextvars import ContextVar
 from pathlib import Path
 from typing import get_args
 
-from lifed.base.compiling import IS_IMPATIENT, Compiler, Family, NotCompiled, NotReady
+from lifed.base.compiling import (
+    IS_IMPATIENT,
+    Compiler,
+    Family,
+    NotCompiled,
+    NotReady,
+    RuleNotCompiled,
+)
 from lifed.base.errors import LifeError
 from lifed.compiler.command import is_complete
 from lifed.compiler.rehearsals import REHEARSALS
+from lifed.compiler.rules import RuleCompiler
 from lifed.engine.kernels import shelf
 
 log = logging.getLogger(__name__)
@@ -46,6 +54,7 @@ class BackgroundCompiler(Compiler):
         self._closing = threading.Event()
         self._own_threads = ThreadPoolExecutor(2 + len(get_args(Family)), "lifed-kernels")
         self._awaited_threads = ThreadPoolExecutor(_AWAITED_AT_ONCE, "lifed-compiler")
+        self._rules = RuleCompiler()
         self._numba: Future[None] | None = None
         self._loading: set[Family] = set()
         self._stood_in_at = 0.0
@@ -94,10 +103,12 @@ class BackgroundCompiler(Compiler):
                 return False
         if IS_IMPATIENT.get():
             raise missing
-        self._wait_until(lambda: self.is_done_with(missing))
+        self._wait_until(lambda: self.is_done_with(missing, None))
         return True
 
-    def is_done_with(self, missing: NotReady) -> bool:
+    def is_done_with(self, missing: NotReady, identity: str | None) -> bool:
+        if isinstance(missing, RuleNotCompiled):
+            return self._rules.is_done_with(missing, identity)
         if not isinstance(missing, NotCompiled):
             return bool(self._numba and self._numba.done())
         assert missing.file

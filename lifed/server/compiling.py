@@ -4,33 +4,33 @@ import asyncio
 from collections.abc import Awaitable, Callable
 from typing import TypeVar
 
-from lifed.base.compiling import Compiler, NotCompiled, NotReady
+from lifed.base.compiling import LOOK_SECONDS, Compiler, NotReady
 from lifed.game.cancellation import CancelToken
 
 ValueT = TypeVar("ValueT")
 
-LOOK_SECONDS = 0.05
-
 
 async def when_compiled(
     attempt: Callable[[], Awaitable[ValueT]],
-    token: CancelToken | None = None,
     meanwhile: Callable[[], None] = lambda: None,
+    token: CancelToken | None = None,
+    identity: str | None = None,
 ) -> ValueT:
-    """Begin impatient work again until it has all its kernels, or is withdrawn.
+    """Begin a person's impatient work again until it has all its code, or is withdrawn.
 
-    `meanwhile` is called while one is being compiled, and may raise to give up.
+    `meanwhile` is called during a long wait, and may raise to give up.
     """
+    awaited: list[NotReady] = []  # they hold their rules' code, of which a replay may need much
     while True:
         try:
             return await attempt()
         except NotReady as error:
             missing = error.with_traceback(None)  # which holds all that the attempt had made
-        while True:
-            if isinstance(missing, NotCompiled):
+        awaited.append(missing)
+        while not Compiler.current.is_done_with(missing, identity):
+            if missing.is_long:
                 meanwhile()
+            await asyncio.sleep(LOOK_SECONDS)
             if token:
                 token.check_wanted()
-            await asyncio.sleep(LOOK_SECONDS)
-            if Compiler.current.is_done_with(missing):
-                break
+        missing.check()

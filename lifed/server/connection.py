@@ -211,7 +211,7 @@ class Connection:
                 await self._services.nodes.ask_all(check)
             attempt = partial(self._reply_packet, request, call)
             meanwhile = partial(_await_compiler, command, call)
-            self._peer.push(await when_compiled(attempt, pending.token, meanwhile))
+            self._peer.push(await when_compiled(attempt, meanwhile, pending.token, sender.identity))
             with suppress(ConnectionClosed, OSError):
                 await self._peer.drain()  # the loan lasts until the reply has left
             if isinstance(command, commands.Watch) and sender.viewer:

@@ -8,13 +8,16 @@ game compiles its rule once, whatever other games do.
 import threading
 import weakref
 from collections import deque
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from lifed.base.compiling import IS_IMPATIENT, RuleNotCompiled
 from lifed.base.errors import LifeError
 from lifed.engine.kernels.design import gates_for
+from lifed.engine.kernels.gates import Gates
 from lifed.engine.kernels.machine_code import Engine, compiled
 from lifed.engine.kernels.routines import module_for
 from lifed.engine.rules.parsing import LIFE
@@ -63,15 +66,19 @@ class Circuits:
     def _routines_for(self, rule: TwoStateRule) -> Addresses:
         if (routines := self._known(rule)) is not None:
             return routines
+        if IS_IMPATIENT.get():
+            make = partial(self._routines_for, rule)
+            raise RuleNotCompiled(make, lambda: self._known(rule) is not None)
+        gates = gates_for(rule)  # not under the lock, since it may wait long for a kernel
         with self._compiling:
             routines = self._known(rule)
-            return self._compile(rule) if routines is None else routines
+            return self._compile(rule, gates) if routines is None else routines
 
     def _known(self, rule: TwoStateRule) -> Addresses | None:
         code = self._code.get(rule.outcomes)
         return code[0]() if code else None
 
-    def _compile(self, rule: TwoStateRule) -> Addresses:
+    def _compile(self, rule: TwoStateRule, gates: Gates) -> Addresses:
         if len(self) >= self._limit:
             self._latest.clear()
         # Code is freed only here: that waits for LLVM, as the thread that drops a rule must not.
@@ -84,7 +91,7 @@ class Circuits:
                 "too_big",
                 f"over the limit of {self._limit:,} different two-state rules in use at once",
             )
-        engine, addresses = compiled(*module_for(gates_for(rule)))
+        engine, addresses = compiled(*module_for(gates))
         routines = np.array(addresses, np.int64)
         self._code[rule.outcomes] = weakref.ref(routines), engine
         self._latest.append(routines)

@@ -4,7 +4,8 @@ A *turn* runs on a worker thread. It works through the waiting commands until on
 a slice, and saves once for all of them. Only then, back on the event loop, does anyone see the
 new state or get a reply. If saving fails, the whole turn is taken back.
 
-A command or a tick that lacks a kernel gives up its turn, and begins again once that is compiled.
+A command or a tick that lacks a kernel, or its rule's code, gives up its turn. It begins again
+once that is compiled.
 """
 
 import asyncio
@@ -16,7 +17,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, Protocol, TypeVar
 
-from lifed.base.compiling import Compiler, Family, NotCompiled, NotReady, impatiently
+from lifed.base.compiling import LOOK_SECONDS, Compiler, Family, NotReady, impatiently
 from lifed.base.errors import LifeError
 from lifed.base.limits import TINY_BOARD_BYTES
 from lifed.engine.board import Progress
@@ -29,7 +30,7 @@ from lifed.game.permissions import check_allowed
 from lifed.game.state import State
 from lifed.protocol import commands
 from lifed.protocol.messages import Event, Result, Role
-from lifed.server.compiling import LOOK_SECONDS, when_compiled
+from lifed.server.compiling import when_compiled
 from lifed.server.games.schedule import Pacer, Schedule
 from lifed.server.supervisor import Supervisor
 from lifed.server.workers import SLICE_SECONDS, WorkQueue
@@ -135,7 +136,7 @@ class Writer:
                 on_progress(0, 0, compiling=True)
 
         attempt = partial(self._attempt, submission, on_progress)
-        return await when_compiled(attempt, submission.token, meanwhile)
+        return await when_compiled(attempt, meanwhile, submission.token, submission.sender.identity)
 
     async def _attempt(self, submission: Submission, on_progress: OnProgress | None) -> Result:
         self._check_open()
@@ -292,11 +293,11 @@ class Writer:
                 job.outcome = error
 
     async def _tick(self, schedule: Schedule) -> None:
-        compiler = Compiler.current
+        compiler, owner = Compiler.current, self._game.defaults.owner
         if (
             self._missing
             and self._ticked_with is not None
-            and not compiler.is_done_with(self._missing)
+            and not compiler.is_done_with(self._missing, owner.identity if owner else None)
         ):
             return
         now = time.monotonic()
@@ -318,17 +319,21 @@ class Writer:
         self._publish(self._game.state, events)
 
     def _advance(self, schedule: Schedule, tried: int) -> list[Event]:
-        has_told, self._missing = isinstance(self._missing, NotCompiled), None
+        awaited, self._missing = self._missing, None
         try:
+            if awaited:
+                awaited.check()
             done, effort, event = impatiently(partial(self._game.tick, tried))
             schedule.record(tried, done, effort)
         except NotReady as missing:
             self._missing = missing.with_traceback(None)
-            is_news = isinstance(missing, NotCompiled) and not has_told
+            is_news = missing.is_long and not (awaited and awaited.is_long)
             event = (
                 Event("compiling", "", self._game.state.generation, _WAITING) if is_news else None
             )
         except Exception as error:
+            if isinstance(error, LifeError) and error.code == "cancelled":
+                return []  # the daemon is shutting down, and the game is to run at its next start
             log.error("a game halted: %s", error, exc_info=not isinstance(error, LifeError))
             cause = error.message if isinstance(error, LifeError) else "lifed has a bug"
             event = self._game.halt(cause)
