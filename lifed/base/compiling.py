@@ -10,8 +10,11 @@ import sys
 from collections.abc import Callable
 from concurrent.futures import Future
 from contextvars import ContextVar
+from functools import partial
 from pathlib import Path
 from typing import ClassVar, Literal, TypeVar
+
+from lifed.base.budget import Budget
 
 ValueT = TypeVar("ValueT")
 
@@ -100,3 +103,10 @@ def impatiently(work: Callable[[], ValueT]) -> ValueT:
         return work()
     finally:
         IS_IMPATIENT.reset(earlier)
+
+
+class ImpatientBudget(Budget):
+    """For work that can begin again, and so holds no shared thread while it lacks a kernel."""
+
+    def run(self, work: Callable[[], ValueT]) -> ValueT:
+        return impatiently(partial(super().run, work))

@@ -10,12 +10,11 @@ import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any
 
 from numpy.random import default_rng
 
-from lifed.base.budget import Budget
-from lifed.base.compiling import impatiently
+from lifed.base.compiling import ImpatientBudget
 from lifed.base.geometry import Cell
 from lifed.game.cancellation import CancelToken
 from lifed.game.editor import Change, Submission
@@ -35,15 +34,7 @@ from lifed.server.delivery.member import Member
 from lifed.server.fairness import FairQueue
 from lifed.server.games.open_game import Attendant, OpenGame
 
-ValueT = TypeVar("ValueT")
 IsOnline = Callable[[str], Awaitable[bool]]  # by identity, in any game
-
-
-class _Impatient(Budget):
-    """A move that lacks its kernel begins again, so that it holds no shared thread meanwhile."""
-
-    def run(self, work: Callable[[], ValueT]) -> ValueT:
-        return impatiently(partial(super().run, work))
 
 
 class Referee(Attendant):
@@ -193,7 +184,7 @@ class Referee(Attendant):
     async def _computers_move(self, state: State, match: Match, team: int) -> tuple[Cell, ...]:
         random = default_rng([int(match.seed, 16), match.round, team, state.generation])
         work = think(state.board, match.terms, team, state.generation, random)
-        return await self._thinking.run(work, self._payer(match), CancelToken(), _Impatient())
+        return await self._thinking.run(work, self._payer(match), CancelToken(), ImpatientBudget())
 
     def _payer(self, match: Match) -> str | None:
         """On whose share the computer thinks: the first player's, or else the game's owner's."""

@@ -12,13 +12,12 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any
 
 import msgspec
 from websockets.exceptions import ConnectionClosed
 
 from lifed.base.budget import MemoryBusy
-from lifed.base.compiling import impatiently
 from lifed.base.errors import LifeError, OutcomeUnknown
 from lifed.game.cancellation import CancelToken, Cause
 from lifed.game.permissions import check_allowed
@@ -37,8 +36,6 @@ from lifed.server.throttle import Throttle
 
 log = logging.getLogger(__name__)
 
-ValueT = TypeVar("ValueT")
-
 _PROGRESS_SECONDS = 0.1
 _BYTES_A_DECODED_CELL = 128
 _REQUESTS_WITHOUT_A_BREAK = 16  # then other connections get the event loop
@@ -53,13 +50,6 @@ class _Pending:
     token: CancelToken
     loan: Loan  # for the request itself
     reported_at: float = 0
-
-
-class _ImpatientLoan(Loan):
-    """For work that can begin again when it lacks memory, and so also when it lacks a kernel."""
-
-    def run(self, work: Callable[[], ValueT]) -> ValueT:
-        return impatiently(partial(super().run, work))
 
 
 def _await_compiler(command: commands.Command[Any], call: Call) -> None:
@@ -256,7 +246,7 @@ class Connection:
         return None if told and told.may == sender.told.may else sender.told.may
 
     def _new_loan(self) -> Loan:
-        return _ImpatientLoan(self._services.memory, self._limits.plane_mib << 20)
+        return Loan(self._services.memory, self._limits.plane_mib << 20)
 
     def _report(
         self, pending: _Pending, request: Request, done: int, total: int, compiling: bool = False

@@ -7,7 +7,8 @@ import threading
 import time
 from contextlib import suppress
 
-from lifed.base.budget import Budget, MemoryBusy, Withdrawn, current_budget
+from lifed.base.budget import MemoryBusy, Withdrawn, current_budget
+from lifed.base.compiling import ImpatientBudget
 from lifed.base.errors import LifeError
 from lifed.game.cancellation import CancelToken, Cause
 from lifed.server.games.shares import Room, Shares
@@ -96,7 +97,7 @@ class Memory:
             self._lent += wanted - own
 
 
-class Loan(Budget):
+class Loan(ImpatientBudget):
     """The memory that one request holds. Only one thread at a time works for a request."""
 
     def __init__(self, memory: Memory, plane_bytes: int) -> None:
