@@ -95,10 +95,16 @@ def editing(
     def change(
         command: CommandT, editor: "Editor", /, *prepared: Prepared.args, **named: Prepared.kwargs
     ) -> Work:
-        made = editor.budget.run(lambda: make(command, editor, *prepared, **named))
-        if isinstance(made, Edit):
-            return editor.apply(made)
-        return editor.apply((yield from in_slices(made, editor.token, editor.budget)))
+        chance = editor.game.random.bit_generator
+        before = chance.state
+        try:
+            made = editor.budget.run(lambda: make(command, editor, *prepared, **named))
+            if not isinstance(made, Edit):
+                made = yield from in_slices(made, editor.token, editor.budget)
+        except Exception:
+            chance.state = before  # it may begin again, and a seed must give the same game
+            raise
+        return editor.apply(made)
 
     return change
 

@@ -127,6 +127,28 @@ background._load_numba = lambda: (time.sleep(0.6), load())"""
     assert large.ask("step")["generation"] == 1
 
 
+def test_a_seed_gives_the_same_soup_though_the_command_had_to_begin_again(start_daemon):
+    lacking_once = """
+import lifed.game.edits as edits
+from lifed.base.compiling import RuleNotCompiled
+with_soup, tries = edits.with_soup, []
+def lacking(*given):
+    board = with_soup(*given)
+    tries.append(1)
+    if len(tries) == 1:
+        raise RuleNotCompiled(int, lambda: True)
+    return board
+edits.with_soup = lacking"""
+    grids = []
+    for prelude in (None, lacking_once):
+        daemon = start_daemon("--seed", 7, "--fresh", prelude=prelude)
+        with connect_blocking(daemon.url) as game:
+            game.random()
+            grids.append(game.view().grid)
+        daemon.stop()
+    assert grids[0] == grids[1]
+
+
 def test_a_step_that_lacks_a_kernel_halfway_is_taken_back(wire):
     client = wire()
     client.ask("new", edge="unbounded")
