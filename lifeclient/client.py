@@ -400,8 +400,10 @@ class Client(CommandMethods, AwaitedMethods):
         return Disconnected("lost the daemon", goodbye.code if goodbye else None)
 
 
-async def join(address: Address, reconnect: bool = False) -> Client:
-    socket, hello = await handshake(address)
+async def join(
+    address: Address, reconnect: bool = False, tell: Callable[[str], object] | None = None
+) -> Client:
+    socket, hello = await handshake(address, tell)
     return Client(socket, hello, address, reconnect)
 
 

@@ -137,12 +137,12 @@ class _PatientConnection(ClientConnection):
 async def open_socket(address: Address) -> ClientConnection:
     given = {"name": address.name, "key": address.key, "bot": address.bot and "true"}
     fields = {name: value for name, value in given.items() if value}
-    query = f"?{urlencode(fields, errors='replace')}" if fields else ""
+    query = urlencode(fields | {"progress": "true"}, errors="replace")
     proxy = None
     try:
         proxy = proxy_for(address.server)
         return await connect(
-            f"{address.server}/games/{address.game}{query}",
+            f"{address.server}/games/{address.game}?{query}",
             proxy=proxy,
             additional_headers={"Authorization": f"Bearer {address.token}"}
             if address.token

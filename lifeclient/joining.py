@@ -1,7 +1,9 @@
 """From an address to a websocket that has been greeted, at first or after losing the daemon."""
 
 import asyncio
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 import msgspec
@@ -10,7 +12,9 @@ from websockets.exceptions import ConnectionClosed
 
 from lifeclient.connecting import Address, Disconnected, open_socket
 from lifed.base.errors import LifeError
-from lifed.protocol.messages import Error, Hello
+from lifed.console.arguments import complain
+from lifed.console.progress import COMPILING
+from lifed.protocol.messages import Error, Hello, Progress
 from lifed.protocol.wire import decode_message
 
 _HELLO_SECONDS = 30
@@ -26,12 +30,19 @@ def refusal_for(error: Error) -> LifeError:
     return refusal
 
 
-async def handshake(address: Address) -> tuple[ClientConnection, Hello]:
+async def handshake(
+    address: Address, tell: Callable[[str], object] | None = None
+) -> tuple[ClientConnection, Hello]:
+    """A wait for the daemon's compiler is told of once, by default on standard error."""
     socket = await open_socket(address)
     hello = None
     try:
         with suppress(ConnectionClosed, TimeoutError, msgspec.MsgspecError):
-            hello = decode_message(await asyncio.wait_for(socket.recv(), _HELLO_SECONDS))
+            while hello is None or isinstance(hello, Progress):
+                is_first = hello is None
+                hello = decode_message(await asyncio.wait_for(socket.recv(), _HELLO_SECONDS))
+                if is_first and isinstance(hello, Progress):
+                    (tell or partial(complain, "lifeclient"))(f"waiting to join: {COMPILING}")
     finally:
         if not isinstance(hello, Hello):
             socket.transport.abort()

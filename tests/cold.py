@@ -1,5 +1,7 @@
 """Daemons for which nothing has been compiled, and whose compiler waits until a test lets it go."""
 
+from tests.harness import Wire
+
 _GATE = """
 import os, pathlib, time
 folder = pathlib.Path(__file__).parent
@@ -34,3 +36,12 @@ class Cold:
 
     def fail(self):
         (self._gate / "fail").touch()
+
+
+def store_with_steps_to_replay(url):
+    """After a kill, this running game cannot be opened without a kernel."""
+    wire = Wire(url)
+    wire.ask("new", rows=600, cols=600, rule="Immigration")
+    wire.ask("set", cells=[[1, 0], [1, 1], [1, 2]])
+    wire.ask("step")
+    wire.ask("play")

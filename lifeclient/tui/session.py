@@ -149,7 +149,7 @@ class Session:
                 self.model.show_archived(None)
                 return
             address = replace(self._address, game=game)
-            arrived = await join(address)
+            arrived = await self._join(address)
             if self.model.is_challenger:
                 with suppress(LifeError, Disconnected):
                     await self._client._request(commands.Resign())
@@ -219,12 +219,19 @@ class Session:
             if is_jump:
                 self.no_jump.set()
 
+    async def _join(self, address: Address) -> Client:
+        def tell(words: str) -> None:
+            self.model.say(words)
+            self.terminal.redraw()
+
+        return await join(address, tell=tell)
+
     async def request_apart(
         self, command: commands.Command[ResultT], game: str, report: OnProgress
     ) -> ResultT:
         """On a connection of its own."""
         name = self._address.name or self.model.hello.name
-        async with await join(replace(self._address, game=game, name=name)) as client:
+        async with await self._join(replace(self._address, game=game, name=name)) as client:
             return await client._request(command, report)
 
     @property
@@ -352,7 +359,7 @@ class Session:
             await asyncio.sleep(pause)
             pause = min(2 * pause, _LONGEST_RETRY_SECONDS)
             try:
-                self._client = await join(self._address)
+                self._client = await self._join(self._address)
                 return parting
             except LifeError as error:
                 model.complain(ending := error)

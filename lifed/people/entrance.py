@@ -1,7 +1,9 @@
 """Letting a connection into a game that this node owns."""
 
+import asyncio
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import AsyncExitStack, contextmanager, nullcontext
 
 from msgspec.structs import replace
 
@@ -12,7 +14,7 @@ from lifed.people.names import shortened
 from lifed.people.people import People
 from lifed.people.removals import Removals
 from lifed.protocol.closings import CLOSINGS
-from lifed.protocol.messages import Error, Role
+from lifed.protocol.messages import Error, Progress, Role
 from lifed.server.calls import Services
 from lifed.server.connection import Connection
 from lifed.server.delivery.endpoint import Endpoint
@@ -23,6 +25,8 @@ from lifed.server.games.catalogue import check_may_make
 from lifed.server.net.joining import JoinRequest
 
 log = logging.getLogger(__name__)
+
+_PROGRESS_SECONDS = 0.5
 
 
 class Entrance:
@@ -91,7 +95,10 @@ class Entrance:
         starter = member.as_owner
         if not own_game and people.directory.is_reserved(name, member):  # nor own it as that
             starter = replace(starter, name=f"{name} (2)")
-        async with services.registry.visit(game, member, starter) as opened:
+        async with AsyncExitStack() as stack:
+            with self._telling_of_compiler(peer, game) if request.progress else nullcontext():
+                visit = services.registry.visit(game, member, starter)
+                opened = await stack.enter_async_context(visit)
             self._gate.admit(request.token, request.key)  # they may have been dismissed meanwhile
             if opened.state.feature(Removals).keeps_out(member, people.spotlight == game):
                 raise LifeError("removed", "you were removed from this game: a host can let you in")
@@ -103,3 +110,17 @@ class Entrance:
                 )
                 await Connection(opened, member, services).run(lambda: people.spotlight)
                 log.info("%s left %s", member.name, game)
+
+    @contextmanager
+    def _telling_of_compiler(self, peer: Endpoint, game: str) -> Iterator[None]:
+        async def tell() -> None:
+            while True:
+                await asyncio.sleep(_PROGRESS_SECONDS)
+                if game in self._services.registry.awaiting_compiler:
+                    peer.push(packet_of(Progress(None, 0, 0, compiling=True)))
+
+        telling = asyncio.create_task(tell())
+        try:
+            yield
+        finally:
+            telling.cancel()

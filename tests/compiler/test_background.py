@@ -3,14 +3,15 @@
 import os
 import sys
 from pathlib import Path
+from subprocess import PIPE, Popen
 
 import pytest
 
 from lifeclient import connect_blocking
 from lifed.engine.kernels import shelf
 from tests import oracle
-from tests.cold import Cold
-from tests.harness import ROOT, Daemon, Wire, run, until
+from tests.cold import Cold, store_with_steps_to_replay
+from tests.harness import ROOT, Daemon, Wire, environment, run, until
 
 BLINKER = [[1, 0], [1, 1], [1, 2]]
 pytestmark = pytest.mark.skipif(
@@ -174,6 +175,31 @@ def test_commands_and_clocks_go_on_whether_the_compiler_ends_well_or_not(daemon,
         pass
     assert ("the compiler ended with status 3" in daemon.log) == fails
     assert len(cold.compilers) == 2  # one that warms, and one for both games
+
+
+@pytest.mark.parametrize("name", ["main", "other"])
+def test_a_stored_game_that_needs_a_kernel_holds_up_only_those_who_join_it(
+    start_daemon, cold, name
+):
+    daemon = start_daemon()
+    store_with_steps_to_replay(f"{daemon.url}/games/{name}")
+    daemon.kill()
+    daemon = start_daemon(prelude=cold.prelude)
+    assert Wire(f"{daemon.url}/games/new").ask("set", cells=BLINKER)["population"] == 3
+    words = [sys.executable, "-m", "lifeclient", "--url", daemon.url, "--game", name, "stop"]
+    with Popen(words, env=environment(), stdout=PIPE, stderr=PIPE, text=True) as shell:
+        assert "waiting to join: lifed is compiling" in shell.stderr.readline()
+        cold.let_go()
+        assert "population 3" in shell.communicate()[0]
+
+
+def test_a_daemon_stops_while_a_stored_game_waits_and_it_runs_at_the_next_start(start_daemon, cold):
+    daemon = start_daemon()
+    store_with_steps_to_replay(daemon.url)
+    daemon.kill()
+    daemon = start_daemon(prelude=cold.prelude)
+    assert daemon.stop() == 0 and "Traceback" not in daemon.log
+    assert Wire(start_daemon().url).hello["status"]["running"]
 
 
 def test_a_daemon_stops_while_someone_waits(daemon, url):

@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import time
-from collections.abc import AsyncIterator, Callable, Iterator
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from contextlib import asynccontextmanager, contextmanager, suppress
 from dataclasses import replace
 from functools import partial
@@ -11,7 +11,7 @@ from weakref import WeakValueDictionary
 
 from msgspec.structs import replace as with_fields
 
-from lifed.base.compiling import impatiently
+from lifed.base.compiling import LOOK_SECONDS, impatiently
 from lifed.base.errors import LifeError
 from lifed.base.limits import MAIN_GAME
 from lifed.game.editor import Submission
@@ -44,6 +44,13 @@ def _log_failure(error: BaseException) -> None:
     log.error("opening or closing a game failed", exc_info=error)
 
 
+async def _logging_refusal(opening: Awaitable[None]) -> None:
+    try:
+        await opening
+    except LifeError as error:
+        log.error("%s", error)
+
+
 def _is_transient(opened: OpenGame) -> bool:
     """A name alone is no reason to delete a game."""
     return is_transient(opened.name) and any(each.is_whole_game for each in opened.state.features)
@@ -69,6 +76,7 @@ class GameRegistry:
         self.index: dict[str, Indexed] = {}  # of stored games; it may lack one, but is never stale
         self.closed_tiles: dict[str, object] = {}  # the wall's
         self.to_take_in: set[str] = set()  # for whoever keeps the leases
+        self.awaiting_compiler: set[str] = set()  # those that cannot open until it is done
         # Opening, closing, forking to and deleting a name take turns.
         self._name_locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         self._timers: dict[str, asyncio.TimerHandle] = {}
@@ -81,22 +89,31 @@ class GameRegistry:
         )
 
     async def start(self) -> None:
-        """Open `main`, and the games that have work to go on with."""
+        """Open `main`, and the games that have work to go on with.
+
+        Once one has to wait for the compiler, that goes on in the background.
+        """
         running = [
             name
             for name, head in self.catalogue.read_store().items()
             if self.note_head(name, head).has_work
         ]
+        opening = asyncio.create_task(self._open_at_start(running))
+        while not opening.done() and not self.awaiting_compiler:
+            await asyncio.wait([opening], timeout=LOOK_SECONDS)
+        if opening.done():
+            opening.result()
+        else:
+            self._background.start(_logging_refusal(opening))
+
+    async def _open_at_start(self, running: list[str]) -> None:
         if self._nodes.owns(MAIN_GAME):
             async with self._lock_for(MAIN_GAME):
                 await self._begin_main(
                     self.open_games.get(MAIN_GAME) or await self._open(MAIN_GAME)
                 )
         for name in set(running) - {MAIN_GAME}:
-            try:
-                await self.take_in(name)
-            except LifeError as error:
-                log.error("%s", error)
+            await _logging_refusal(self.take_in(name))
 
     async def close(self) -> None:
         self._is_closing = True
@@ -392,9 +409,17 @@ class GameRegistry:
             owner=catalogue.owners.get(name),
             locked=catalogue.promises.promised_to(name) is not None,
         )
+
+        def meanwhile() -> None:
+            if name not in self.awaiting_compiler:
+                self.awaiting_compiler.add(name)
+                log.info("game %s will open once its kernels have been compiled", name)
+
         try:
             opening = partial(impatiently, partial(self._store.open, name, defaults, time.time()))
-            game, journal = await when_compiled(partial(self._workers.queue().run, opening))
+            game, journal = await when_compiled(
+                partial(self._workers.queue().run, opening), meanwhile
+            )
         except Exception as error:
             self._memory.record(name, 0)
             if isinstance(error, LifeError):
@@ -403,6 +428,8 @@ class GameRegistry:
             raise LifeError(
                 "internal", f"a bug in lifed keeps {name} from opening; its store is as it was"
             ) from error
+        finally:
+            self.awaiting_compiler.discard(name)
         catalogue.add(name, game.saved.owner)
         return OpenGame(name, game, journal, self._resources, self._on_failure)
 

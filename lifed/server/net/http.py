@@ -47,6 +47,7 @@ def join_request_in(request: Request) -> JoinRequest:
         fields.get("key"),
         create="new" if create == "new" else "false" if create == "false" else "true",
         bot=fields.get("bot") == "true",
+        progress=fields.get("progress") == "true",
     )
 
 

@@ -17,6 +17,7 @@ class JoinRequest(Request[str], frozen=True):
     key: str | None
     create: Literal["true", "new", "false"]  # a missing game; "new" unless it was deleted
     bot: bool = False
+    progress: bool = False  # whether to be told, before `hello`, of a wait for the compiler
 
     def __repr__(self) -> str:
         return f"JoinRequest(game={self.game!r})"  # the rest is secret

@@ -60,7 +60,8 @@ export class Link {
 
   open() {
     this.#disconnect();
-    this.socket = new Socket(this.#url(), (notice) => this.#receive(notice), (closing) => this.#recover(closing));
+    this.socket = new Socket(`${this.#url()}&progress=true`, (notice) => this.#receive(notice), (closing) => this.#recover(closing));
+    this.socket.onCompiling = () => this.#enter(this.#session.model.link, "lifed is compiling, only this once");
   }
 
   leave() {

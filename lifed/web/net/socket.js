@@ -32,6 +32,7 @@ export class Socket {
   #unsent = 0;
   #isClosed = false;
   heardAt = performance.now();
+  onCompiling = () => {}; // before the greeting
 
   /** @param {string} url @param {(notice: wire.Unasked) => void} onNotice @param {(closing: Closing) => void} onClose */
   constructor(url, onNotice, onClose) {
@@ -121,6 +122,7 @@ export class Socket {
       this.#socket.send(encode({ cmd: "ack", seq: message.seq }));
     }
     if (!("id" in message)) return this.onNotice(message);
+    if (message.type === "progress" && message.id === null) return this.onCompiling();
     const waiting = this.#waiting.get(message.id);
     if (message.type === "progress" && message.compiling && waiting) waiting.isLong = true;
     if (message.type === "progress") return waiting?.onProgress?.(message);

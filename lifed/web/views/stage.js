@@ -31,7 +31,7 @@ function troubleOf({ model: { link, linkCause }, game, visitor }) {
   const away = home !== game && button(home === "main" ? "Open the main game" : "My board", (session) => session.visit(home));
   return {
     connected: null,
-    connecting: "Connecting…",
+    connecting: `Connecting${cause}…`,
     silent: `The daemon is not answering${cause}. What you see may be out of date.`,
     reconnecting: `Not connected${cause}. Trying again…`,
     refused: [asSentence(`Cannot join: ${linkCause}`), again],

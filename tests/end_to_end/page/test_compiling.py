@@ -1,8 +1,8 @@
 from playwright.sync_api import expect
 
 from lifeclient import connect_blocking
-from tests.cold import Cold
-from tests.end_to_end.page.looking import banner, button, says
+from tests.cold import Cold, store_with_steps_to_replay
+from tests.end_to_end.page.looking import banner, button, says, shows
 
 
 def test_the_page_says_why_a_step_and_the_clock_wait(open_page, start_daemon, tmp_path):
@@ -15,3 +15,13 @@ def test_the_page_says_why_a_step_and_the_clock_wait(open_page, start_daemon, tm
     with connect_blocking(daemon.url) as game:
         game.play()
     says(page, "The game is waiting: lifed is compiling")
+
+
+def test_the_page_says_why_a_stored_game_has_not_opened(open_page, start_daemon, tmp_path):
+    daemon, cold = start_daemon(), Cold(tmp_path)
+    store_with_steps_to_replay(daemon.url)
+    daemon.kill()
+    page = open_page(start_daemon(prelude=cold.prelude).url, ready=False)
+    expect(banner(page)).to_contain_text("Connecting (lifed is compiling, only this once)")
+    cold.let_go()
+    shows(page, population=3)
