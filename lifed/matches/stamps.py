@@ -12,6 +12,7 @@ from lifed.base.errors import LifeError
 from lifed.base.geometry import Cell, Region
 from lifed.base.limits import MAX_MOVE_CELLS
 from lifed.engine.cells import Cells, States, at_origin
+from lifed.engine.states.trials import counts_after
 from lifed.formats.library import Library
 from lifed.formats.library.index import Index
 from lifed.game.state import State
@@ -51,8 +52,6 @@ def _patterns(library: Library, index: Index) -> list[tuple[Listing, Cells]]:
 
 
 def _ranked(state: State, key: str, command: commands.Stamps, library: Library) -> StampList:
-    from lifed.engine.states.trials import counts_after  # numba loads when it is needed
-
     match = match_in(state)
     terms, seat = match.terms, match.seat_of(key)
     assert seat

@@ -9,6 +9,7 @@ from numpy.random import default_rng
 
 from lifed.base.errors import LifeError
 from lifed.engine.board import Progress
+from lifed.engine.states.trials import states_after
 from lifed.matches.results.archive_store import ArchiveStore
 from lifed.matches.results.keeping import Results
 from lifed.matches.results.records import Record
@@ -61,8 +62,6 @@ async def _in_its_turn(record: Record, results: Results, call: Call) -> list[Rev
 
 
 def _reviewed(record: Record) -> Generator[Progress, None, list[ReviewedMove]]:
-    from lifed.engine.states.trials import states_after  # numba loads when it is needed
-
     terms, rounds = record.terms, []
     states = np.zeros((terms.rows, terms.cols), np.uint8)
     for number, [played] in enumerate(record.moves_by_round(), 1):

@@ -12,6 +12,7 @@ from numpy.random import Generator
 from lifed.base.errors import LifeError
 from lifed.base.geometry import Cell
 from lifed.engine.cells import States
+from lifed.engine.states.trials import counts_after
 from lifed.matches.rules.computer import Leads, Moves, drawn_moves
 from lifed.matches.rules.terms import Terms
 
@@ -37,8 +38,6 @@ def check_searchable(terms: Terms) -> None:
 
 
 def gains_of(moves: Moves, states: States, terms: Terms, team: int) -> Leads:
-    from lifed.engine.states.trials import counts_after  # numba loads when it is needed
-
     added = np.full(moves.shape[1], team)
     counts = counts_after(states, 2, terms.edge == "wrap", moves, added, terms.generations)
     gains: Leads = counts[:, team - 1] - counts[:, 2 - team]

@@ -25,6 +25,7 @@ from lifed.analysis.stepping import Work, finished
 from lifed.base.geometry import Cell, Region
 from lifed.engine.board import Board
 from lifed.engine.cells import States
+from lifed.engine.states.trials import counts_after, states_after
 from lifed.matches.rules.terms import Terms
 
 Moves = NDArray[np.int64]  # for each move, a (row, col) pair for each of its cells
@@ -187,8 +188,6 @@ class _Search:
 
     def _leads(self, moves: Moves, guesses: int, runs: int) -> Work[Leads]:
         """All of them meet the same guesses, so that luck favours none."""
-        from lifed.engine.states.trials import counts_after  # numba loads when it is needed
-
         terms, window = self.terms, self.window
         rivals = [team for team in terms.team_numbers if team != self.team]
         cells = {self.team: np.repeat(moves, guesses, axis=0) if guesses else moves}
@@ -230,8 +229,6 @@ class _Search:
 
     def _played_out(self, move: Moves, plies: int) -> Work[int]:
         """What this team's lead comes to, with this move and the answers to it."""
-        from lifed.engine.states.trials import states_after
-
         cells, added = move - (self.window.top, self.window.left), np.full(self.size, self.team)
         states = states_after(self.states, 2, self._wraps, cells, added, self._generations)
         lead = int(np.count_nonzero(states == self.team) * 2 - np.count_nonzero(states))
