@@ -21,7 +21,8 @@ from lifed.protocol.messages import Error
 
 def main() -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")
+        # Files are read as UTF-8, and Windows would write a redirected one in its code page.
+        sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="replace")
     return exit_status("lifeclient", lambda: _run(sys.argv[1:]))
 
 

@@ -42,7 +42,8 @@ def run(program, *words, stdin="", cwd=None, **variables):
         [sys.executable, "-m", program, *map(str, words)],
         input=stdin,
         capture_output=True,
-        text=True,
+        encoding="utf-8",
+        errors="replace",  # on Windows, standard error is in the code page
         cwd=cwd,
         env=environment(**variables),
         timeout=3 * PATIENCE,  # it may compile every kernel, beside other tests

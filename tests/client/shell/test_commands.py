@@ -156,3 +156,9 @@ def test_watch_prints_events_and_outlasts_a_restart(start_daemon):
 def test_version(program):
     version = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["version"]
     assert run(program, "--version").stdout == f"{program} {version}\n"
+
+
+def test_redirected_output_is_utf_8_whatever_the_system_prefers(shell, game):
+    game.load(text="#N 森川のグライダー\nx = 3, y = 3\nbo$2bo$3o!")
+    exported = shell("export", "rle", PYTHONIOENCODING="cp1252").stdout
+    assert "#N 森川のグライダー" in exported
