@@ -45,7 +45,7 @@ endef
 # Windows' own Python and wheels, under wine. numpy needs Microsoft's ucrtbase, not wine's.
 WINDOWS := $(CURDIR)/.windows
 WINDOWS_TESTS ?= tests/server tests/store tests/client/shell tests/client/test_connecting.py \
-	tests/client/tui/test_autostart.py
+	tests/client/tui/test_autostart.py tests/engine/kernels tests/compiler
 WINE := env -u PYTHONPATH WINEPREFIX="$(WINDOWS)/wine" WINEDEBUG=-all \
 	WINEDLLOVERRIDES='mscoree,mshtml,winemenubuilder.exe=;ucrtbase=n,b' \
 	WINEPATH="Z:$(WINDOWS)/python/Library/bin" NUMBA_CACHE_DIR="Z:$(WINDOWS)/kernels" \

@@ -12,10 +12,11 @@ from functools import cache
 from pathlib import Path
 
 import psycopg
+import pytest
 
 from lifed.owning import PARTS
 from lifed.store.database import Database
-from tests.harness import free_port, required, until
+from tests.harness import IS_WINDOWS, free_port, required, until
 
 PASSWORD = "secret-of-the-database"
 
@@ -30,6 +31,8 @@ class Postgres:
     """It refuses to run as root, so then it runs as the user `postgres`."""
 
     def __init__(self, *settings):
+        if IS_WINDOWS:
+            pytest.skip("PostgreSQL is started as on Linux")
         initdb = _program("initdb")
         self.port, self.process = free_port(), None
         self._folder = Path(tempfile.mkdtemp(prefix="lifed-postgres-"))

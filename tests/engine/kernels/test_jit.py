@@ -55,6 +55,7 @@ def test_another_processor_has_kernels_of_its_own(tmp_path):
 
 
 def test_a_spoiled_cache_is_compiled_afresh_and_mended(tmp_path):
+    pytest.importorskip("resource")
     full_disk = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0)); "
     assert doubled(tmp_path, full_disk) == doubled(tmp_path) == COMPILED
     [file] = (tmp_path / "cache").rglob("*.kernel")
