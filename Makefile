@@ -11,11 +11,14 @@ play: install
 unexport PYTHONDONTWRITEBYTECODE
 
 PYTEST := $(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal
-# Whole programs in a terminal or a shell, repeated kills, and the search.
+# Whole programs in a terminal or a shell, repeated kills, the search, the compiler, and whole matches.
 SLOW := tests/end_to_end tests/slow tests/released/test_shell_lines.py \
 	tests/store/test_durability.py tests/analysis/search tests/engine/ash \
 	tests/client/test_tournament.py tests/client/test_challenges.py tests/store/test_migrations.py \
-	tests/features/classroom/test_grading.py tests/server/test_fuzz.py
+	tests/features/classroom/test_grading.py tests/server/test_fuzz.py tests/compiler \
+	tests/engine/kernels/test_jit.py tests/analysis/questions/test_origins.py \
+	tests/game/history/test_replay.py tests/features/matches/test_lobby.py \
+	tests/features/matches/test_archive.py
 
 test: kernels
 	$(PYTEST) $(addprefix --ignore ,$(SLOW) tests/cluster)
