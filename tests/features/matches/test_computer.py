@@ -58,7 +58,7 @@ def test_the_largest_match_gets_a_large_move_for_bounded_work(monkeypatch):
         work.append(states.size * len(trial["cells"]) * trial["generations"])
         return counts_after(states, **trial)
 
-    monkeypatch.setattr(trials, "counts_after", counted)
+    monkeypatch.setattr("lifed.matches.rules.computer.counts_after", counted)
     board = empty_board(LARGEST.shape, LARGEST.rule)
     move = choose_move(board, LARGEST, 4, 0, default_rng(0))
     assert is_legal(move, board, LARGEST, 4) and len(move) > 800
