@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Sequence
+from unittest.mock import patch
 
 import numpy as np
 from msgspec.structs import replace
@@ -160,11 +161,8 @@ def cpu_seconds_and_trials(terms: Terms) -> tuple[float, int]:
         choose_move(board, replace(terms, level=8), 1, 2 * terms.run, default_rng(0))
         return time.process_time() - start
 
-    trials.counts_after = counted
-    try:
+    with patch("lifed.matches.rules.computer.counts_after", counted):
         return median(cpu_seconds), sum(counts)
-    finally:
-        trials.counts_after = counts_after
 
 
 def measure_speed() -> None:
