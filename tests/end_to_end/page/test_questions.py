@@ -111,13 +111,13 @@ def test_a_chosen_outcome_keeps_its_place_until_it_lands(page, game):
     expect(cards).to_have_count(len(hives))
     cards.last.click()
     page.mouse.move(*point(page, 30, 10), steps=3)
-    way = {name: getattr(hives[-1], name) for name in ("at", "rotate", "flip", "advance")}
-    reads(line(page), what_if(game, **way))
+    reads(line(page), hives[-1].summary.replace(", with help from the edge", ""))
     assert board(game) == BLOCK
     page.mouse.click(*point(page, 30, 10))
     shows(page, population=9)
     landed = board(game)
     game.undo()
+    way = {name: getattr(hives[-1], name) for name in ("at", "rotate", "flip", "advance")}
     game.place(text=GLIDER, **way)
     assert board(game) == landed
 
