@@ -2,6 +2,7 @@
 
 from tests.harness import Wire
 
+BLINKER = [[1, 0], [1, 1], [1, 2]]
 _GATE = """
 import os, pathlib, time
 folder = pathlib.Path(__file__).parent
@@ -38,10 +39,16 @@ class Cold:
         (self._gate / "fail").touch()
 
 
-def store_with_steps_to_replay(url):
-    """After a kill, this running game cannot be opened without a kernel."""
+def large_board(url):
+    """One that has no stand-in, under the rule whose kernel is the quickest to compile."""
     wire = Wire(url)
     wire.ask("new", rows=600, cols=600, rule="Immigration")
-    wire.ask("set", cells=[[1, 0], [1, 1], [1, 2]])
+    wire.ask("set", cells=BLINKER)
+    return wire
+
+
+def store_with_steps_to_replay(url):
+    """After a kill, this running game cannot be opened without a kernel."""
+    wire = large_board(url)
     wire.ask("step")
     wire.ask("play")

@@ -8,7 +8,7 @@ import numpy as np
 from lifed.analysis.identify import identify
 from lifed.analysis.stepping import finished
 from lifed.analysis.turns import Turn, turns_of
-from lifed.engine.cells import Cells, Contents, as_cells, at_origin
+from lifed.engine.cells import Cells, Contents, as_cells, as_set, at_origin
 from lifed.engine.rules.history import HistoryRule
 from lifed.engine.rules.rule import Rule
 from lifed.workbench import bodies, lists
@@ -81,7 +81,7 @@ def replaced(old: Contents, new: Contents, whole: Contents, rule: Rule) -> Conte
     removed, added, phases = [], [], {0: new}
     for form, offset in copies(old, whole, rule):
         copy = lists.shifted(form.contents, offset)
-        cells = set(map(tuple, copy.cells.tolist()))
+        cells = as_set(copy.cells)
         if taken.isdisjoint(cells):
             taken |= cells
             if form.age not in phases:

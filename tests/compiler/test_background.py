@@ -10,10 +10,9 @@ import pytest
 from lifeclient import connect_blocking
 from lifed.engine.kernels import shelf
 from tests import oracle
-from tests.cold import Cold, store_with_steps_to_replay
+from tests.cold import BLINKER, Cold, large_board, store_with_steps_to_replay
 from tests.harness import ROOT, Daemon, Wire, environment, run, until
 
-BLINKER = [[1, 0], [1, 1], [1, 2]]
 pytestmark = pytest.mark.skipif(
     sys.platform != "linux", reason="it follows processes as Linux has them"
 )
@@ -33,14 +32,6 @@ def daemon(start_daemon, cold):
 
 def live_cells(game):
     return {cell for cell, state in game.view(states=True).cell_states.items() if state}
-
-
-def large_board(url):
-    """One that has no stand-in, under the rule whose kernel is the quickest to compile."""
-    wire = Wire(url)
-    wire.ask("new", rows=600, cols=600, rule="Immigration")
-    wire.ask("set", cells=BLINKER)
-    return wire
 
 
 def await_compiler(wire, cmd, **fields):

@@ -18,7 +18,7 @@ from lifed.analysis.stepping import Work
 from lifed.base.budget import current_budget
 from lifed.base.geometry import Cell, Shape
 from lifed.engine.board import Progress
-from lifed.engine.cells import Cells, as_cells, bounds_of, in_reading_order, inside
+from lifed.engine.cells import Cells, as_cells, as_set, bounds_of, in_reading_order, inside
 from lifed.engine.rules.two_state import TwoStateRule
 from lifed.engine.seams import cell_at, seams_of
 
@@ -202,7 +202,7 @@ def unwrapped(envelope: Cells, shape: Shape, reach: int = 1) -> dict[Cell, Cell]
     """A place for each cell that leaves no cluster cut by a seam, unless one goes all round."""
     if len(envelope) * reach * reach > _MOST_UNWRAPPED:
         return None
-    seams, members = seams_of(shape), {(row, col) for row, col in envelope.tolist()}
+    seams, members = seams_of(shape), as_set(envelope)
     places: dict[Cell, Cell] = {}
     near = range(-2 * reach, 2 * reach + 1)
     for start in sorted(members):

@@ -18,7 +18,12 @@ from numpy.lib.stride_tricks import sliding_window_view
 from lifed.analysis.census.counting import countable, settled_since
 from lifed.analysis.census.names import NAMES, name_of
 from lifed.analysis.census.objects import cycle_of
-from lifed.analysis.questions.summaries import summary_of, summary_of_mess, summary_of_miss
+from lifed.analysis.questions.summaries import (
+    NEEDS_EDGE,
+    summary_of,
+    summary_of_mess,
+    summary_of_miss,
+)
 from lifed.analysis.questions.tracks import (
     MOST_GENERATIONS,
     NOTHING,
@@ -27,6 +32,7 @@ from lifed.analysis.questions.tracks import (
     Tracks,
     ash_of,
     census_of,
+    codes_of,
     holds,
     moved,
 )
@@ -46,7 +52,11 @@ _LONGEST_PERIOD = 60  # a piece with a longer one is tried only in its present p
 _CELLS_A_BATCH = 600
 _BYTES_A_CELL = 16  # stepping so much of a bounded board costs as much as one more cell
 _SHARE_FOR_TRIES = 0.8  # of the time; the rest finds when each outcome settles
-_SHORT_NAMES = {f"{size[0]}wss": f"{size}weightspaceship" for size in ("light", "middle", "heavy")}
+_SHORT_NAMES = {
+    "lwss": "lightweightspaceship",
+    "mwss": "middleweightspaceship",
+    "hwss": "heavyweightspaceship",
+}
 
 Flip = Literal["horizontal", "vertical"] | None
 Rotate = Literal[0, 90, 180, 270]
@@ -78,7 +88,7 @@ class Form(NamedTuple):
 
 
 class Outcome(NamedTuple):
-    """One census, and a try that gives it."""
+    """What some tries end in, and the best of them."""
 
     form: Form
     cells: Cells  # of the piece as it lands
@@ -207,7 +217,7 @@ class _Experiment:
             else:
                 summary = summary_of_mess(census_of(kept), census_of(tracks - kept), rule)
             if tried.needs_edge:
-                summary += ", with help from the edge"
+                summary += NEEDS_EDGE
             if not tried.reacts:
                 summary = summary_of_miss(census_of(tracks) if since else None, rule)
         objects = [
@@ -228,11 +238,11 @@ class _Experiment:
         if settled:
             reacts = yield from self._reacts(landing, settled, alone)
             survives = reacts and bool(piece) and holds(settled.tracks, piece)
-            key = codes = _codes_of(settled.tracks)
+            key = codes = codes_of(settled.tracks)
             if reacts and free and free is not settled:
-                needs_edge = _codes_of(free.tracks) != codes
+                needs_edge = codes_of(free.tracks) != codes
             if not self._question.by_census:
-                key = codes, _codes_of(settled.tracks & (self._present | piece)), reacts, survives
+                key = codes, codes_of(settled.tracks & (self._present | piece)), reacts, survives
             if self._wanted:
                 is_wanted = self._wanted in census_of(settled.tracks - self._present - piece)
         self.done += 1
@@ -276,10 +286,6 @@ class _Experiment:
     def _landed(self, landing: _Try) -> Cells:
         cells: Cells = self._forms[landing.form].cells + np.array((landing.top, landing.left))
         return cells
-
-
-def _codes_of(tracks: Tracks) -> tuple[str, ...]:
-    return tuple(sorted([kind.apgcode for kind, _, _ in tracks]))
 
 
 def _complexity(tried: _Tried) -> tuple[int, ...]:

@@ -6,6 +6,8 @@ from collections import Counter
 from lifed.analysis.census.names import HELD_BY_EDGE, name_of
 from lifed.engine.rules.rule import Rule
 
+NEEDS_EDGE = ", with help from the edge"  # ends an answer that the plane would not give
+
 _KINDS_NAMED = 3  # in one list
 _LONGEST_APGCODE = 24  # that is spelt out
 _KINDS = {"s": "still life of {} cells", "p": "oscillator of period {}", "q": "ship of period {}"}

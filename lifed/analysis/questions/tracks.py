@@ -59,8 +59,12 @@ def ash_of(tracks: Tracks) -> Ash:
     return Ash(0, [Clusters(kind.cycle, anchors=each) for kind, each in anchors.items()])
 
 
+def codes_of(tracks: Tracks) -> tuple[str, ...]:
+    return tuple(sorted([kind.apgcode for kind, _, _ in tracks]))
+
+
 def census_of(tracks: Tracks) -> Counter[str]:
-    return Counter(sorted(kind.apgcode for kind, _, _ in tracks))
+    return Counter(codes_of(tracks))
 
 
 def holds(tracks: Tracks, part: Tracks) -> bool:

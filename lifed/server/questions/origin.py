@@ -8,6 +8,7 @@ from lifed.analysis.census.names import name_of
 from lifed.analysis.census.objects import code_of
 from lifed.analysis.questions.origins import Found, needs_edge, traced, within
 from lifed.analysis.questions.sightings import Change, Film, Sighting, object_at
+from lifed.analysis.questions.summaries import NEEDS_EDGE
 from lifed.analysis.stepping import Work
 from lifed.base.budget import current_budget
 from lifed.base.errors import LifeError
@@ -75,7 +76,7 @@ def _answer(state: State, sighting: Sighting, found: Found, start: int) -> Work[
     code = code_of(sighting.cycle)
     summary = _summary(name_of(code, board.rule) or code, found, start)
     if (yield from needs_edge(found, sighting, board)):
-        summary += ", with help from the edge"
+        summary += NEEDS_EDGE
     return Origin(
         **asdict(state.result()),
         summary=summary,
