@@ -18,13 +18,14 @@ from lifed.game.editor import Submission
 from lifed.game.edits import new
 from lifed.game.game import Game, stored_features
 from lifed.game.history.journal import Head, Owner
-from lifed.game.state import Sender, Stake, State, is_spent
+from lifed.game.state import Sender, State, is_spent
 from lifed.protocol import commands
 from lifed.protocol.closings import CloseReason
 from lifed.protocol.messages import Event
 from lifed.server.compiling import when_compiled
 from lifed.server.delivery.member import Member
 from lifed.server.games.catalogue import Catalogue, check_may_make, is_transient
+from lifed.server.games.expendable import can_go, is_for_one_match, least_needed_first
 from lifed.server.games.index import Indexed, indexed
 from lifed.server.games.open_game import OpenGame, Resources
 from lifed.server.games.shares import payer_of
@@ -49,15 +50,6 @@ async def _logging_refusal(opening: Awaitable[None]) -> None:
         await opening
     except LifeError as error:
         log.error("%s", error)
-
-
-def _is_transient(opened: OpenGame) -> bool:
-    """A name alone is no reason to delete a game."""
-    return is_transient(opened.name) and any(each.is_whole_game for each in opened.state.features)
-
-
-def _stake_in(opened: OpenGame) -> Stake:
-    return max((each.stake for each in opened.state.features), default=Stake.NONE)
 
 
 class GameRegistry:
@@ -240,33 +232,18 @@ class GameRegistry:
         catalogue = self.catalogue
         if catalogue.has_room_for(name, owner) or catalogue.exists(name):
             return
-        closed = [other for other, entry in self.index.items() if entry.is_spent]
-        for other in closed + sorted(self.open_games, key=self._need_for):
-            is_in_the_way = catalogue.is_in_the_way(other, name, owner)
-            if is_in_the_way and self._can_go(other) and not self._lock_for(other).locked():
+        for other in least_needed_first(self.open_games, self.index):
+            if (
+                catalogue.is_in_the_way(other, name, owner)
+                and can_go(other, self.open_games.get(other), self.index.get(other), catalogue)
+                and not self._lock_for(other).locked()
+            ):
                 async with self._lock_for(other):
                     with suppress(LifeError):
                         await self._delete(other, _THE_DAEMON)
                         log.info("game %s, which held only matches, has made room", other)
             if catalogue.has_room_for(name, owner):
                 return
-
-    def _need_for(self, name: str) -> tuple[bool, Stake, float]:
-        opened = self.open_games[name]
-        return not is_spent(opened.state.features), _stake_in(opened), opened.left_at
-
-    def _can_go(self, name: str) -> bool:
-        if name == MAIN_GAME or self.catalogue.promises.promised_to(name):
-            return False
-        if not (opened := self.open_games.get(name)):
-            return (
-                name in self.index and self.index[name].is_spent and not self.index[name].has_work
-            )
-        if opened.presence.members:
-            return False
-        if _is_transient(opened):
-            return _stake_in(opened) < Stake.ALL
-        return is_spent(opened.state.features) and not opened.state.locked
 
     def _forget(self, name: str) -> None:
         self.catalogue.forget(name)
@@ -462,7 +439,7 @@ class GameRegistry:
             timer.cancel()
         seconds = self._settings.idle_seconds if opened.journal.is_stored else 0
         self._timers[opened.name] = asyncio.get_running_loop().call_later(
-            min(seconds, _LINGERING_SECONDS) if _is_transient(opened) else seconds,
+            min(seconds, _LINGERING_SECONDS) if is_for_one_match(opened) else seconds,
             lambda: self._background.start(self._close_if_idle(opened)),
         )
 
@@ -470,7 +447,7 @@ class GameRegistry:
         async with self._lock_for(opened.name):
             if opened.presence.members or self.open_games.get(opened.name) is not opened:
                 return
-            if _is_transient(opened):
+            if is_for_one_match(opened):
                 await self._release(opened)
                 return
             if not opened.state.timekeeper:  # a pause would need a host to end it
